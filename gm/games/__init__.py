@@ -1,0 +1,1 @@
+"""Pure rules: no database, mail, clock, network or global random."""

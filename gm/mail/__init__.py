@@ -1,0 +1,1 @@
+"""The mail door: reading, commands, composing and transport (internal)."""

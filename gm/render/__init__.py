@@ -1,0 +1,1 @@
+"""Views and reports as text, HTML and pictures (internal)."""

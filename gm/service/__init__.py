@@ -1,0 +1,1 @@
+"""The use cases that mail, web and command line share (internal)."""

@@ -1,0 +1,1 @@
+"""Tables, the game lock and migrations (internal)."""
