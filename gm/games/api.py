@@ -1,0 +1,209 @@
+"""The ruleset interface. Public: docs/rulesets.md explains how to write one.
+
+A method added in a later release always has a default, so a ruleset written today keeps working.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, ClassVar, Generic, Literal, TypeVar
+
+from msgspec import Struct
+
+from gm.games.dice import Dice
+
+StateT = TypeVar("StateT")
+ViewT = TypeVar("ViewT")
+OrderT = TypeVar("OrderT")
+FactT = TypeVar("FactT")
+
+# A viewer is a seat or one of these.
+PUBLIC = "public"
+GM = "gm"
+
+Setting = bool | int | str
+
+
+class SetupError(ValueError):
+    """Seats, options or a position that no game can start from. The text is for the user."""
+
+
+class Option(Struct, frozen=True):
+    name: str
+    choices: tuple[Setting, ...]  # the first is the default
+    help: str
+
+
+class Event(Struct, Generic[FactT], frozen=True):
+    """Facts, and the only viewers who may learn them."""
+
+    audience: tuple[str, ...]
+    facts: tuple[FactT, ...]
+    urgent: bool = False  # mailed at once, not with the next result
+
+
+class Step(Struct, Generic[StateT, FactT], frozen=True):
+    state: StateT
+    events: tuple[Event[FactT], ...] = ()
+
+
+class Prompt(Struct, frozen=True, kw_only=True):
+    """Something that the game waits for. Its id is never used twice in one game."""
+
+    id: str
+    title: str
+    asked: tuple[str, ...]  # who has something to answer: each seat learns only of itself
+    notified: tuple[str, ...]  # who is mailed when it opens
+    needed: tuple[str, ...]  # who must be ready for it to close early
+    done: tuple[str, ...] = ()  # who is ready without saying so
+    awaited: tuple[str, ...] = ()  # who may be named to others while not ready
+    clock: str = "turn"  # the kind of deadline that it runs on
+    stops: str | None = None  # another prompt, whose clock stands still meanwhile
+
+
+class Ending(Struct, frozen=True):
+    how: str
+    winners: tuple[str, ...]  # several share a draw
+
+
+class Refusal(Struct, frozen=True):
+    line: str
+    kind: Literal["unreadable", "not allowed", "ambiguous"]
+    why: str
+    suggestions: tuple[str, ...] = ()
+
+
+class Receipt(Struct, Generic[OrderT], frozen=True):
+    accepted: tuple[OrderT, ...] = ()
+    refused: tuple[Refusal, ...] = ()
+    standing: tuple[OrderT, ...] = ()  # all that is on file once `accepted` is submitted
+    warnings: tuple[str, ...] = ()  # costly slips
+    notes: tuple[str, ...] = ()
+
+
+class Line(Struct, frozen=True):
+    text: str
+    note: str = ""
+    tone: Literal["", "good", "bad"] = ""
+
+
+class Section(Struct, frozen=True):
+    title: str
+    lines: tuple[Line, ...]
+
+
+class Report(Struct, frozen=True, kw_only=True):
+    """A view and its facts in words, for any medium to lay out."""
+
+    headlines: tuple[Line, ...] = ()  # what matters to this viewer, worst first
+    task: tuple[str, ...] = ()  # what this viewer has to do now
+    previous: tuple[Line, ...] = ()  # this viewer's last orders and their fates
+    own: tuple[Line, ...] = ()  # this viewer's position
+    news: tuple[Section, ...] = ()
+    board: tuple[Section, ...] = ()
+    template: tuple[str, ...] = ()  # the orders that silence stands for
+
+
+class Ruleset(ABC, Generic[StateT, ViewT, OrderT, FactT]):
+    """The rules of one game: pure, and with no state of their own.
+
+    States, views, orders and facts are whatever msgspec can turn into JSON and back by the
+    four `*_type` attributes. `str(order)` is the canonical spelling, which `check` accepts.
+    """
+
+    title: ClassVar[str]
+    version: ClassVar[int] = 1  # raise it when the same orders would give another result
+    options: ClassVar[tuple[Option, ...]] = ()
+    seats: ClassVar[tuple[str, ...]]
+    order_help: ClassVar[str] = ""
+    line_by_line: ClassVar[bool] = False  # orders act at once, so each needs a fresh view
+
+    state_type: ClassVar[Any]
+    view_type: ClassVar[Any]
+    order_type: ClassVar[Any]
+    fact_type: ClassVar[Any]
+
+    # These see the truth, and never change the state that they are given.
+
+    @abstractmethod
+    def start(
+        self,
+        seats: Sequence[str],
+        options: Mapping[str, Setting],
+        dice: Dice,
+        position: Mapping[str, Any] | None = None,
+    ) -> Step[StateT, FactT]:
+        """Raises SetupError. `options` holds a valid value for every option."""
+
+    @abstractmethod
+    def prompts(self, state: StateT) -> Sequence[Prompt]:
+        """What the game waits for; nothing once it is over."""
+
+    @abstractmethod
+    def submit(
+        self, state: StateT, seat: str, orders: Sequence[OrderT], dice: Dice
+    ) -> Step[StateT, FactT]:
+        """File or carry out orders that `check` accepted."""
+
+    @abstractmethod
+    def close(self, state: StateT, prompt: str, dice: Dice) -> Step[StateT, FactT]:
+        """The deadline has come, or everyone is ready."""
+
+    @abstractmethod
+    def leave(self, state: StateT, seat: str) -> Step[StateT, FactT]:
+        """Nobody plays this seat any more."""
+
+    @abstractmethod
+    def view(self, state: StateT, viewer: str) -> ViewT:
+        """Built up from what the viewer may see. The GM sees the whole board."""
+
+    # These never see the truth.
+
+    @abstractmethod
+    def check(self, view: ViewT, lines: Sequence[str]) -> Receipt[OrderT]: ...
+
+    @abstractmethod
+    def legal(self, view: ViewT) -> Sequence[OrderT]: ...
+
+    @abstractmethod
+    def bot(self, view: ViewT, dice: Dice) -> Sequence[str]: ...
+
+    @abstractmethod
+    def report(self, view: ViewT, facts: Sequence[FactT]) -> Report: ...
+
+    @abstractmethod
+    def position(self, view: ViewT) -> dict[str, Any]:
+        """The view as plain JSON, in the form that `start` takes."""
+
+    @abstractmethod
+    def ending(self, view: ViewT) -> Ending | None: ...
+
+    @abstractmethod
+    def is_order(self, line: str) -> bool:
+        """Whether a line looks like an attempt at an order, and not like chat."""
+
+    def in_play(self, view: ViewT) -> Sequence[str]:
+        """The seats that still need a player."""
+        return self.seats
+
+    def rank(self, prompt: str) -> int | None:
+        """A prompt's place in time, in a game whose prompts can be named beforehand."""
+        return None
+
+    def prompt_named(self, view: ViewT, words: str) -> str | None:
+        """The id of the prompt that a player means by words such as "Fall 1905 Movement"."""
+        return None
+
+    def same_board(self, then: ViewT, now: ViewT) -> bool:
+        """Whether orders written for an older view still mean what they meant."""
+        return False
+
+    def timeless(self, order: OrderT) -> bool:
+        """Whether an order, such as a vote, holds whichever mail it answers."""
+        return False
+
+
+AnyRuleset = Ruleset[Any, Any, Any, Any]
+
+
+def facts_for(events: Iterable[Event[FactT]], viewer: str) -> list[FactT]:
+    return [fact for event in events if viewer in event.audience for fact in event.facts]

@@ -1,0 +1,102 @@
+"""The truth of a nuclear game, and what a viewer is given of it."""
+
+from collections.abc import Collection
+from typing import Literal
+
+from msgspec import Struct
+
+from gm.games.diplomacy.nuclear.facts import NuclearFact
+from gm.games.diplomacy.nuclear.orders import Kind, NuclearOrder
+from gm.games.diplomacy.state import State, View
+
+
+class Weapon(Struct, frozen=True, order=True, array_like=True):
+    power: str  # "" once abandoned
+    kind: Kind
+    space: str  # for a fired scud, its base
+    over: str = ""  # the space that a fired scud guards
+
+
+class Options(Struct, frozen=True):
+    weapon_upkeep: bool = True
+    capture: Literal["entry", "autumn"] = "entry"
+    scuds_stop_own_nukes: bool = True
+
+
+class Withheld(Struct, frozen=True):
+    """A line that waits for its spaces to be lit (N48)."""
+
+    fact: NuclearFact
+    spaces: tuple[str, ...]
+    owner: str  # who was told at the time
+
+
+class Rout(Struct, frozen=True):
+    """What closes spaces to one dislodged unit, and how much of it its owner saw (N23, N43)."""
+
+    origin: str  # of the attack
+    by_convoy: bool
+    # The seas that the attack could have been convoyed through, by route.
+    routes: tuple[tuple[str, ...], ...]
+    standoffs: tuple[str, ...]
+    named_standoffs: tuple[str, ...]
+
+
+def upkeep(weapons: list[Weapon], power: str, options: Options) -> int:
+    return sum(weapon.power == power for weapon in weapons) if options.weapon_upkeep else 0
+
+
+class NuclearState(State[NuclearOrder], kw_only=True):
+    options: Options = Options()
+    weapons: list[Weapon] = []  # one entry each
+    destroyed: tuple[str, ...] = ()
+    fallout: dict[str, str] = {}  # the last moves phase that is played in the dark there
+    rankings: dict[str, tuple[str, ...]] = {}  # the standing Intercept lists
+    caller: str | None = None  # of this year's vote
+    ballots: dict[str, bool] = {}
+    withheld: list[Withheld] = []
+    # From the moves until the nuclear step is over:
+    flying: dict[str, tuple[str, ...]] = {}  # by target, the power behind each nuke
+    asked: tuple[str, ...] = ()
+    routs: dict[str, Rout] = {}
+    # In phase R, the offered retreats that are really open.
+    open_retreats: dict[str, tuple[str, ...]] = {}
+
+    @property
+    def impassable(self) -> Collection[str]:
+        return self.destroyed
+
+    @property
+    def dark(self) -> Collection[str]:
+        return self.fallout
+
+    def allowance(self, power: str) -> int:
+        return super().allowance(power) - upkeep(self.weapons, power, self.options)
+
+
+class NuclearView(View[NuclearOrder], kw_only=True):
+    options: Options = Options()
+    weapons: list[Weapon] = []  # the viewer's own have an entry each, others one per mark (N38)
+    destroyed: tuple[str, ...] = ()
+    fallout: dict[str, str] = {}
+    whole: bool = False  # nothing is hidden: the GM's view, or the game is over
+    ranking: tuple[str, ...] = ()  # the viewer's standing Intercept list
+    caller: str | None = None
+    ballot: bool | None = None
+    incoming: dict[str, int] = {}  # in phase I, the nukes in the air by target
+    own_incoming: dict[str, int] = {}  # those of them that the viewer fired
+    asked: bool = False
+
+    @property
+    def impassable(self) -> Collection[str]:
+        return self.destroyed
+
+    @property
+    def dark(self) -> Collection[str]:
+        return () if self.whole else self.fallout
+
+    def allowance(self, power: str) -> int:
+        return super().allowance(power) - upkeep(self.weapons, power, self.options)
+
+    def stock(self, kind: Kind, space: str, over: str = "") -> int:
+        return self.weapons.count(Weapon(self.viewer, kind, space, over))

@@ -1,0 +1,139 @@
+"""Orders. A `unit` is written as in an order, "F STP/SC"; `str(order)` is the canonical line."""
+
+from typing import ClassVar
+
+from msgspec import Struct
+
+
+class Order(Struct, frozen=True, omit_defaults=True, tag_field="order"):
+    # Whether several of one slot in one submission all count, or only the last.
+    adds_up: ClassVar[bool] = False
+
+    @property
+    def spaces(self) -> tuple[str, ...]:
+        """Every space that it names, first the one that it is given from."""
+        return ()
+
+    @property
+    def slot(self) -> str:
+        """A later submission replaces the earlier orders of the slots that it fills."""
+        raise NotImplementedError
+
+
+class UnitOrder(Order, frozen=True):
+    unit: str
+
+    @property
+    def spaces(self) -> tuple[str, ...]:
+        return (self.unit[2:5],)
+
+    @property
+    def slot(self) -> str:
+        return self.unit[2:5]
+
+
+class Hold(UnitOrder, frozen=True, tag="hold"):
+    def __str__(self) -> str:
+        return f"{self.unit} H"
+
+
+class Move(UnitOrder, frozen=True, tag="move"):
+    to: str
+    via_convoy: bool = False  # set only where the army could also walk
+
+    @property
+    def spaces(self) -> tuple[str, ...]:
+        return (self.unit[2:5], self.to[:3])
+
+    def __str__(self) -> str:
+        return f"{self.unit} - {self.to}{' via convoy' if self.via_convoy else ''}"
+
+
+class Support(UnitOrder, frozen=True, tag="support"):
+    aided: str
+    to: str | None = None
+
+    @property
+    def spaces(self) -> tuple[str, ...]:
+        named = (self.unit[2:5], self.aided[2:5])
+        return (*named, self.to[:3]) if self.to else named
+
+    def __str__(self) -> str:
+        return f"{self.unit} S {self.aided}{f' - {self.to}' if self.to else ''}"
+
+
+class Convoy(UnitOrder, frozen=True, tag="convoy"):
+    aided: str
+    to: str
+
+    @property
+    def spaces(self) -> tuple[str, ...]:
+        return (self.unit[2:5], self.aided[2:5], self.to)
+
+    def __str__(self) -> str:
+        return f"{self.unit} C {self.aided} - {self.to}"
+
+
+class Retreat(UnitOrder, frozen=True, tag="retreat"):
+    to: str
+
+    @property
+    def spaces(self) -> tuple[str, ...]:
+        return (self.unit[2:5], self.to[:3])
+
+    def __str__(self) -> str:
+        return f"{self.unit} R {self.to}"
+
+
+class Disband(UnitOrder, frozen=True, tag="disband"):
+    """In place of a retreat."""
+
+    def __str__(self) -> str:
+        return f"{self.unit} D"
+
+
+class Adjustment(Order, frozen=True):
+    """A line of the winter list, which is taken in written order and replaced whole."""
+
+    adds_up: ClassVar[bool] = True
+
+    @property
+    def slot(self) -> str:
+        return "winter"
+
+
+class Build(Adjustment, frozen=True, tag="build"):
+    unit: str
+
+    @property
+    def spaces(self) -> tuple[str, ...]:
+        return (self.unit[2:5],)
+
+    def __str__(self) -> str:
+        return f"Build {self.unit}"
+
+
+class Remove(Adjustment, frozen=True, tag="remove"):
+    unit: str
+
+    @property
+    def spaces(self) -> tuple[str, ...]:
+        return (self.unit[2:5],)
+
+    def __str__(self) -> str:
+        return f"Disband {self.unit}"
+
+
+class Waive(Adjustment, frozen=True, tag="waive"):
+    def __str__(self) -> str:
+        return "Waive"
+
+
+class Cancel(Order, frozen=True, tag="cancel"):
+    space: str | None = None
+
+    def __str__(self) -> str:
+        return f"Cancel {self.space or 'all'}"
+
+
+StandardOrder = Hold | Move | Support | Convoy | Retreat | Disband | Build | Remove | Waive | Cancel
