@@ -1,0 +1,1 @@
+"""Mail commands: how they are spelt, and what a letter asks for."""

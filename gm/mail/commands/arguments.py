@@ -1,0 +1,145 @@
+"""Builds the commands whose arguments need more than a pattern. None means "this is chat"."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from gm.mail.commands import kinds
+from gm.mail.commands.recipients import UnknownRecipient, recipients, seat_named
+from gm.mail.commands.words import CHAT_WORDS
+
+_SEASON = r"spring|summer|fall|autumn|winter|movements?|moves|retreats?|builds?|adjustments?"
+_PHASE = re.compile(rf"\b(?:{_SEASON}|[a-z]?\d{{4}}[a-z]?|[sfw]\d\d[mrab]?)\b", re.I)
+_RANGE = re.compile(r"(?:^| )(from|to|lines) ", re.I)
+_ADDRESS = re.compile(r"[\w.+='-]+@[\w-]+(?:\.[\w-]+)+")
+_SENTENCE = re.compile(r"\b(?:is|was|has|had|went|seems|follows?|come|continue)\b", re.I)
+_NOT_SENT = "This press was not sent: "
+
+
+class Found(NamedTuple):
+    """A line that fits a spelling."""
+
+    line: str
+    values: Mapping[str, str]
+    seats: Sequence[str]
+
+    def get(self, name: str) -> str:
+        return self.values.get(name, "")
+
+    @property
+    def game(self) -> str:
+        return self.get("game").lower()
+
+
+def not_offered(what: str) -> kinds.Refused:
+    return kinds.Refused(f"This judge does not offer {what}, so this line did nothing.")
+
+
+def sign_on(found: Found) -> kinds.Meaning | None:
+    words = found.get("words").split()
+    if found.line[4:5] == " " and (len(words) > 4 or (words and words[0].lower() in CHAT_WORDS)):
+        return None
+    if words and words[0].startswith("?"):
+        return not_offered("joining a game by SIGNON ?game (ask the GM for a seat)")
+    if len(words) == 4 and words[1].lower() == "as":
+        del words[1]
+    if len(words) == 2 and len(words[0]) > 1:
+        seat, game = words[0][0].upper(), words[0][1:]
+    elif len(words) == 3:
+        game, seat = words[:2]
+        if seat_named(game, found.seats) and not seat_named(seat, found.seats):
+            game, seat = seat, game
+    else:
+        return kinds.Refused(
+            "SIGNON needs your power, the game and your password. "
+            "Write SIGNON Fgame password, or signon game France password."
+        )
+    named = seat_named(seat, found.seats)
+    if not named and seat.lower() in ("m", "gm", "master"):
+        return not_offered("the GM's commands by mail")
+    if not named and seat.lower() in ("o", "observer"):
+        return not_offered("observing by mail")
+    return kinds.SignOn(game.lower(), named or seat, words[-1])
+
+
+def history(found: Found) -> kinds.Meaning | None:
+    head, *rest = _RANGE.split(found.get("words").removesuffix("."))
+    ranges = {key.lower(): value.strip() for key, value in zip(rest[::2], rest[1::2], strict=True)}
+    words = [word for word in head.split() if word.lower() not in ("of", "for")]
+    game = words.pop(0).lower() if words and not _PHASE.fullmatch(words[0]) else ""
+    if game in CHAT_WORDS or not re.fullmatch(r"[\w-]*", game):
+        return None
+    if not all(_PHASE.fullmatch(word) or word.isdecimal() for word in words):
+        return None
+    count = ranges.get("lines")
+    if count is not None and not re.fullmatch(r"[1-9][0-9]{0,8}", count):
+        return kinds.Refused("LINES needs a number, as in HISTORY lantern LINES 200.")
+    since, until = ranges.get("from", ""), ranges.get("to", "")
+    return kinds.History(game, " ".join(words), since, until, int(count) if count else None)
+
+
+def phase(found: Found) -> kinds.Meaning | None:
+    """Even a PHASE that makes no sense must keep the orders below it out of the open phase."""
+    typed = found.get("phase").strip(" .:")
+    words = typed.lower().split()
+    if len(words) > 4 or _SENTENCE.search(typed):
+        return kinds.Phase(typed) if found.line.startswith("PHASE") else None
+    if not words or found.line.startswith("PHASE") or _PHASE.search(typed):
+        return kinds.Phase(typed)
+    return kinds.Phase(typed) if re.search(r"\d\d|next", typed) else None
+
+
+def set_address(found: Found) -> kinds.Meaning:
+    typed = found.get("addresses")
+    addresses = tuple(dict.fromkeys(_ADDRESS.findall(typed.lower())))
+    if typed and not addresses:
+        return kinds.Refused("That is not a mail address. Write SET ADDRESS you@example.com.")
+    return kinds.SetAddress(addresses)
+
+
+def also(found: Found) -> kinds.Meaning | None:
+    address = _ADDRESS.match(found.get("address").lower().lstrip("<"))
+    return kinds.IAmAlso(address[0]) if address else None
+
+
+def set_password(found: Found) -> kinds.Meaning:
+    words = found.get("password").split()
+    if len(words) != 1:
+        return kinds.Refused("The password was not changed: it must be one word, with no spaces.")
+    return kinds.SetPassword(words[0])
+
+
+def press(found: Found) -> kinds.Meaning | None:
+    powers = found.get("powers")
+    if not found.get("text") and not found.line.endswith(":") and _SENTENCE.search(powers):
+        return None
+    return _press(found, powers)
+
+
+def broadcast(found: Found) -> kinds.Meaning | None:
+    return _press(found, "all")
+
+
+def _press(found: Found, powers: str) -> kinds.PressStart:
+    colours = set(found.get("colour").lower().split())
+    last = re.search(r" (white|gr[ae]y|anonymous(?:ly)?)$", powers, re.I)
+    if last and not seat_named(last[1], found.seats):
+        colours.add(last[1].lower())
+        powers = powers[: last.start()]
+    grey = colours != {"white"} if colours else None
+    to: tuple[str, ...] = ()
+    everyone, fault = False, ""
+    try:
+        to, everyone = recipients(powers, found.seats)
+    except UnknownRecipient as unknown:
+        fault = f"{_NOT_SENT}{unknown}{'' if str(unknown).endswith('?') else '.'}"
+    if re.search(r"\bfake\b", powers, re.I):
+        fault = f"{_NOT_SENT}this judge does not offer FAKE press."
+    elif grey and "white" in colours:
+        fault = f"{_NOT_SENT}it cannot be both white and grey."
+    return kinds.PressStart(kinds.Press(to, found.get("text"), everyone, grey), fault)
+
+
+def press_not_offered(what: str) -> kinds.PressStart:
+    """Its text is still passed over as press, so that no order in it is filed."""
+    return kinds.PressStart(kinds.Press((), ""), f"{_NOT_SENT}this judge does not offer {what}.")

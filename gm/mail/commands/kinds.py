@@ -1,0 +1,195 @@
+"""The typed commands. Names of games are in lower case; "" means that none was given."""
+
+from dataclasses import dataclass, field
+
+from gm.mail.reading import Problem
+
+
+@dataclass(frozen=True)
+class SignOn:
+    game: str
+    seat: str  # as in `seats` if it names exactly one of them; otherwise as typed
+    password: str = field(repr=False)
+
+
+@dataclass(frozen=True)
+class Register:
+    name: str = ""
+    fields: tuple[tuple[str, str], ...] = ()  # labels in lower case
+
+
+@dataclass(frozen=True)
+class Help:
+    pass
+
+
+@dataclass(frozen=True)
+class Get:
+    file: str
+
+
+@dataclass(frozen=True)
+class Map:
+    game: str = ""
+
+
+@dataclass(frozen=True)
+class ListGames:
+    game: str = ""
+    full: bool = False
+
+
+@dataclass(frozen=True)
+class Status:
+    game: str = ""
+
+
+@dataclass(frozen=True)
+class History:
+    """The phase and the dates are as typed."""
+
+    game: str = ""
+    phase: str = ""
+    since: str = ""
+    until: str = ""
+    lines: int | None = None
+
+
+@dataclass(frozen=True)
+class ShowOrders:
+    pass
+
+
+@dataclass(frozen=True)
+class Ready:
+    pass
+
+
+@dataclass(frozen=True)
+class Wait:
+    pass
+
+
+@dataclass(frozen=True)
+class ReadyWhenIdle:
+    on: bool
+
+
+@dataclass(frozen=True)
+class Confirm:
+    code: str = field(default="", repr=False)
+
+
+@dataclass(frozen=True)
+class Orders:
+    """Attempts at orders, for the ruleset to check. `phase` is as typed; None is the open one."""
+
+    phase: str | None
+    lines: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Clear:
+    """Drop the orders sent ahead for `phase`, or for all later phases if it is None."""
+
+    phase: str | None = None
+
+
+@dataclass(frozen=True)
+class Press:
+    """If `held`, it must not be sent, and a problem says why."""
+
+    to: tuple[str, ...]  # seats, and `gm.games.api.GM`; a broadcast lists the sender's seat too
+    text: str
+    broadcast: bool = False
+    grey: bool | None = None  # None leaves the colour to the game's settings
+    held: bool = False
+
+
+@dataclass(frozen=True)
+class SetAddress:
+    addresses: tuple[str, ...]  # none stands for the address that the mail came from
+
+
+@dataclass(frozen=True)
+class IAmAlso:
+    address: str
+
+
+@dataclass(frozen=True)
+class SetPassword:
+    password: str = field(repr=False)
+
+
+@dataclass(frozen=True)
+class RenewToken:
+    pass
+
+
+@dataclass(frozen=True)
+class Reminders:
+    on: bool
+
+
+Command = (
+    SignOn
+    | Register
+    | Help
+    | Get
+    | Map
+    | ListGames
+    | Status
+    | History
+    | ShowOrders
+    | Ready
+    | Wait
+    | ReadyWhenIdle
+    | Confirm
+    | Orders
+    | Clear
+    | Press
+    | SetAddress
+    | IAmAlso
+    | SetPassword
+    | RenewToken
+    | Reminders
+)
+
+
+@dataclass(frozen=True)
+class Parsed:
+    commands: tuple[Command, ...] = ()
+    problems: tuple[Problem, ...] = ()  # the letter's own come first
+    chat: tuple[str, ...] = ()  # neither command nor order: the receipt shows it as passed over
+
+
+# These shape the lines around them, and never leave the parser.
+
+
+@dataclass(frozen=True)
+class SignOff:
+    pass
+
+
+@dataclass(frozen=True)
+class Phase:
+    words: str
+
+
+@dataclass(frozen=True)
+class PressStart:
+    press: Press  # with any text that stood on the same line
+    fault: str = ""  # why it cannot be sent
+
+
+@dataclass(frozen=True)
+class PressEnd:
+    pass
+
+
+@dataclass(frozen=True)
+class Refused:
+    why: str
+
+
+Meaning = Command | SignOff | Phase | PressStart | PressEnd | Refused

@@ -1,0 +1,33 @@
+"""The answer to HELP and the manual's reference, both made from the table."""
+
+from textwrap import fill, indent
+
+from gm.mail.commands.table import TABLE, Permission, shown
+
+_RULES = (
+    "Write one command or order to a line, above any quoted text. Case does not matter. "
+    "Other lines are passed over as chat."
+)
+
+
+def help_text() -> str:
+    blocks = [fill(f"{_RULES} Commands marked * are for a game's players.", 72)]
+    for entry in TABLE:
+        mark = " *" if entry.permission is Permission.PLAYER else ""
+        about = fill(entry.help, 72, initial_indent="  ", subsequent_indent="  ")
+        blocks.append(f"{entry.name}{mark}\n{about}\n{indent(entry.examples[0], '      ')}")
+    return "\n\n".join(blocks) + "\n"
+
+
+def reference() -> str:
+    """Markdown, with a second-level heading for each command."""
+    blocks = [f"{_RULES} In a spelling, `[x]` is optional and `a/b` is a choice."]
+    for entry in TABLE:
+        spellings = ", ".join(f"`{shown(spelling)}`" for spelling in entry.spellings)
+        blocks += [
+            f"## {entry.name}",
+            entry.help,
+            f"- For: {entry.permission.value}\n- Spellings: {spellings}",
+            *(f"```\n{example}\n```" for example in entry.examples),
+        ]
+    return "\n\n".join(blocks) + "\n"

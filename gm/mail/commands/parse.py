@@ -1,0 +1,285 @@
+"""From a letter's lines to typed commands. Nothing is carried out here."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from gm.mail.commands import conditions, kinds, press, unread
+from gm.mail.commands.kinds import Parsed
+from gm.mail.commands.passwords import Passwords
+from gm.mail.commands.rows import IsOrder, Row, rejoined, row_of
+from gm.mail.reading import Letter, Problem
+
+__all__ = ["Parsed", "parse"]
+
+MOST_COMMANDS = 100
+MOST_PROBLEMS = 50
+_ECHO = 200
+_FIELD = re.compile(r"([^\W\d][\w -]{0,24}):(.*)")
+
+
+def parse(
+    letter: Letter, seats: Sequence[str], is_order: IsOrder, answering: str | None = None
+) -> Parsed:
+    """The commands of a letter in order, and all that its sender must be told.
+
+    For a reply to press, give its sender as `answering`: unless the reply opens press of its own,
+    its text is press to them, as far as any ENDPRESS.
+    """
+    if letter.kind != "message":
+        return Parsed((), letter.problems)
+    parser = _Parser(letter, seats, is_order)
+    parser.read(letter.lines, answering)
+    parser.read_attachments()
+    parser.read_the_rest()
+    return parser.result()
+
+
+class _Parser:
+    def __init__(self, letter: Letter, seats: Sequence[str], is_order: IsOrder) -> None:
+        self._letter = letter
+        self._seats = seats
+        self._is_order = is_order
+        self._commands: list[kinds.Command] = []
+        self._problems = list(letter.problems)
+        self._known_passwords: list[str] = []
+        self._passwords = Passwords(())
+        self._loose: list[Row] = []  # since the last command
+        self._chat: list[str] = []
+        self._phase: str | None = None
+        self._signed_on: kinds.SignOn | None = None
+        self._has_orders = False
+        self._has_press = False
+
+    def _row(self, line: str) -> Row:
+        return row_of(line, self._seats, self._is_order)
+
+    def _tell(self, line: str, why: str) -> None:
+        self._problems.append(Problem(line, why))
+
+    def read(self, lines: Sequence[str], answering: str | None = None) -> None:
+        rows = [self._row(line) for line in lines]
+        for row in rows:
+            if isinstance(row.meaning, kinds.SignOn | kinds.SetPassword):
+                self._known_passwords.append(row.meaning.password)
+        self._passwords = Passwords(self._known_passwords)
+        blocks = conditions.Conditions(rows, self._seats, self._is_order)
+        at = 0 if answering is None else self._answer(rows, answering)
+        while at < len(rows):
+            end = None
+            if conditions.opens_condition(rows[at]):
+                end = blocks.end_of(at, after_phase=self._phase is not None)
+            if end or conditions.is_stray(rows[at]):
+                self._tell(rows[at].text, conditions.WHY)
+                at = end or at + 1
+            else:
+                at = self._step(rows, at)
+        self._file_loose()
+
+    def _answer(self, rows: list[Row], answering: str) -> int:
+        at = 0
+        while at < len(rows) and isinstance(rows[at].meaning, kinds.SignOn):
+            at = self._step(rows, at)
+        opener = kinds.PressStart(kinds.Press((answering,), ""))
+        stop = next(
+            (
+                row
+                for row in rows[at:]
+                if isinstance(row.meaning, kinds.PressStart | kinds.PressEnd)
+            ),
+            None,
+        )
+        # Text above press to somebody else is not clearly meant for anyone.
+        if stop and isinstance(stop.meaning, kinds.PressStart):
+            first = next(row for row in rows[at:] if row.plain)
+            if not first.acts:
+                self._tell(
+                    first.text,
+                    "The text above your PRESS line was not sent to anyone. "
+                    "To answer as well, end the answer with ENDPRESS.",
+                )
+            return at
+        return self._press(rows, at, "", opener)
+
+    def _step(self, rows: list[Row], at: int) -> int:
+        """Take the row at `at`, and return the index of the next one to take."""
+        row = rows[at]
+        meaning = row.meaning
+        if meaning is None:
+            return self._take_loose(rows, at)
+        if isinstance(meaning, kinds.PressStart):
+            return self._press(rows, at + 1, row.text, meaning)
+        if isinstance(meaning, kinds.PressEnd):
+            self._stray_end(row)
+        elif self._ends_a_sentence(rows, at):
+            self._tell(
+                row.text,
+                "This seems to end the sentence above it, so it was not taken as a command. "
+                "If it is one, put a blank line before it.",
+            )
+        elif isinstance(meaning, kinds.SignOff):
+            return len(rows)
+        elif isinstance(meaning, kinds.Refused):
+            self._tell(row.text, meaning.why)
+        elif isinstance(meaning, kinds.Phase):
+            self._file_loose()
+            self._phase = meaning.words
+            if not meaning.words:
+                why = "PHASE needs a phase, such as Fall 1901. The orders below it were not filed."
+                self._tell(row.text, why)
+        elif isinstance(meaning, kinds.Register):
+            return self._register(rows, at + 1, meaning)
+        elif isinstance(meaning, kinds.SignOn):
+            if self._signed_on not in (None, meaning):
+                why = "A mail takes one SIGNON. Nothing from here on was read: send it separately."
+                self._tell(row.text, why)
+                return len(rows)
+            if not self._signed_on:
+                self._add(meaning)
+            self._signed_on = meaning
+        elif isinstance(meaning, kinds.Clear):
+            if self._phase != "":
+                self._add(kinds.Clear(self._phase))
+        elif not (isinstance(meaning, kinds.ShowOrders) and _heads_orders(rows, at)):
+            self._add(meaning)
+        return at + 1
+
+    def _ends_a_sentence(self, rows: list[Row], at: int) -> bool:
+        """As in "... and I am not at all" with "ready." wrapped onto the next line."""
+        if not (at and self._letter.hard_wrapped and rows[at].plain.islower()):
+            return False
+        if isinstance(rows[at].meaning, kinds.SignOn | kinds.Phase):
+            return False
+        above = rows[at - 1]
+        reach = len(above.text) + len(rows[at].plain.split()[0])
+        return above.may_run_on and not above.acts and reach >= 70
+
+    def _take_loose(self, rows: list[Row], at: int) -> int:
+        row, end = rows[at], at + 1
+        if press.looks_like_opener(row, self._seats):
+            fault = "This press was not sent: write PRESS TO and the powers, and end with ENDPRESS."
+            text = row.plain.partition(":")[2].strip()
+            return self._press(rows, end, row.text, kinds.PressStart(kinds.Press((), text), fault))
+        if self._passwords.announced_in(row.text):
+            why = "This seems to hold a password, but is no command. Write SIGNON Fgame password."
+            self._tell(row.text, why)
+            return end
+        last = row
+        while self._letter.hard_wrapped and end < len(rows) and end - at < 20:
+            if not rejoined(last, rows[end], self._is_order):
+                break
+            row, last = self._row(f"{row.text} {rows[end].text}"), rows[end]
+            end += 1
+        # "A PAR - BUR; ready"
+        if row.order and (split := re.fullmatch(r"(.*)[,;.] ?([^,;.]+)\.?", row.plain[:400])):
+            tail = self._row(split[2]).meaning
+            if len(row.plain) < 400 and isinstance(tail, kinds.Ready | kinds.Wait):
+                self._loose.append(self._row(split[1]))
+                self._add(tail)
+                return end
+        if row.order or (row.plain and not self._passwords.found_in(row.text)):
+            self._loose.append(row)
+        return end
+
+    def _press(self, rows: list[Row], start: int, line: str, opener: kinds.PressStart) -> int:
+        self._file_loose()
+        block = press.read_block(rows, start, line, opener, self._passwords)
+        self._problems += block.problems
+        self._has_press = self._has_press or bool(line or block.press)
+        if block.press:
+            self._add(block.press)
+        return block.end
+
+    def _stray_end(self, row: Row) -> None:
+        """The lines above were meant as press, so an order among them may be only a proposal."""
+        chat = [at for at, loose in enumerate(self._loose) if not loose.order]
+        named = re.compile("|".join(map(re.escape, [*self._seats, "press", "broad"])), re.I)
+        start = next((at for at in chat if named.search(self._loose[at].plain)), None)
+        if start is None:
+            start = chat[0] if chat else len(self._loose)
+        meant, self._loose = self._loose[start:], self._loose[:start]
+        if meant:
+            self._tell(
+                meant[0].text,
+                "An ENDPRESS follows, but no PRESS TO line opens it. From this line to the "
+                "ENDPRESS, no press was sent and no order was filed.",
+            )
+        elif self._loose:
+            self._tell(row.text, "No press was open here, so the lines above were read as orders.")
+
+    def _register(self, rows: list[Row], at: int, command: kinds.Register) -> int:
+        fields: dict[str, str] = {}
+        while at < len(rows) and not isinstance(rows[at].meaning, kinds.PressStart):
+            text = rows[at].plain
+            if field := _FIELD.fullmatch(text):
+                if not self._passwords.found_in(text):
+                    fields[field[1].strip().lower()] = field[2].strip()[:_ECHO]
+            elif text:
+                at += bool(re.fullmatch(r"end(?: ?register)?\.?", text, re.I))
+                break
+            at += 1
+        self._add(
+            replace(command, name=fields.get("name", command.name), fields=(*fields.items(),))
+        )
+        return at
+
+    def _add(self, command: kinds.Command) -> None:
+        self._file_loose()
+        self._commands.append(command)
+
+    def _file_loose(self) -> None:
+        rows, self._loose = self._loose, []
+        self._chat += [row.text.strip()[:_ECHO] for row in rows if not row.order]
+        orders = tuple(row.plain for row in rows if row.order)
+        self._has_orders = self._has_orders or bool(orders)
+        if orders and self._phase != "":
+            self._commands.append(kinds.Orders(self._phase, orders))
+
+    def read_attachments(self) -> None:
+        """A text file counts only if the mail itself has no orders or press: it may be a draft."""
+        for file in self._letter.attachments:
+            if not any(self._row(line).order for line in file.lines or ()):
+                if not (self._has_orders or self._has_press or self._has_news()):
+                    why = "This attachment was not read. If it holds orders, type them in the mail."
+                    if file.lines is None:
+                        self._tell(file.name, why)
+                    else:
+                        self.read(file.lines)
+            elif self._has_orders or self._has_press:
+                self._tell(
+                    file.name,
+                    "The orders in this attachment were not read, because the mail has other "
+                    "orders or press. If you meant them, type them in a mail.",
+                )
+            else:
+                self.read(file.lines or ())
+
+    def _has_news(self) -> bool:
+        others = (c for c in self._commands if not isinstance(c, kinds.Orders | kinds.SignOn))
+        return self._has_orders or self._has_press or any(others)
+
+    def read_the_rest(self) -> None:
+        letter, news = self._letter, self._has_news()
+        self._problems += unread.from_asides(letter, self._seats, self._is_order, news)
+        subject = unread.subject_row(letter.subject, self._seats, self._is_order)
+        if subject and isinstance(subject.meaning, kinds.Help) and not news:
+            self._add(subject.meaning)
+        elif subject and (subject.order or not news or isinstance(subject.meaning, kinds.SignOn)):
+            why = "This was not read: it is in the subject. Write it in the body of the mail."
+            self._tell(subject.text, why)
+
+    def result(self) -> Parsed:
+        problems = list(dict.fromkeys(self._problems))
+        if len(problems) > MOST_PROBLEMS:
+            more = Problem("", f"{len(problems) - MOST_PROBLEMS} more problems are not shown.")
+            problems = [*problems[:MOST_PROBLEMS], more]
+        if len(self._commands) > MOST_COMMANDS:
+            why = f"This mail has more than {MOST_COMMANDS} commands, so none was carried out."
+            return Parsed((), (Problem("", why),))
+        hidden = [Problem(self._passwords.hide(p.line)[:_ECHO], p.why) for p in problems]
+        return Parsed(tuple(self._commands), tuple(hidden), tuple(self._chat))
+
+
+def _heads_orders(rows: list[Row], at: int) -> bool:
+    """Above a list of them, "My orders" is a heading."""
+    return any(row.order for row in rows[at + 1 : at + 3])

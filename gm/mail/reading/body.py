@@ -1,0 +1,160 @@
+"""Chooses the parts that hold what the sender wrote, and reads them."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from gm.mail.reading import limits
+from gm.mail.reading.html import html_lines
+from gm.mail.reading.letter import Aside, Attachment, Place, Problem
+from gm.mail.reading.lines import Line, plain_lines
+from gm.mail.reading.mime import Part
+from gm.mail.reading.quotes import Sorted, sort_lines
+
+_TEXT = ("text/plain", "text/html")
+_NEVER_ORDERS = re.compile(r"signature|pgp-keys|vcard|applefile")
+_NOT_A_DOCUMENT = ("image/", "audio/", "video/", "message/")
+_SEALED = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")
+_NOT_LETTERS = re.compile(r"[\W_]+")
+_DECORATION = re.compile(r"^\W{0,9}\w{1,3}[.)] |<[^<>]{1,500}>|\[[^\[\]]{1,500}\]")
+_LINES_COMPARED = 200
+
+
+@dataclass
+class Body:
+    lines: list[str] = field(default_factory=list)
+    asides: list[Aside] = field(default_factory=list)
+    attachments: list[Attachment] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+    hard_wrapped: bool = False
+
+
+def read_body(top: Part, names: Sequence[str]) -> Body:
+    return _BodyReader(names).read(top)
+
+
+class _BodyReader:
+    def __init__(self, names: Sequence[str]) -> None:
+        self._names = names
+        self._room = limits.ALL_TEXT_BYTES
+        self._attached_lines = 0
+        self._files: dict[int, Part] = {}
+
+    def read(self, top: Part) -> Body:
+        # The HTML is what the sender saw. The plain text made from it may wrap an order, run
+        # lines together or revive one that was struck out.
+        rich, plain = self._texts(top, "text/html"), self._texts(top, "text/plain")
+        body = Body()
+        if [id(part) for part in rich] == [id(part) for part in plain]:
+            chosen, text = rich, self._sorted(rich)
+        else:
+            chosen, text = self._better(rich, plain)
+        body.lines, body.asides = _trim(text.own), text.asides
+        body.hard_wrapped = any(part.type == "text/plain" and not _flowed(part) for part in chosen)
+        for part in self._files.values():
+            self._attach(part, body)
+        return body
+
+    def _better(self, rich: list[Part], plain: list[Part]) -> tuple[list[Part], Sorted]:
+        try:
+            text = self._sorted(rich)
+        except limits.Refusal:
+            # Pasted pictures and Word's markup can swell the HTML of a short mail.
+            return plain, self._sorted(plain)
+        other = self._sorted(plain)
+        if not any(text.own) and not text.asides and any(other.own):
+            return plain, other
+        seen = _letters("".join([*text.own, *(aside.line for aside in text.asides)]))
+        whole = set(text.own)
+        differing = [line for line in other.own if line and line not in whole]
+        text.asides += [
+            Aside(Place.OTHER_VERSION, line)
+            for line in differing[:_LINES_COMPARED]
+            if _letters(_DECORATION.sub("", line)) not in seen
+        ]
+        return rich, text
+
+    def _texts(self, part: Part, preferred: str, first: bool = True) -> list[Part]:
+        """The parts of the body in order, given the type to prefer. Notes the other files."""
+        if part.type in _SEALED:
+            raise limits.unreadable("is encrypted, or sealed inside its signature")
+        if part.type == "multipart/alternative":
+            versions = [self._texts(child, preferred, first) for child in part.children]
+            versions = [version for version in versions if version]
+            liked = [version for version in versions if version[0].type == preferred]
+            return (liked or versions or [[]])[0]
+        if part.children:
+            found: list[Part] = []
+            for child in part.children:
+                found += self._texts(child, preferred, first and not found)
+            return found
+        attached = part.headers.keyword("content-disposition") == "attachment"
+        if part.type in _TEXT and not attached and (first or not part.filename):
+            return [part]
+        if (
+            part.filename
+            or attached
+            or not part.type.startswith("text/")
+            or (first and part.type in ("text/enriched", "text/markdown", "text/rtf"))
+        ):
+            self._files[id(part)] = part
+        return []
+
+    def _sorted(self, parts: list[Part]) -> Sorted:
+        lines: list[Line] = []
+        for part in parts:
+            lines += self._lines(part)
+            if len(lines) > limits.LINES:
+                raise limits.too_many_lines()
+        return sort_lines(lines, self._names)
+
+    def _lines(self, part: Part) -> list[Line]:
+        content = part.content(min(limits.TEXT_PART_BYTES, self._room) + 1)
+        if len(content) > limits.TEXT_PART_BYTES or len(part.body) > 4 * limits.TEXT_PART_BYTES:
+            raise limits.text_part_too_large()
+        if len(content) > self._room or len(part.body) > 4 * (self._room + 1):
+            raise limits.too_much_text()
+        self._room -= len(content)
+        if part.type == "text/html":
+            return html_lines(part.text(content))
+        delete_space = part.headers.parameter("content-type", "delsp").lower() == "yes"
+        return plain_lines(part.text(content), _flowed(part), delete_space)
+
+    def _attach(self, part: Part, body: Body) -> None:
+        name = part.filename or part.type[:100]
+        if _NEVER_ORDERS.search(part.type) or name.lower().endswith((".asc", ".vcf", ".sig")):
+            return
+        if part.type in _TEXT or name.lower().endswith((".txt", ".text", ".md")):
+            try:
+                lines = self._lines(part)
+                self._attached_lines += len(lines)
+                if self._attached_lines > limits.LINES:
+                    raise limits.too_many_lines()
+            except limits.Refusal:
+                body.problems.append(Problem(name, "This attachment is too long to be read."))
+                return
+            text = sort_lines(lines, self._names)
+            body.attachments.append(Attachment(name, tuple(_trim(text.own))))
+            body.asides += text.asides
+        elif part.type.startswith(_NOT_A_DOCUMENT):
+            body.attachments.append(Attachment(name))
+        else:
+            why = "This attachment was not read. If it holds orders, type them into the mail."
+            body.problems.append(Problem(name, why))
+
+
+def _flowed(part: Part) -> bool:
+    return part.headers.parameter("content-type", "format").lower() == "flowed"
+
+
+def _letters(text: str) -> str:
+    return _NOT_LETTERS.sub("", text).lower()
+
+
+def _trim(lines: list[str]) -> list[str]:
+    """No blank line at either end, and never two in a row."""
+    kept: list[str] = []
+    for line in lines:
+        if line or (kept and kept[-1]):
+            kept.append(line)
+    return kept[:-1] if kept and not kept[-1] else kept

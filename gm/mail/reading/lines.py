@@ -1,0 +1,97 @@
+"""Plain text as lines that know how deeply they are quoted."""
+
+import re
+from typing import NamedTuple
+
+from gm.mail.reading import limits, shapes
+from gm.mail.reading.charsets import clean
+
+_QUOTE_MARKS = re.compile(r"(?: {0,8}[>＞])++ ?")
+# What other programs put before quoted lines: a bar, a colon, the writer's initials.
+_OTHER_PREFIX = re.compile(r" {0,8}(?:[|:│¦»%}!]|\w{1,20}>)")
+_AWAITS_MORE = re.compile(r"(?:\b(?:[sc]|supports?|convoys?|and)|[,;]) $", re.I)
+
+
+class Line(NamedTuple):
+    text: str
+    depth: int = 0
+    signature: bool = False  # HTML can say so outright
+
+
+def plain_lines(text: str, flowed: bool = False, delete_space: bool = False) -> list[Line]:
+    text = clean(text).removesuffix("\n")
+    if text.count("\n") >= limits.LINES:
+        raise limits.too_many_lines()
+    rows = text.split("\n")
+    if flowed:
+        return _unflow(rows, delete_space)
+    return [Line(row) for row in rows]
+
+
+def _unflow(rows: list[str], delete_space: bool) -> list[Line]:
+    """Join the soft line breaks of RFC 3676."""
+    paragraphs: list[tuple[int, list[str]]] = []
+    last = ""
+    for row in rows:
+        depth = len(row) - len(row.lstrip(">"))
+        text = row[depth:].removeprefix(" ")
+        if paragraphs and paragraphs[-1][0] == depth and _flows(last, text):
+            pieces = paragraphs[-1][1]
+            pieces[-1] = last[:-1] if delete_space else last
+            pieces.append(text)
+        else:
+            paragraphs.append((depth, [text]))
+        last = text
+    return [Line("".join(pieces), depth) for depth, pieces in paragraphs]
+
+
+def _flows(line: str, following: str) -> bool:
+    if not line.endswith(" ") or "-- " in (line, following):
+        return False
+    if not line.strip() or not following.strip():
+        return False
+    if len(line) + len(following.split()[0]) >= 60:
+        return True
+    # Too short to have been wrapped: some programs leave in a space that the player typed.
+    if shapes.PRESS_END.match(following) or shapes.PRESS_END.match(line):
+        return False
+    if shapes.PRESS_START.match(line) or shapes.PRESS_START.match(following):
+        return False
+    if shapes.ORDER.match(following):
+        return bool(_AWAITS_MORE.search(line))
+    return (
+        len(line) >= 30
+        or bool(shapes.ORDER.match(line) and re.match(r"\W|to ", following))
+        or (not line[-2:-1].isalnum() or bool(_AWAITS_MORE.search(line)))
+    )
+
+
+def unquote(lines: list[Line]) -> list[Line]:
+    """Turn quote marks into depth, and give our marker a line to itself."""
+    prefix = _other_prefix(lines)
+    result = []
+    for text, depth, signature in lines:
+        if prefix and text.lstrip().startswith(prefix):
+            text, depth = text.lstrip().removeprefix(prefix), depth + 1
+        if marks := _QUOTE_MARKS.match(text):
+            text, depth = text[marks.end() :], depth + len(marks[0].replace(" ", ""))
+        result += [Line(piece.rstrip(), depth, signature) for piece in _pieces(text)]
+    return result
+
+
+def _other_prefix(lines: list[Line]) -> str:
+    for line in lines:
+        prefix = _OTHER_PREFIX.match(line.text)
+        if prefix and shapes.is_ours(line.text[prefix.end() :]):
+            return prefix[0].strip()
+    return ""
+
+
+def _pieces(text: str) -> list[str]:
+    """Some programs run the reply, the start of the quote and our marker into one line."""
+    pieces = []
+    for pattern in (shapes.QUOTE_RULE, shapes.MARKER):
+        if found := pattern.search(text):
+            pieces += [text[: found.start()], found[0]]
+            text = text[found.end() :]
+    return [piece for piece in (*pieces, text) if piece.strip()] or [""]

@@ -1,0 +1,183 @@
+"""Sorts the lines of a body into the sender's own and the rest.
+
+Cutting at our marker would fail both ways: some people write below the quote, and a reply to
+one's own mail has old orders above it. So every line is placed by itself.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from gm.mail.reading import shapes
+from gm.mail.reading.letter import Aside, Place
+from gm.mail.reading.lines import Line, unquote
+from gm.mail.reading.openings import next_filled, opening_at
+from gm.mail.reading.template import edited_lines
+
+_BARE_LINK = re.compile(r"\s{0,9}<https?://\S{1,500}>$")
+
+
+@dataclass
+class Sorted:
+    own: list[str] = field(default_factory=list)
+    asides: list[Aside] = field(default_factory=list)
+
+
+def sort_lines(source: list[Line], names: Sequence[str]) -> Sorted:
+    """`names` are the sender's address and name, by which a quote of their own mail is known."""
+    lines = unquote(source)
+    own, quoted = _split(lines, names)
+    result = Sorted(asides=_quote_asides(quoted, names))
+    _drop_signatures(own, result)
+    return result
+
+
+def _split(
+    lines: list[Line], names: Sequence[str]
+) -> tuple[list[tuple[Line, bool] | None], list[Line]]:
+    """Own lines, each with whether it is in closed press and None for a gap; and quoted lines."""
+    in_press = _closed_press(lines)
+    own: list[tuple[Line, bool] | None] = []
+    quoted: list[Line] = []
+    at = 0
+    while at < len(lines):
+        line = lines[at]
+        end = at + 1
+        if line.depth:
+            quoted.append(line)
+            own.append(None)
+        elif shapes.MARKER.match(line.text):
+            return own, quoted + lines[at:]
+        elif shapes.PREVIOUS.match(line.text):
+            # Pasted from our mail, without the marker: the list is old, what follows may be new.
+            end = next_filled(lines, end) or end
+            while end < len(lines) and lines[end].text and not lines[end].depth:
+                end += 1
+            quoted += [Line(row.text, -1) for row in lines[at + 1 : end]]
+        elif _is_wrapped_quote(lines, at):
+            quoted.append(Line(line.text, -1))
+        elif line.text and (opening := opening_at(lines, at)):
+            below = next_filled(lines, opening.end)
+            marked = below is not None and lines[below].depth > 0
+            # Outlook marks nothing: the marks are those of the sender's own, earlier reply.
+            if marked and opening.end - at > 2 and shapes.LABEL.match(lines[opening.end - 1].text):
+                marked = not _is_by(lines[at : opening.end], names)
+            if marked:
+                end = opening.end
+                quoted += lines[at:end]
+            elif opening.certain and at not in in_press:
+                return own, quoted + lines[at:]
+            else:
+                own.append((line, at in in_press))
+        else:
+            own.append((line, at in in_press))
+        at = end
+    return own, quoted
+
+
+def _closed_press(lines: list[Line]) -> set[int]:
+    """The lines inside press blocks, where a pasted header or a "--" is only text."""
+    inside: set[int] = set()
+    start = None
+    for at, line in enumerate(lines):
+        if line.depth:
+            continue
+        if shapes.PRESS_START.match(line.text):
+            start = at
+        elif shapes.MARKER.match(line.text):
+            break
+        elif start is not None and shapes.PRESS_END.match(line.text):
+            inside.update(range(start + 1, at + 1))
+            start = None
+    return inside
+
+
+def _is_wrapped_quote(lines: list[Line], at: int) -> bool:
+    """The tail of a long quoted line, which was wrapped after the quote marks were added."""
+    if not 0 < at < len(lines) - 1 or not lines[at].text:
+        return False
+    above, below = lines[at - 1], lines[at + 1]
+    return (
+        above.depth > 0
+        and below.depth > 0
+        and len(above.text) <= 78
+        and len(above.text) + len(lines[at].text.split()[0]) >= 68
+        and len(lines[at].text) < 30
+        and not above.text.endswith((".", "?", "!", ":"))
+    )
+
+
+def _is_by(opening: Sequence[Line], names: Sequence[str]) -> bool:
+    """Whether the opening of a quote names the sender as its writer, not as its reader."""
+    labelled = [(shapes.LABEL.match(line.text), line.text) for line in opening]
+    writer = [text for label, text in labelled if label and shapes.FROM_LABEL.fullmatch(label[1])]
+    text = " ".join(writer or [line.text for line in opening[:3]])[:1000].lower()
+    return any(name and name.lower() in text for name in names)
+
+
+def _quote_asides(quoted: list[Line], names: Sequence[str]) -> list[Aside]:
+    """What the sender may have typed into the quote. Depth -1 stands for a doubtful line."""
+    asides = [Aside(Place.IN_QUOTE, line.text) for line in quoted if line.depth < 0 and line.text]
+    quoted = [line for line in quoted if line.depth >= 0 and line.text]
+    ours = next((at for at, line in enumerate(quoted) if shapes.is_ours(line.text)), len(quoted))
+    asides += _before_our_mail(quoted, ours, names)
+    rest = quoted[ours:]
+    # Our own mail never has an order as its first line.
+    if len(rest) > 1 and shapes.MARKER.match(rest[0].text) and not shapes.is_ours(rest[1].text):
+        asides.append(Aside(Place.IN_QUOTE, rest[1].text))
+    return asides + [Aside(Place.TEMPLATE, text) for text in edited_lines(rest)]
+
+
+def _before_our_mail(quoted: list[Line], ours: int, names: Sequence[str]) -> list[Aside]:
+    marker = quoted[ours] if ours < len(quoted) and shapes.MARKER.match(quoted[ours].text) else None
+    asides: list[Aside] = []
+    run: list[Line] = []
+    by_sender = opened = False
+
+    def set_aside(last: bool) -> None:
+        for line in run:
+            if marker and (not opened or (last and line.depth == marker.depth and not by_sender)):
+                place = Place.IN_QUOTE
+            elif by_sender or line.depth:
+                place = Place.OLD
+            else:
+                place = Place.FORWARDED
+            asides.append(Aside(place, line.text))
+        run.clear()
+
+    at = 0
+    while at < ours:
+        opening = opening_at(quoted, at)
+        if opening and (opening.certain or not quoted[at].depth):
+            set_aside(last=False)
+            by_sender, opened = _is_by(quoted[at : opening.end], names), True
+            # Blank lines are gone here, so a header block may have run on into a labelled order.
+            asides += [Aside(Place.OLD, line.text) for line in quoted[at : opening.end]]
+            at = opening.end
+        else:
+            run.append(quoted[at])
+            at += 1
+    set_aside(last=True)
+    return asides
+
+
+def _drop_signatures(own: list[tuple[Line, bool] | None], result: Sorted) -> None:
+    """A signature runs to the next quote. "Sent from my phone" does not: people type below it."""
+    in_signature = after_sent_from = False
+    for entry in own:
+        if entry is None:
+            in_signature = False
+            continue
+        line, in_press = entry
+        if in_press and not in_signature:
+            if not shapes.SENT_FROM.match(line.text):
+                result.own.append(line.text)
+        elif shapes.SIGNATURE_RULE.match(line.text):
+            in_signature = True
+        elif in_signature or line.signature or shapes.SENT_FROM.match(line.text):
+            after_sent_from = True
+            if line.text:
+                result.asides.append(Aside(Place.SIGNATURE, line.text))
+        elif not (after_sent_from and _BARE_LINK.match(line.text)):
+            result.own.append(line.text)
+            after_sent_from = False

@@ -1,0 +1,87 @@
+"""Puts a Letter together."""
+
+import logging
+from dataclasses import replace
+
+from gm.mail.reading import limits, robots
+from gm.mail.reading.body import read_body
+from gm.mail.reading.bounces import find_bounce
+from gm.mail.reading.headers import Headers, addresses, message_ids, text_of
+from gm.mail.reading.letter import Letter, Problem
+from gm.mail.reading.mime import HeadersTooLarge, Part, Splitter
+
+log = logging.getLogger(__name__)
+
+_SUBJECT_LENGTH = 1000
+
+
+def read(raw: bytes) -> Letter:
+    """Read one mail. Never raises: what cannot be read comes back refused, with the reason."""
+    letter = Letter("message")
+    try:
+        try:
+            splitter = Splitter(raw)
+        except HeadersTooLarge as refusal:
+            letter = _envelope(refusal.headers)
+            return _automatic(letter, Part(refusal.headers, memoryview(b""))) or _refused(
+                letter, refusal
+            )
+        letter = _envelope(splitter.top.headers)
+        return _read(letter, splitter, len(raw))
+    except Exception:
+        # A fault of ours must not lose the mail in silence: its sender is asked to send it again.
+        log.exception("could not read the mail %s", letter.message_id)
+        return _refused(letter, limits.unreadable())
+
+
+def _read(letter: Letter, splitter: Splitter, size: int) -> Letter:
+    top = splitter.top
+    try:
+        if size > limits.MESSAGE_BYTES:
+            raise limits.too_large()
+        splitter.split()
+        if automatic := _automatic(letter, top):
+            return automatic
+        name = text_of(top.headers.get("from")).partition("<")[0].strip('" ')
+        body = read_body(top, (letter.sender, name if len(name) > 3 else ""))
+    except limits.Refusal as refusal:
+        # A refusal is answered, and a robot must not be.
+        return _automatic(letter, top) or _refused(letter, refusal)
+    attached = [line for file in body.attachments for line in file.lines or ()]
+    if robots.sounds_automatic(top, letter.subject, body.lines + attached):
+        return replace(letter, kind="auto-reply")
+    return replace(
+        letter,
+        lines=tuple(body.lines),
+        problems=tuple(body.problems),
+        asides=tuple(body.asides),
+        attachments=tuple(body.attachments),
+        hard_wrapped=body.hard_wrapped,
+    )
+
+
+def _automatic(letter: Letter, top: Part) -> Letter | None:
+    # Bounces are marked as automatic too, so they are looked for first.
+    if bounce := find_bounce(top, letter.sender):
+        return replace(letter, kind="bounce", bounce=bounce)
+    return replace(letter, kind="auto-reply") if robots.declares_itself(top) else None
+
+
+def _refused(letter: Letter, refusal: limits.Refusal) -> Letter:
+    return replace(letter, kind="refused", problems=(Problem("", str(refusal)),))
+
+
+def _envelope(headers: Headers) -> Letter:
+    senders = [address for value in headers.all("from") for address in addresses(value)]
+    recipients = headers.all("to", "cc", "delivered-to", "x-original-to")
+    references = message_ids(headers.get("in-reply-to"))
+    references += reversed(message_ids(headers.get("references")))
+    return Letter(
+        kind="message",
+        sender=senders[0] if len(senders) == len(headers.all("from")) == 1 else "",
+        recipients=tuple(dict.fromkeys(one for value in recipients for one in addresses(value))),
+        subject=text_of(headers.get("subject"))[:_SUBJECT_LENGTH],
+        message_id=(message_ids(headers.get("message-id")) or [""])[0],
+        references=tuple(dict.fromkeys(references)),
+        authentication=tuple(headers.all("authentication-results")),
+    )

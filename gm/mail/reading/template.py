@@ -1,0 +1,40 @@
+"""Finds edits in a quoted order template, which we send out as holds, disbands or waives."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from gm.mail.reading import shapes
+from gm.mail.reading.lines import Line
+from gm.mail.reading.openings import opening_at
+
+_ENTRY = r"[A-Z] [A-Z]{3}(?:/[A-Z]C)? [HD]|Waive|WAIVE"
+_DEFAULT = re.compile(_ENTRY)
+# Some programs run the whole list into one line.
+_ONLY_DEFAULTS = re.compile(rf"(?: ?(?:{_ENTRY}))++")
+
+
+def edited_lines(quoted: Sequence[Line]) -> Iterator[str]:
+    """The lines in and below each template that are not as we sent them."""
+    inside = False
+    seen: set[str] = set()
+    holds = False
+    for at, line in enumerate(quoted):
+        text = line.text
+        if heading := shapes.TEMPLATE.match(text):
+            inside, seen, holds, text = True, set(), False, text[heading.end() :]
+        elif not inside:
+            continue
+        elif shapes.is_ours(text) or ((opening := opening_at(quoted, at)) and opening.certain):
+            inside = False
+            continue
+        text = " ".join(text.split())
+        if not _ONLY_DEFAULTS.fullmatch(text):
+            if text:
+                yield text
+            continue
+        for entry in _DEFAULT.findall(text):
+            # No template names a unit twice, or mixes holds with anything else.
+            if (entry in seen and " " in entry) or (seen and holds != entry.endswith(" H")):
+                yield entry
+            holds = holds if seen else entry.endswith(" H")
+            seen.add(entry)
