@@ -1,0 +1,60 @@
+"""The map of Europe, drawn from one viewer's view and the facts told to that viewer."""
+
+from collections.abc import Sequence
+from html import escape
+from typing import Any
+
+from gm.games.diplomacy.facts import Fact
+from gm.games.diplomacy.nuclear.state import NuclearView
+from gm.games.diplomacy.state import View
+from gm.render.diplomacy import cartouche, legend, orders, pieces, terrain, weapons
+from gm.render.diplomacy.chart import WIDTH
+from gm.render.diplomacy.ink import FONT, INK, tag
+from gm.render.diplomacy.scene import Scene
+from gm.render.maps import LIVE
+
+
+def draw(view: View[Any], facts: Sequence[Fact]) -> str:
+    # What a lifted cloud reveals happened years ago, on another board.
+    recent = [fact for fact in facts if not fact.late]
+    nuclear = isinstance(view, NuclearView)
+    scene = _scene(view, recent)
+    return tag(
+        "svg",
+        tag("title", escape("Map of Europe. {}. {}.".format(*cartouche.heading(view)))),
+        terrain.blank(),
+        LIVE[0],
+        terrain.spaces(view),
+        _untouchable(*scene.lines, *scene.pieces, cartouche.standings(view, recent)),
+        LIVE[1],
+        _untouchable(terrain.lettering(), cartouche.fixed(), legend.frame_and_key(nuclear)),
+        xmlns="http://www.w3.org/2000/svg",
+        viewBox=f"0 0 {WIDTH} {legend.height(nuclear)}",
+        class_="map",
+        role="img",
+        font_family=FONT,
+        fill=INK,
+        stroke_linejoin="round",
+        stroke_linecap="round",
+    )
+
+
+def _scene(view: View[Any], facts: Sequence[Fact]) -> Scene:
+    """In order of who gets the best spots; arrows come last, to steer round the rest."""
+    scene = Scene()
+    pieces.centers(scene, view)
+    if isinstance(view, NuclearView):
+        weapons.ruins(scene, view, facts)
+    pieces.units(scene, view, facts)
+    if isinstance(view, NuclearView):
+        weapons.marks(scene, view, facts)
+    else:
+        scene.lay_marks()
+    orders.orders(scene, facts)
+    weapons.flights(scene, facts)
+    return scene
+
+
+def _untouchable(*parts: str) -> str:
+    """Taps pass through to the space beneath."""
+    return tag("g", *parts, pointer_events="none")

@@ -1,0 +1,135 @@
+"""Cuts land and water into spaces along the surveyed borders."""
+
+from collections.abc import Iterator
+from itertools import combinations, pairwise
+from math import dist
+from random import Random
+
+import shapely
+from shapely import LineString, Polygon
+from shapely.geometry.base import BaseGeometry
+from shapely.ops import polygonize, substring
+
+from gm.games.diplomacy.board import SEAS
+from gm.render.diplomacy.builder.earth import place
+from gm.render.diplomacy.builder.shores import FRAME
+from gm.render.diplomacy.builder.survey import SURVEY
+from gm.render.diplomacy.chart import Point
+
+Shapes = dict[str, BaseGeometry]
+
+
+def _frontier(countries: Shapes, pair: str, start: Point, end: Point) -> list[Point]:
+    one, other = (countries[name] for name in pair.split("|"))
+    shared = shapely.line_merge(one.boundary & other.buffer(0.2))
+    line = max(shapely.get_parts(shared), key=lambda part: part.length)
+    stretch = substring(line, *(line.project(shapely.Point(p)) for p in (start, end)))
+    return [(x, y) for x, y in stretch.coords][1:-1]
+
+
+def _course(pair: str, text: str, countries: Shapes, corners: list[Point]) -> list[Point]:
+    stops: list[Point | str] = [word if "|" in word else place(word) for word in text.split()]
+    points = [stop for stop in stops if not isinstance(stop, str)]
+    if len(corners) == 2 and points:
+        corners = min(
+            corners, corners[::-1], key=lambda c: dist(c[0], points[0]) + dist(c[1], points[-1])
+        )
+    stops = [*corners[:1], *stops, *corners[1:]]
+    course: list[Point] = []
+    for stop, after in zip(stops, [*stops[1:], ""], strict=True):
+        if not isinstance(stop, str):
+            course.append(stop)
+        elif isinstance(after, str):
+            raise ValueError(f"{pair}: {stop} needs a point after it")
+        else:
+            course += _frontier(countries, stop, course[-1], after)
+    return course
+
+
+def _rounded(course: list[Point], times: int) -> list[Point]:
+    """Chaikin's corner cutting, with the ends kept."""
+    for _ in range(times):
+        cuts = [
+            (a[0] + (b[0] - a[0]) * t, a[1] + (b[1] - a[1]) * t)
+            for a, b in pairwise(course)
+            for t in (0.25, 0.75)
+        ]
+        course = [course[0], *cuts, course[-1]]
+    return course
+
+
+def _meander(a: Point, b: Point, dice: Random) -> Iterator[Point]:
+    """From a to just short of b, wandering as a river or a ridge would."""
+    length = dist(a, b)
+    if length < 5:
+        yield a
+        return
+    sway = dice.choice((-1, 1)) * dice.uniform(0.3, 1) * min(0.2, 3.4 / length)
+    middle = ((a[0] + b[0]) / 2 + (b[1] - a[1]) * sway, (a[1] + b[1]) / 2 - (b[0] - a[0]) * sway)
+    yield from _meander(a, middle, dice)
+    yield from _meander(middle, b, dice)
+
+
+def _borders(countries: Shapes, at_sea: bool) -> Iterator[BaseGeometry]:
+    corners: dict[str, list[Point]] = {}
+    for names, where in SURVEY.corners.items():
+        if (names[:3] in SEAS) == at_sea:
+            for two in combinations(names.split("-"), 2):
+                corners.setdefault("-".join(two), []).append(place(where))
+    listed = SURVEY.sea if at_sea else SURVEY.land
+    for pair in sorted(corners.keys() | listed.keys()):
+        texts = listed.get(pair, "")
+        for number, text in enumerate([texts] if isinstance(texts, str) else texts):
+            course = _course(pair, text, countries, [] if number else corners.get(pair, []))
+            if at_sea:
+                course = _rounded(course, 3)
+            else:
+                dice = Random(pair)
+                wandering = [p for a, b in pairwise(course) for p in _meander(a, b, dice)]
+                course = _rounded([*wandering, course[-1]], 1)
+            yield LineString(course).simplify(0.25)
+
+
+def _cut(
+    area: BaseGeometry, borders: list[BaseGeometry], seeds: dict[str, str]
+) -> tuple[Shapes, list[Polygon]]:
+    """The seeded pieces of `area` by space, and the pieces that no seed claims."""
+    lines = shapely.union_all([area.boundary, *borders], grid_size=0.1)
+    faces = polygonize(lines)
+    claimed: Shapes = {}
+    rest = []
+    for face in (face for face in faces if area.contains(face.representative_point())):
+        codes = [
+            code
+            for code, points in seeds.items()
+            if any(shapely.contains_xy(face, *place(point)) for point in points.split())
+        ]
+        if len(codes) > 1:
+            raise ValueError(f"No border parts {' and '.join(codes)}")
+        if codes:
+            claimed[codes[0]] = face | claimed.get(codes[0], Polygon())
+        else:
+            rest.append(face)
+    if missing := seeds.keys() - claimed.keys():
+        raise ValueError(f"The seeds of {' and '.join(sorted(missing))} are misplaced")
+    unclaimed = []
+    for face in rest:
+        # A border that crosses a cape or a bay cuts off a scrap, which goes back to a neighbour.
+        shared, code = max(((face & shape).length, code) for code, shape in claimed.items())
+        if shared and face.area < 300:
+            claimed[code] |= face
+        else:
+            unclaimed.append(face)
+    return claimed, unclaimed
+
+
+def cut_land(land: BaseGeometry, countries: Shapes) -> tuple[Shapes, list[Polygon]]:
+    """The land spaces, and the land that is impassable."""
+    seeds = {code: points for code, points in SURVEY.seeds.items() if code not in SEAS}
+    return _cut(land, list(_borders(countries, at_sea=False)), seeds)
+
+
+def cut_water(land: BaseGeometry, countries: Shapes) -> tuple[Shapes, list[Polygon]]:
+    """The seas and the narrows, and the water that is impassable."""
+    seeds = {code: SURVEY.seeds[code] for code in sorted(SEAS)} | SURVEY.narrows
+    return _cut(FRAME - land, list(_borders(countries, at_sea=True)), seeds)

@@ -1,0 +1,76 @@
+"""The blank map as data: where everything goes. The builder writes it to chart.json."""
+
+from functools import cache
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+
+Point = tuple[float, float]
+Face = Literal["regular", "bold", "italic"]
+
+WIDTH, HEIGHT = 1280, 1156
+# Pieces are put on the map this much larger than they are drawn in the legend.
+ZOOM = 1.14
+# The room that each kind of thing may take around its spot.
+UNIT = (40, 34)
+DISLODGED = (33, 28)
+CENTER = (18, 18)
+MARK = (32, 17)
+DATE = (41, 16)
+CARTOUCHE = (1048, 22, 210, 300)  # left, top, width, height
+
+
+class Label(msgspec.Struct, frozen=True):
+    text: str
+    at: Point  # the middle of the lettering
+    size: float
+    face: Face
+
+
+class Plot(msgspec.Struct, frozen=True):
+    """One space. `units` and `dislodged` are keyed by place: SPA, SPA/NC and SPA/SC."""
+
+    outline: str
+    code: Label
+    name: tuple[Label, ...]
+    coasts: dict[str, Label]
+    center: Point | None
+    units: dict[str, Point]
+    dislodged: dict[str, Point]
+    marks: tuple[Point, ...]
+    date: Point
+
+
+class Chart(msgspec.Struct, frozen=True):
+    """Shapes and lines are SVG path data."""
+
+    plots: dict[str, Plot]
+    land: str
+    impassable: str
+    closed_water: str
+    narrows: dict[str, str]  # the water within a land space
+    borders: str
+    frontiers: str
+    sea_borders: str
+    canal: str
+    # Widths of letters, in thousandths of the type size.
+    advances: dict[Face, dict[str, int]]
+
+
+CHART_FILE = Path(__file__).with_name("chart.json")
+# Land that a power holds in 1901 besides its home centres.
+PROVINCES = {
+    "Austria": ("BOH", "GAL", "TYR"),
+    "England": ("CLY", "WAL", "YOR"),
+    "France": ("BUR", "GAS", "PIC"),
+    "Germany": ("PRU", "RUH", "SIL"),
+    "Italy": ("APU", "PIE", "TUS"),
+    "Russia": ("FIN", "LVN", "UKR"),
+    "Turkey": ("ARM", "SYR"),
+}
+
+
+@cache
+def chart() -> Chart:
+    return msgspec.json.decode(CHART_FILE.read_bytes(), type=Chart)

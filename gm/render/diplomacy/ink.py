@@ -1,0 +1,73 @@
+"""SVG elements as strings. Presentation attributes only: the site's policy forbids styles."""
+
+from html import escape
+
+from gm.render.diplomacy.chart import Face, Point, chart
+
+INK = "#2b2620"
+PAPER = "#faf5e6"
+ALARM = "#c8102e"
+FONT = "'Source Sans Pro', 'Source Sans 3', Helvetica, Arial, sans-serif"
+
+Value = str | float | None
+
+
+def number(value: float) -> str:
+    return f"{round(value, 2) + 0:g}"
+
+
+def pair(point: Point) -> str:
+    return f"{number(round(point[0], 1))} {number(round(point[1], 1))}"
+
+
+def tag(name: str, *children: str, **attributes: Value) -> str:
+    """`stroke_width=2` is written stroke-width="2", and `class_` as class; None is left out."""
+    written = "".join(
+        f" {key.rstrip('_').replace('_', '-')}="
+        f'"{escape(value) if isinstance(value, str) else number(value)}"'
+        for key, value in attributes.items()
+        if value is not None
+    )
+    return f"<{name}{written}>{''.join(children)}</{name}>" if children else f"<{name}{written}/>"
+
+
+def stroke(d: str, colour: str, width: float, **attributes: Value) -> str:
+    return tag("path", d=d, fill="none", stroke=colour, stroke_width=width, **attributes)
+
+
+def put(at: Point, *children: str, scale: float = 1, **attributes: Value) -> str:
+    scaling = f" scale({number(scale)})" if scale != 1 else ""
+    return tag("g", *children, transform=f"translate({pair(at)}){scaling}", **attributes)
+
+
+def width_of(words: str, size: float, face: Face) -> float:
+    advances = chart().advances[face]
+    return sum(advances.get(letter, 600) for letter in words) * size / 1000
+
+
+def text(
+    words: str,
+    at: Point,
+    size: float,
+    face: Face = "regular",
+    align: float = 0.5,
+    room: float = 1000,
+    **attributes: Value,
+) -> str:
+    """`at` is half-way up the capitals, and `align` of the way along the line.
+
+    The length is fixed, so that the words take the same room in whichever font a browser has.
+    """
+    length = min(width_of(words, size, face), room)
+    return tag(
+        "text",
+        escape(words),
+        x=round(at[0] - length * align, 1),
+        y=round(at[1] + size * 0.33, 1),
+        font_size=size,
+        font_weight="bold" if face == "bold" else None,
+        font_style="italic" if face == "italic" else None,
+        textLength=round(length, 1),
+        lengthAdjust="spacingAndGlyphs",
+        **attributes,
+    )

@@ -1,0 +1,96 @@
+"""Curves between spots that bend to keep clear of labels, pieces and each other."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from math import dist
+
+from gm.render.diplomacy.chart import Point
+
+Route = list[Point]
+# Sideways sway at the middle of a route, in order of liking.
+SWAYS = (5, -5, 13, -13, 22, -22, 32, -32)
+CELL = 5
+
+
+def _curve(start: Point, control: Point, end: Point) -> Route:
+    steps = max(4, round(dist(start, end) / 5))
+    return [
+        (
+            (1 - t) ** 2 * start[0] + 2 * t * (1 - t) * control[0] + t * t * end[0],
+            (1 - t) ** 2 * start[1] + 2 * t * (1 - t) * control[1] + t * t * end[1],
+        )
+        for t in (step / steps for step in range(steps + 1))
+    ]
+
+
+def towards(start: Point, end: Point, distance: float) -> Point:
+    share = distance / (dist(start, end) or 1)
+    return start[0] + (end[0] - start[0]) * share, start[1] + (end[1] - start[1]) * share
+
+
+def bowed(start: Point, end: Point, sway: float) -> Route:
+    lean = 2 * sway / (dist(start, end) or 1)
+    control = (
+        (start[0] + end[0]) / 2 + (end[1] - start[1]) * lean,
+        (start[1] + end[1]) / 2 - (end[0] - start[0]) * lean,
+    )
+    return _curve(start, control, end)
+
+
+def by_way_of(stops: Sequence[Point]) -> Route:
+    """From the first stop to the last, rounding each one between."""
+    turns = stops[1:-1]
+    joints = [stops[0], *(towards(a, b, dist(a, b) / 2) for a, b in pairwise(turns)), stops[-1]]
+    legs = zip(pairwise(joints), turns, strict=True)
+    return [stops[0], *(p for (a, b), turn in legs for p in _curve(a, turn, b)[1:])]
+
+
+def shortened(route: Route, by: float) -> Route:
+    """Without its last stretch, but never down to nothing."""
+    left = min(by, 0.7 * length(route))
+    for index in range(len(route) - 1, 0, -1):
+        step = dist(route[index], route[index - 1])
+        if step > left:
+            return [*route[:index], towards(route[index], route[index - 1], left)]
+        left -= step
+    return route
+
+
+def trimmed(route: Route, start: float, end: float) -> Route:
+    return shortened(shortened(route[::-1], start)[::-1], end)
+
+
+def length(route: Route) -> float:
+    return sum(dist(a, b) for a, b in pairwise(route))
+
+
+def along(route: Route, share: float) -> Point:
+    return route[round((len(route) - 1) * share)]
+
+
+class Traffic:
+    """Where the map is already in use, on a coarse grid."""
+
+    def __init__(self) -> None:
+        self._busy: set[tuple[float, float]] = set()
+
+    def avoid(self, at: Point, size: tuple[float, float]) -> None:
+        columns, rows = (
+            range(int((middle - span / 2) // CELL), int((middle + span / 2) // CELL) + 1)
+            for middle, span in zip(at, size, strict=True)
+        )
+        self._busy.update((column, row) for column in columns for row in rows)
+
+    def route(self, start: Point, end: Point, gaps: tuple[float, float]) -> Route:
+        """The clearest way, less a gap at each end."""
+
+        def trouble(route: Route) -> int:
+            hits = [(x // CELL, y // CELL) in self._busy for x, y in route]
+            # A hidden arrowhead is worse than a hidden shaft.
+            return sum(hits) + 3 * sum(hits[-3:])
+
+        sways = [sway for sway in SWAYS if abs(sway) <= max(5, dist(start, end) / 3)]
+        best = min((trimmed(bowed(start, end, sway), *gaps) for sway in sways), key=trouble)
+        for point in best:
+            self.avoid(point, (4, 4))
+        return best
