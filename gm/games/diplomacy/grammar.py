@@ -1,0 +1,136 @@
+"""What a line says, before anyone asks whether the board allows it."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
+
+from msgspec import Struct
+
+from gm.games.diplomacy.words import KEYWORDS, PLACE, POWER, UNKNOWN, Token, Vocabulary
+
+LONGEST_LINE = 2000
+
+UNIT = "(?P<kind>U)?[@<]?(?P<at>P)"
+AIDED = "(?P<aided_kind>U)?[@<]?(?P<aided>P)"
+TO = "(?P<to>P)"
+WAY = f"(?P<route>(?:-P)*)-{TO}(?P<via>V(?:P(?:-?P)*)?|C)?"
+
+# Each verb names the clerk's method for it. The symbols are those of words.KEYWORDS.
+SHAPES = (
+    ("move", f"-?{UNIT}{WAY}"),
+    ("support", f"{UNIT}S-?{AIDED}{WAY}"),
+    ("support", f"{UNIT}SH?{AIDED}(?:-?H)?"),
+    ("hold", f"{UNIT}-?H"),
+    ("convoy", f"{UNIT}(?:C|U(?=U)){AIDED}{WAY}"),
+    ("build", f"B{UNIT}"),
+    ("disband", f"D{UNIT}"),
+    ("retreat", f"{UNIT}[Rr]-?{TO}"),
+    ("retreat", f"R{UNIT}-{TO}"),
+    ("disband", f"{UNIT}(?:[Rr]?-?)D"),
+    ("hold", f"H{UNIT}"),
+    ("support", f"{UNIT}S-{TO}<{AIDED}"),
+    ("convoy", f"{UNIT}C-{TO}<{AIDED}"),
+    ("remove", f"r{UNIT}"),
+    ("build", f"{UNIT}B"),
+    ("build", "B(?P<at>P)(?P<kind>U)"),
+    ("waive", "WB?|BW"),
+    ("cancel", f"X(?:L|{UNIT})"),
+    ("bare", UNIT),
+)
+
+_BULLET = re.compile(r"^\s*(?:[-*+•·◦▪–—]|\d{1,2}[.)])\s+")
+_COMMENT = re.compile(r"\s(?:#|//).*")
+# These part orders only where the text on both sides is an order.
+_PAUSE = re.compile(r"(,|(?<!\bst)\.\s|\band\b)", re.IGNORECASE)
+
+
+class Sketch(Struct, frozen=True):
+    """One order as written. It has no verb if it has the shape of none."""
+
+    text: str
+    tokens: tuple[Token, ...]
+    verb: str = ""
+    parts: dict[str, tuple[Token, ...]] = {}
+    power: str | None = None
+    vague: bool = False  # some name in it means several spaces
+
+
+class Grammar:
+    def __init__(
+        self, keywords: Mapping[str, str] = KEYWORDS, shapes: Sequence[tuple[str, str]] = SHAPES
+    ) -> None:
+        self.vocabulary = Vocabulary(keywords)
+        self._shapes = shapes
+        # Players send the same few lines and fewer shapes, again and again.
+        self.read = lru_cache(maxsize=8192)(self._read)
+        self._match = lru_cache(maxsize=1024)(self._first_shape)
+
+    def _first_shape(self, symbols: str) -> tuple[str, list[tuple[str, slice]]]:
+        for verb, shape in self._shapes:
+            if found := re.fullmatch(shape, symbols):
+                named = [name for name, text in found.groupdict().items() if text]
+                return verb, [(name, slice(*found.span(name))) for name in named]
+        return "", []
+
+    def sketch(self, text: str, tokens: Sequence[Token]) -> Sketch:
+        power = tokens[0].means[0] if tokens and tokens[0].symbol == POWER else None
+        # A nationality before another unit says nothing that the board does not.
+        kept = tuple(
+            token
+            for at, token in enumerate(tokens)
+            if token.symbol != POWER or (at and at + 1 == len(tokens))
+        )
+        verb, spans = self._match("".join([token.symbol for token in kept]))
+        parts = {name: kept[span] for name, span in spans}
+        vague = any(len(token.means) > 1 for token in kept)
+        return Sketch(text, tuple(tokens), verb, parts, power, vague)
+
+    def _one(self, text: str) -> Sketch:
+        return self.sketch(text.strip(), self.vocabulary.tokens(text))
+
+    def _read(self, line: str) -> tuple[Sketch, ...]:
+        if len(line) > LONGEST_LINE:
+            return (Sketch(line, ()),)
+        bare = _COMMENT.sub("", _BULLET.sub("", line))
+        found = [one for part in bare.split(";") if part.strip() for one in self._several(part)]
+        if len(found) == 1 and found[0].text != line:  # a refusal quotes the line as typed
+            return (self.sketch(line, found[0].tokens),)
+        return tuple(found)
+
+    def _several(self, text: str) -> Sequence[Sketch]:
+        whole = self._one(text)
+        if whole.verb:
+            return [whole]
+        pieces = list(self._pieces(text))
+        # "If he attacks, A PAR - BUR" is talk about an order, and not one.
+        return pieces if pieces and all(p.verb or attempt(p) for p in pieces) else [whole]
+
+    def _pieces(self, text: str) -> Iterator[Sketch]:
+        first, *rest = _PAUSE.split(text)
+        piece = self._one(first)
+        for pause, more in zip(rest[::2], rest[1::2], strict=True):
+            longer = self._one(f"{piece.text}{' and' if pause.isalpha() else pause}{more}")
+            if longer.verb:
+                piece = longer
+                continue
+            if piece.tokens:
+                yield piece
+            piece = self._one(more)
+        if piece.tokens:
+            yield piece
+
+    def is_order(self, line: str) -> bool:
+        return any(attempt(sketch) for sketch in self.read(line))
+
+
+def attempt(sketch: Sketch) -> bool:
+    """Whether this was meant as an order, however badly it came out."""
+    symbols = "".join(token.symbol for token in sketch.tokens)
+    if sketch.verb:
+        return symbols.strip(POWER) != PLACE
+    if re.search(r"U[@<]?P[-HSCRrD]|[NK]<?PF", symbols):
+        return True
+    if re.fullmatch(r"O?U\?[-HSCR](?:\?|U\?-\?)?|O?[BD][UNK]\?", symbols):
+        return True
+    mostly_known = 2 * symbols.count(UNKNOWN) < len(symbols)
+    return mostly_known and PLACE in symbols and bool(re.search(r"[^?PO@<&#L]", symbols))

@@ -1,0 +1,45 @@
+"""Where dislodged units may go, and which of them get there."""
+
+from collections.abc import Collection, Mapping
+from typing import Any
+
+from gm.games.diplomacy.board import STEPS
+from gm.games.diplomacy.facts import Outcome, Why
+from gm.games.diplomacy.orders import Disband, Retreat
+from gm.games.diplomacy.state import State, Unit
+
+
+def options(unit: Unit, closed: Collection[str]) -> tuple[str, ...]:
+    return tuple(to for to in STEPS[unit.kind][unit.place] if to[:3] not in closed)
+
+
+def retreat(state: State[Any], open_to: Mapping[str, tuple[str, ...]]) -> list[Outcome[Any]]:
+    """Move or disband every dislodged unit."""
+    given = {order.slot: order for orders in state.orders.values() for order in orders}
+    going = {
+        space: order
+        for space, order in sorted(given.items())
+        if isinstance(order, Retreat) and order.to in open_to[space]
+    }
+    outcomes: list[Outcome[Any]] = []
+    for space, unit in sorted(state.dislodged.items()):
+        order = given.get(space) or Disband(str(unit))
+        success, why = None, None
+        if isinstance(order, Retreat):
+            rivals = [o for o in going.values() if o.to[:3] == order.to[:3] and o is not order]
+            success = space in going and not rivals
+            why = Why("clash", str(rivals[0])) if rivals else None
+            if success:
+                state.units[order.to[:3]] = Unit(unit.power, unit.kind, order.to)
+        outcomes.append(
+            Outcome(
+                phase=state.phase,
+                power=unit.power,
+                order=order,
+                success=success,
+                why=why,
+                given=space in given,
+            )
+        )
+    state.dislodged, state.retreats = {}, {}
+    return outcomes

@@ -1,0 +1,168 @@
+"""Standard Diplomacy, and what its variants share with it."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import Any, ClassVar, Generic, TypeVar
+
+from gm.games.api import (
+    GM,
+    PUBLIC,
+    Ending,
+    Event,
+    Prompt,
+    Receipt,
+    Report,
+    Ruleset,
+    Setting,
+    SetupError,
+    Step,
+)
+from gm.games.dice import Dice
+from gm.games.diplomacy import parser, phases, positions, season, waiting
+from gm.games.diplomacy.board import POWERS
+from gm.games.diplomacy.clerk import Clerk, ViewT
+from gm.games.diplomacy.facts import Disorder, StandardFact
+from gm.games.diplomacy.filing import file
+from gm.games.diplomacy.grammar import Grammar
+from gm.games.diplomacy.legal import legal
+from gm.games.diplomacy.orders import StandardOrder
+from gm.games.diplomacy.state import State, View
+
+StateT = TypeVar("StateT", bound=State[Any])
+EVERYONE = (*POWERS, PUBLIC, GM)
+
+ORDER_HELP = """\
+Moves
+  A PAR H                  hold
+  A PAR - BUR              move
+  A MAR S A PAR - BUR      support a move
+  A MAR S A BUR            support a hold
+  F NTH C A LON - BEL      convoy
+Retreats
+  A BUR R GAS              retreat
+  A BUR D                  disband
+Winter (send the whole list at once)
+  Build F STP/NC
+  Disband A PAR
+  Waive
+Second thoughts
+  Cancel PAR
+  Cancel all
+"""
+
+
+class DiplomacyFamily(Ruleset[StateT, ViewT, Any, Any], Generic[StateT, ViewT]):
+    seats = POWERS
+    grammar: Grammar
+
+    def leave(self, state: StateT, seat: str) -> Step[StateT, Any]:
+        if seat not in waiting.playing(state):
+            return Step(state)
+        state = state.fork()
+        state.disorder = tuple(sorted((*state.disorder, seat)))
+        return Step(state, (Event(EVERYONE, (Disorder(phase=state.phase, power=seat),), True),))
+
+    def ending(self, view: ViewT) -> Ending | None:
+        return view.ending
+
+    def is_order(self, line: str) -> bool:
+        return self.grammar.is_order(line)
+
+    def in_play(self, view: ViewT) -> Sequence[str]:
+        return [power for power in POWERS if power not in view.out]
+
+    def rank(self, prompt: str) -> int | None:
+        return phases.rank(prompt) if phases.is_phase(prompt) else None
+
+    def prompt_named(self, view: ViewT, words: str) -> str | None:
+        return phases.named(words, view.phase)
+
+    def same_board(self, then: ViewT, now: ViewT) -> bool:
+        undated = {"phase": ""}
+        return self.position(then) | undated == self.position(now) | undated
+
+
+def check_seats(seats: Sequence[str]) -> None:
+    if sorted(seats) != sorted(POWERS):
+        raise SetupError(f"Diplomacy has seven seats: {', '.join(POWERS)}")
+
+
+class Diplomacy(DiplomacyFamily[State[StandardOrder], View[StandardOrder]]):
+    title = "Diplomacy"
+    order_help = ORDER_HELP
+    state_type: ClassVar[Any] = State[StandardOrder]
+    view_type: ClassVar[Any] = View[StandardOrder]
+    order_type: ClassVar[Any] = StandardOrder
+    fact_type: ClassVar[Any] = StandardFact
+
+    @cached_property
+    def grammar(self) -> Grammar:  # type: ignore[override]
+        return Grammar()
+
+    def start(
+        self,
+        seats: Sequence[str],
+        options: Mapping[str, Setting],
+        dice: Dice,
+        position: Mapping[str, Any] | None = None,
+    ) -> Step[State[StandardOrder], StandardFact]:
+        check_seats(seats)
+        given = positions.read(position, positions.Position)
+        if given.phase[-1] == "I":
+            raise SetupError("standard Diplomacy has no interception phase")
+        state: State[StandardOrder] = State(phase=given.phase, units={}, centers={})
+        positions.place_pieces(state, given)
+        return Step(state)
+
+    def prompts(self, state: State[StandardOrder]) -> Sequence[Prompt]:
+        if state.ending:
+            return ()
+        asked = [power for power in waiting.playing(state) if waiting.has_choice(state, power)]
+        done = [power for power in asked if waiting.complete(state, power)]
+        return (waiting.prompt(state, asked, asked, done),)
+
+    def submit(
+        self, state: State[StandardOrder], seat: str, orders: Sequence[StandardOrder], dice: Dice
+    ) -> Step[State[StandardOrder], StandardFact]:
+        state = state.fork()
+        state.orders[seat] = file(state.orders.get(seat, ()), orders)
+        return Step(state)
+
+    def close(
+        self, state: State[StandardOrder], prompt: str, dice: Dice
+    ) -> Step[State[StandardOrder], StandardFact]:
+        state = state.fork()
+        return Step(state, (Event(EVERYONE, tuple(season.play(state))),))
+
+    def view(self, state: State[StandardOrder], viewer: str) -> View[StandardOrder]:
+        return View(
+            viewer=PUBLIC if viewer in state.out else viewer,
+            phase=state.phase,
+            units=dict(sorted(state.units.items())),
+            centers=dict(sorted(state.centers.items())),
+            dislodged=dict(state.dislodged),
+            retreats=dict(state.retreats),
+            out=state.out,
+            disorder=state.disorder,
+            ending=state.ending,
+            orders=state.orders.get(viewer, ()),
+        )
+
+    def check(self, view: View[StandardOrder], lines: Sequence[str]) -> Receipt[StandardOrder]:
+        return parser.check(self.grammar, Clerk(view), lines)
+
+    def legal(self, view: View[StandardOrder]) -> Sequence[StandardOrder]:
+        return list(legal(view))
+
+    def bot(self, view: View[StandardOrder], dice: Dice) -> Sequence[str]:
+        from gm.games.diplomacy.bot import Bot  # `judge` starts faster without it
+
+        return [str(order) for order in Bot(view, dice).orders()]
+
+    def report(self, view: View[StandardOrder], facts: Sequence[StandardFact]) -> Report:
+        from gm.games.diplomacy.report import Reporter  # likewise
+
+        return Reporter(view, facts).report()
+
+    def position(self, view: View[StandardOrder]) -> dict[str, Any]:
+        return positions.write(view)
