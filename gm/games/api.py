@@ -115,7 +115,6 @@ class Ruleset(ABC, Generic[StateT, ViewT, OrderT, FactT]):
     options: ClassVar[tuple[Option, ...]] = ()
     seats: ClassVar[tuple[str, ...]]
     order_help: ClassVar[str] = ""
-    line_by_line: ClassVar[bool] = False  # orders act at once, so each needs a fresh view
 
     state_type: ClassVar[Any]
     view_type: ClassVar[Any]
@@ -180,6 +179,10 @@ class Ruleset(ABC, Generic[StateT, ViewT, OrderT, FactT]):
     @abstractmethod
     def is_order(self, line: str) -> bool:
         """Whether a line looks like an attempt at an order, and not like chat."""
+
+    def batches(self, lines: Sequence[str]) -> Sequence[Sequence[str]]:
+        """The parts of a submission that each need a fresh view, where orders act at once."""
+        return [lines]
 
     def in_play(self, view: ViewT) -> Sequence[str]:
         """The seats that still need a player."""

@@ -70,7 +70,7 @@ class Sandbox:
 
     def _submit(self, turn: Turn) -> None:
         for seat, lines in turn.orders.items():
-            for batch in [[line] for line in lines] if self.rules.line_by_line else [lines]:
+            for batch in self.rules.batches(lines):
                 receipt = self.rules.check(self.rules.view(self.state, seat), batch)
                 if receipt.refused:
                     self.refused.setdefault(seat, []).extend(receipt.refused)

@@ -62,9 +62,12 @@ class Clerk(Generic[ViewT]):
             raise Refused(f"a winter list holds at most {LONGEST_LIST} lines")
         return order
 
+    def standing(self) -> tuple[Order, ...]:
+        return self.filing.standing()
+
     def advice(self, accepted: Sequence[Order]) -> tuple[list[str], list[str]]:
         """Warnings of costly slips, and lesser notes, about all that now stands."""
-        view, standing = self.view, self.filing.standing()
+        view, standing = self.view, self.standing()
         if view.phase[-1] != "A":
             return [], self._notes_on_moves(standing)
         warnings = []
@@ -222,8 +225,10 @@ class Clerk(Generic[ViewT]):
         to = self._landing(unit, sketch.parts["to"][0], Retreat)
         offered = self.view.retreats[unit.place[:3]]
         if to not in offered:
-            offers = [Retreat(str(unit), place) for place in offered] or [Disband(str(unit))]
-            raise Refused(f"{name_of(to)} is closed to this retreat", offers)
+            offers = [Retreat(str(unit), place) for place in offered]
+            raise Refused(
+                f"{name_of(to)} is closed to this retreat", offers or [Disband(str(unit))]
+            )
         return Retreat(str(unit), to)
 
     def disband(self, sketch: Sketch) -> Order:

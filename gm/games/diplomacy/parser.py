@@ -33,9 +33,7 @@ def check(grammar: Grammar, clerk: Clerk[Any], lines: Sequence[str]) -> Receipt[
                 accepted.append(order)
                 clerk.filing.add(order)
     warnings, notes = clerk.advice(accepted)
-    return Receipt(
-        tuple(accepted), tuple(refused), clerk.filing.standing(), tuple(warnings), tuple(notes)
-    )
+    return Receipt(tuple(accepted), tuple(refused), clerk.standing(), tuple(warnings), tuple(notes))
 
 
 def _order(grammar: Grammar, clerk: Clerk[Any], sketch: Sketch, repair: bool) -> Order:

@@ -3,12 +3,10 @@
 from typing import ClassVar, Literal
 
 from gm.games.diplomacy.orders import Adjustment, Move, Order, StandardOrder
+from gm.games.diplomacy.wording import count
 
 Kind = Literal["nuke", "scud"]
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
+KINDS: tuple[Kind, ...] = ("nuke", "scud")
 
 
 class Carry(Move, frozen=True, tag="carry"):

@@ -1,0 +1,164 @@
+"""What a nuclear report adds: strikes, clouds, weapons, votes and the edge of the dark."""
+
+from collections.abc import Iterator, Sequence
+
+from gm.games.api import Line, Section
+from gm.games.diplomacy import phases
+from gm.games.diplomacy.board import name_of
+from gm.games.diplomacy.facts import Dislodged, Fact
+from gm.games.diplomacy.legal import owned_homes
+from gm.games.diplomacy.nuclear import wording
+from gm.games.diplomacy.nuclear.endings import SUPERPOWER_NUKES, majority
+from gm.games.diplomacy.nuclear.facts import (
+    Arrived,
+    CenterRazed,
+    Cloud,
+    Killed,
+    Lifted,
+    OrderHidden,
+    ScudSpent,
+    Strike,
+    VoteCalled,
+    VoteClosed,
+    WeaponsLost,
+)
+from gm.games.diplomacy.nuclear.interception import cover, ranked
+from gm.games.diplomacy.nuclear.orders import DisbandScud
+from gm.games.diplomacy.nuclear.state import NuclearView, Weapon
+from gm.games.diplomacy.orders import Remove, Waive
+from gm.games.diplomacy.report import Reporter, of_type
+from gm.games.diplomacy.winter import removal_order
+from gm.games.diplomacy.wording import count, listed
+
+
+class NuclearReporter(Reporter[NuclearView]):
+    def alarms(self) -> Iterator[Line]:
+        facts = self.fresh
+        for target, nukes in self.view.incoming.items():
+            yield Line(f"In the air: {count(nukes, 'nuke')}, aimed at {name_of(target)}.")
+        own = [fact for fact in facts if getattr(fact, "power", None) == self.me]
+        yield from (Line(text, tone="bad") for text in self._losses(own))
+        yield from (Line(wording.strike(fact)) for fact in of_type(facts, Strike))
+        for spent in of_type(own, ScudSpent):
+            yield Line(wording.scud_spent(spent, self.me), tone="good")
+        for called in of_type(facts, VoteCalled):
+            year = phases.year(called.phase)
+            yield Line(f"{called.power} has called a disarmament vote. It closes in Winter {year}.")
+        yield from (Line(wording.vote_closed(fact)) for fact in of_type(facts, VoteClosed))
+
+    def _losses(self, facts: Sequence[Fact]) -> Iterator[str]:
+        for razed in of_type(facts, CenterRazed):
+            yield f"{wording.whose(razed.power, self.me)} centre {name_of(razed.space)} is gone."
+        for killed in of_type(facts, Killed):
+            yield f"{wording.whose(killed.power, self.me)} {killed.unit} died in the blast."
+        yield from (wording.weapons_lost(fact, self.me) for fact in of_type(facts, WeaponsLost))
+
+    def glimpses(
+        self, facts: Sequence[Fact], power: str, routed: dict[str, Dislodged]
+    ) -> list[Line]:
+        lines = []
+        for hidden in of_type(facts, OrderHidden):
+            if hidden.power == power:
+                stays = "dislodged" if routed.pop(hidden.unit, None) else "stayed"
+                lines.append(Line(hidden.unit, f"order hidden; {'gone' if hidden.gone else stays}"))
+        for arrived in of_type(facts, Arrived):
+            if arrived.power == power:
+                marks = listed(f"{kind}s" for kind in arrived.marks)
+                note = f"arrived from the dark{f', with {marks}' if arrived.marks else ''}"
+                lines.append(Line(arrived.unit, note))
+        return lines + super().glimpses(facts, power, routed)
+
+    def happenings(self, facts: Sequence[Fact]) -> Iterator[Line]:
+        others = [fact for fact in facts if getattr(fact, "power", None) != self.me]
+        yield from (Line(wording.scud_spent(f, self.me)) for f in of_type(others, ScudSpent))
+        yield from map(Line, self._losses(others))
+        for cloud in of_type(facts, Cloud):
+            yield Line(f"Fallout hides {', '.join(cloud.spaces)} {wording.lifting(cloud.until)}.")
+        for lifted in of_type(facts, Lifted):
+            yield Line(f"The fallout lifts from {', '.join(lifted.spaces)}.")
+        yield from super().happenings(facts)
+
+    def goal(self) -> str:
+        return (
+            f"{majority(self.view)} centres win. So does ending a winter as the only power with"
+            f" {SUPERPOWER_NUKES} or more nukes."
+        )
+
+    def _weapons(self, power: str) -> Iterator[Line]:
+        held = [weapon for weapon in self.view.weapons if weapon.power == power]
+        for label, kind, fired in (
+            ("Nukes", "nuke", False),
+            ("Scuds", "scud", False),
+            ("Fired scuds", "scud", True),
+        ):
+            if stock := wording.stocks(w for w in held if w.kind == kind and bool(w.over) == fired):
+                yield Line(f"{label}: {stock}")
+
+    def holdings(self, power: str) -> Iterator[Line]:
+        yield from super().holdings(power)
+        yield from self._weapons(power)
+        if power == self.me and self.view.ranking and not self.view.ending:
+            yield Line(f"Your scuds save first: {', '.join(self.view.ranking)}")
+
+    def board(self) -> Iterator[Section]:
+        view = self.view
+        damage = [Line(f"Destroyed: {', '.join(view.destroyed)}")] * bool(view.destroyed)
+        for until in sorted(set(view.fallout.values()), key=phases.rank):
+            dark = [space for space, date in view.fallout.items() if date == until]
+            damage.append(Line(f"Dark {wording.lifting(until)}: {', '.join(dark)}"))
+        yield Section("Craters and fallout", tuple(damage))
+        yield Section("Abandoned weapons", tuple(self._weapons("")))
+        yield from super().board()
+
+    def _own(self, kind: str) -> list[Weapon]:
+        return [w for w in self.view.weapons if w.power == self.me and w.kind == kind]
+
+    def task(self) -> Iterator[str]:
+        view = self.view
+        yield from super().task()
+        if view.phase[-1] == "M":
+            held = [count(len(self._own(k)), k) for k in ("nuke", "scud") if self._own(k)]
+            if held:
+                yield f"You may use your {listed(held)}. A unit carries only what its move names."
+        if view.asked:
+            yield from self._choices()
+        if view.caller and view.ballot is None:
+            silence = " Silence is no." if self._own("nuke") else " Only nuke holders' votes count."
+            yield f'A disarmament vote is open: answer "Vote yes" or "Vote no".{silence}'
+
+    def _choices(self) -> Iterator[str]:
+        view = self.view
+        ignored = {} if view.options.scuds_stop_own_nukes else view.own_incoming
+        live = {target for target, n in view.incoming.items() if n > ignored.get(target, 0)}
+        for scud in sorted(set(self._own("scud"))):
+            if len(targets := live.intersection(cover(scud))) > 1:
+                order = ", then ".join(ranked(view, scud, targets, view.ranking))
+                yield f"Unless you choose, a scud of yours in {name_of(scud.space)} saves {order}."
+        yield 'To choose, answer "Intercept" and the spaces, the dearest first.'
+
+    def winter_task(self) -> Iterator[str]:
+        allowance, homes = self.view.allowance(self.me), owned_homes(self.view, self.me)
+        if allowance < 0:
+            what = "units or scuds" if self.view.options.weapon_upkeep else "units"
+            yield f"Disband {-allowance} of your {what}."
+        elif allowance and homes:
+            yield (
+                f"Build up to {min(allowance, len(homes))}: army, fleet, nuke or scud, one to a"
+                f" centre, in {' or '.join(homes)}. A weapon does not need the centre empty."
+            )
+        if self.view.caller and self._own("nuke"):
+            first = name_of(self._own("nuke")[0].space)
+            yield f"If the vote passes you lose the nukes that you name, or else one in {first}."
+
+    def winter_template(self) -> Sequence[object]:
+        view = self.view
+        allowance = view.allowance(self.me)
+        if allowance >= 0:
+            return [Waive()] * min(allowance, len(owned_homes(view, self.me)))
+        scuds = self._own("scud") if view.options.weapon_upkeep else []
+        cuts: list[object] = [
+            DisbandScud(scud.space, scud.over or None)
+            for scud in sorted(scuds, key=lambda scud: bool(scud.over))
+        ]
+        cuts += [Remove(str(unit)) for unit in removal_order(view, self.me)]
+        return cuts[:-allowance]

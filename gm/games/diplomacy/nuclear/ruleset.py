@@ -1,0 +1,118 @@
+"""Nuclear Diplomacy, after Stephen Lytton and Felix Kamchung (docs/rules/nuclear-diplomacy.md)."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import Any, ClassVar
+
+import msgspec
+
+from gm.games.api import Event, Option, Prompt, Receipt, Report, Setting, Step
+from gm.games.dice import Dice
+from gm.games.diplomacy import parser
+from gm.games.diplomacy.filing import file
+from gm.games.diplomacy.grammar import Grammar
+from gm.games.diplomacy.nuclear import positions, season, sight, waiting
+from gm.games.diplomacy.nuclear.bot import NuclearBot
+from gm.games.diplomacy.nuclear.clerk import NuclearClerk
+from gm.games.diplomacy.nuclear.facts import NuclearFact, VoteCalled
+from gm.games.diplomacy.nuclear.grammar import KEYWORDS, SHAPES
+from gm.games.diplomacy.nuclear.legal import legal
+from gm.games.diplomacy.nuclear.orders import Ballot, CallVote, Intercept, NuclearOrder
+from gm.games.diplomacy.nuclear.report import NuclearReporter
+from gm.games.diplomacy.nuclear.state import NuclearState, NuclearView, Options
+from gm.games.diplomacy.positions import read
+from gm.games.diplomacy.ruleset import EVERYONE, ORDER_HELP, DiplomacyFamily, check_seats
+
+NuclearStep = Step[NuclearState, NuclearFact]
+
+WEAPON_HELP = """\
+Weapons, with the moves
+  A PAR - BUR with 2 nukes and 1 scud
+  Nuke PAR fires at MUN
+  Scud MUN fires at EDI
+  Recall Scud EDI to MUN
+  Intercept WAR, STP       what scuds save first
+  Intercept none
+Weapons, in winter
+  Build Nuke PAR
+  Build Scud LON
+  Disband Scud MUN
+  Disband Scud MUN over EDI
+  Disarm Nuke PAR          if the vote passes
+In any phase
+  Call disarmament
+  Vote disarmament yes
+  Vote disarmament no
+"""
+
+
+class NuclearDiplomacy(DiplomacyFamily[NuclearState, NuclearView]):
+    title = "Nuclear Diplomacy"
+    order_help = ORDER_HELP + WEAPON_HELP
+    options = (
+        Option("weapon_upkeep", (True, False), "each weapon needs a centre, as a unit does"),
+        Option("capture", ("entry", "autumn"), "when a foreign unit destroys unguarded weapons"),
+        Option("scuds_stop_own_nukes", (True, False), "a scud stops its owner's nukes too"),
+    )
+    state_type: ClassVar[Any] = NuclearState
+    view_type: ClassVar[Any] = NuclearView
+    order_type: ClassVar[Any] = NuclearOrder
+    fact_type: ClassVar[Any] = NuclearFact
+
+    @cached_property
+    def grammar(self) -> Grammar:  # type: ignore[override]
+        return Grammar(KEYWORDS, SHAPES)
+
+    def start(
+        self,
+        seats: Sequence[str],
+        options: Mapping[str, Setting],
+        dice: Dice,
+        position: Mapping[str, Any] | None = None,
+    ) -> NuclearStep:
+        check_seats(seats)
+        given = read(position, positions.NuclearPosition)
+        return Step(positions.set_up(given, msgspec.convert(options, Options)))
+
+    def prompts(self, state: NuclearState) -> Sequence[Prompt]:
+        return () if state.ending else (waiting.prompt(state),)
+
+    def submit(
+        self, state: NuclearState, seat: str, orders: Sequence[NuclearOrder], dice: Dice
+    ) -> NuclearStep:
+        state = state.fork()
+        events: list[Event[NuclearFact]] = []
+        for order in orders:
+            if isinstance(order, Ballot):
+                state.ballots[seat] = order.yes
+            elif isinstance(order, CallVote) and not state.caller:
+                state.caller = seat
+                events.append(Event(EVERYONE, (VoteCalled(phase=state.phase, power=seat),), True))
+        if for_phase := [order for order in orders if not isinstance(order, Ballot | CallVote)]:
+            state.orders[seat] = file(state.orders.get(seat, ()), for_phase)
+        return Step(state, tuple(events))
+
+    def close(self, state: NuclearState, prompt: str, dice: Dice) -> NuclearStep:
+        state = state.fork()
+        return Step(state, season.play(state, dice))
+
+    def view(self, state: NuclearState, viewer: str) -> NuclearView:
+        return sight.view(state, viewer)
+
+    def check(self, view: NuclearView, lines: Sequence[str]) -> Receipt[NuclearOrder]:
+        return parser.check(self.grammar, NuclearClerk(view), lines)
+
+    def legal(self, view: NuclearView) -> Sequence[NuclearOrder]:
+        return list(legal(view))
+
+    def bot(self, view: NuclearView, dice: Dice) -> Sequence[str]:
+        return [str(order) for order in NuclearBot(view, dice).orders()]
+
+    def report(self, view: NuclearView, facts: Sequence[NuclearFact]) -> Report:
+        return NuclearReporter(view, facts).report()
+
+    def position(self, view: NuclearView) -> dict[str, Any]:
+        return positions.write(view)
+
+    def timeless(self, order: NuclearOrder) -> bool:
+        return isinstance(order, Ballot | CallVote | Intercept)

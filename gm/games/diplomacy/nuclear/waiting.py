@@ -1,0 +1,37 @@
+"""Whom a nuclear phase waits for. That must follow from public facts, or the clock would tell."""
+
+from gm.games.api import Prompt
+from gm.games.diplomacy import waiting
+from gm.games.diplomacy.nuclear.interception import cover, working_scuds
+from gm.games.diplomacy.nuclear.state import NuclearState
+
+
+def prompt(state: NuclearState) -> Prompt:
+    playing = waiting.playing(state)
+    asked = [power for power in playing if _has_business(state, power)]
+    if state.fallout:  # N46
+        return waiting.prompt(state, asked, playing, in_the_open=False)
+    kind = state.phase[-1]
+    needed = asked
+    if kind == "I":  # who is asked depends on secret lists, and is never published (N45)
+        torn = {s.power for s in working_scuds(state) if len(state.flying.keys() & cover(s)) > 1}
+        needed = [power for power in playing if power in torn]
+    # A winter list that is just long enough would give away a stock, and a ballot is secret.
+    discreet = [power for power in needed if kind == "A" and _armed(state, power)]
+    done = [p for p in asked if p not in discreet and waiting.complete(state, p)]
+    if kind == "A":
+        done = [power for power in done if power in state.orders]
+    return waiting.prompt(state, asked, needed, done)
+
+
+def _armed(state: NuclearState, power: str) -> bool:
+    return any(weapon.power == power for weapon in state.weapons)
+
+
+def _has_business(state: NuclearState, power: str) -> bool:
+    kind = state.phase[-1]
+    if kind == "I":
+        return power in state.asked
+    if kind == "A":
+        return _armed(state, power) or state.allowance(power) != 0
+    return waiting.has_choice(state, power) or (kind == "M" and _armed(state, power))

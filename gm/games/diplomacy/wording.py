@@ -1,0 +1,85 @@
+"""Facts in a player's words."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from gm.games.api import Ending, Line
+from gm.games.diplomacy.board import name_of
+from gm.games.diplomacy.facts import CenterTaken, Dislodged, Outcome, Why
+from gm.games.diplomacy.orders import Move, Retreat, Support
+
+REASONS = {
+    "bounced": "bounced: {strength} against {against} with {rival}",
+    "head to head": "bounced: {strength} against {against}, head to head with {rival}",
+    "held": "bounced: {strength} against {against} with {rival}",
+    "own unit": "failed: it would dislodge a unit of its own side, {rival}",
+    "no convoy": "failed: no complete chain of fleets was ordered to convoy it",
+    "convoy broken": "convoy disrupted: {rival} was dislodged",
+    "paradox": "convoy disrupted: in a convoy paradox, the army stays",
+    "cut": "cut by {rival}",
+    "dislodged": "dislodged by {rival}, {strength} against {against}",
+    "void": "void: the order it needed was not given, but {rival}",
+    "clash": "disbanded: it met {rival}",
+    "no build left": "failed: no build was left",
+    "centre used": "failed: that centre had built already",
+    "no removal due": "failed: no removal was due",
+    "banned": "failed: the vote banned new nukes this year",
+    "no vote": "not needed: no disarmament vote passed",
+}
+ENDINGS = {
+    "majority": "holding a majority of the centres",
+    "last power": "as the last power with a centre",
+    "superpower": "as the only nuclear superpower",
+}
+
+
+def listed(items: Iterable[str]) -> str:
+    *most, last = list(items) or ["none"]
+    return f"{', '.join(most)} and {last}" if most else last
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def reason(why: Why) -> str:
+    return REASONS[why.cause].format(rival=why.rival, strength=why.strength, against=why.against)
+
+
+def fate(outcome: Outcome[Any]) -> str:
+    order, why = outcome.order, outcome.why
+    if why and why.cause == "own unit" and isinstance(order, Support):
+        return f"does not count against a unit of its own side, {why.rival}"
+    if why and why.cause == "held" and why.rival.split()[2] == "-":
+        return f"{reason(why)}, which could not leave"
+    if why:
+        return reason(why)
+    if outcome.success is False:
+        return "failed, and disbanded" if isinstance(order, Retreat) else "failed"
+    if not outcome.given:
+        return "no order given"
+    return "succeeded" if outcome.success and isinstance(order, Move | Retreat) else ""
+
+
+def dislodged(fact: Dislodged) -> str:
+    return reason(fact.why) if fact.why else "dislodged"
+
+
+def order_line(outcome: Outcome[Any], routed: Dislodged | None) -> Line:
+    notes = [note for note in (fate(outcome), dislodged(routed) if routed else "") if note]
+    if routed or outcome.success is False:
+        return Line(str(outcome.order), "; ".join(notes), "bad")
+    return Line(str(outcome.order), "; ".join(notes), "good" if notes == ["succeeded"] else "")
+
+
+def center_taken(fact: CenterTaken) -> str:
+    center = name_of(fact.space)
+    if fact.by is None:
+        return f"{fact.was} lost {center}."
+    return f"{fact.by} took {center}{f' from {fact.was}' if fact.was else ''}."
+
+
+def ended(ending: Ending) -> str:
+    if ending.how in ENDINGS:
+        return f"The game is over. {ending.winners[0]} wins, {ENDINGS[ending.how]}."
+    return f"The game is over, drawn by {listed(ending.winners)}."
