@@ -184,6 +184,10 @@ class Ruleset(ABC, Generic[StateT, ViewT, OrderT, FactT]):
         """The parts of a submission that each need a fresh view, where orders act at once."""
         return [lines]
 
+    def unordered(self, view: ViewT) -> Sequence[str]:
+        """What the viewer has yet to give orders for, such as "A PAR" or "2 builds"."""
+        return ()
+
     def in_play(self, view: ViewT) -> Sequence[str]:
         """The seats that still need a player."""
         return self.seats

@@ -68,6 +68,16 @@ class DiplomacyFamily(Ruleset[StateT, ViewT, Any, Any], Generic[StateT, ViewT]):
     def is_order(self, line: str) -> bool:
         return self.grammar.is_order(line)
 
+    def unordered(self, view: ViewT) -> Sequence[str]:
+        if view.phase[-1] == "A":
+            allowance = view.allowance(view.viewer)
+            if not allowance or any(order.slot == "winter" for order in view.orders):
+                return ()
+            return ["your builds" if allowance > 0 else "your removals"]
+        units = view.dislodged if view.phase[-1] == "R" else view.units
+        ordered = {order.slot for order in view.orders}
+        return [str(units[s]) for s in waiting.choices(view, view.viewer) if s not in ordered]
+
     def in_play(self, view: ViewT) -> Sequence[str]:
         return [power for power in POWERS if power not in view.out]
 
