@@ -188,6 +188,10 @@ class Ruleset(ABC, Generic[StateT, ViewT, OrderT, FactT]):
         """What the viewer has yet to give orders for, such as "A PAR" or "2 builds"."""
         return ()
 
+    def seating(self, taken: Sequence[str]) -> Sequence[str]:
+        """The seats to start with. A game for a varying number returns those that are taken."""
+        return self.seats
+
     def in_play(self, view: ViewT) -> Sequence[str]:
         """The seats that still need a player."""
         return self.seats
