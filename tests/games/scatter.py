@@ -1,0 +1,182 @@
+"""Random crowded positions, and random order lines for them. Both are in the case format."""
+
+from gm.games.diplomacy.board import (
+    ADJACENT,
+    CENTERS,
+    HOMES,
+    POWERS,
+    REACH,
+    SEAS,
+    SHORES,
+    SPACES,
+    STEPS,
+    convoy_routes,
+    distances,
+)
+
+
+def pairs(position, key):
+    return [(power, item) for power, items in position.get(key, {}).items() for item in items]
+
+
+def by_power(found):
+    lists = {}
+    for power, item in found:
+        lists.setdefault(power, []).append(item)
+    return lists
+
+
+def spaces_in(line):
+    """The spaces that a canonical line names."""
+    words = line.replace(",", " ").replace(">", " ").split()
+    return [word[:3] for word in words if word[:3] in SPACES]
+
+
+def unit_for(rng, space):
+    if space in SEAS or (space in SHORES and rng.random() < 0.35):
+        return f"F {rng.choice(sorted(SPACES[space].fleet))}"
+    return f"A {space}"
+
+
+def around(rng, middle, number):
+    """About the `number` spaces that are nearest to `middle`."""
+    steps = distances(middle)
+    return sorted(SPACES, key=lambda space: steps[space] + 2 * rng.random())[:number]
+
+
+def crowd(rng, size=22):
+    """A standard position whose units stand close enough to fight."""
+    powers = rng.sample(POWERS, rng.randint(2, 5))
+    spaces = around(rng, rng.choice(sorted(SPACES)), size)
+    units = [(rng.choice(powers), unit_for(rng, s)) for s in spaces if rng.random() < 0.8]
+    return {"phase": "S1905M", "units": by_power(units)}
+
+
+def moves(rng, position):
+    """An order line for each unit, by space. Supports and convoys mostly match a move."""
+    units = {unit[2:5]: unit for _, unit in pairs(position, "units")}
+    closed = set(position.get("destroyed", ()))
+    seas = SEAS.intersection([*units, *position.get("fallout", ())])
+    lines, goes = {}, {}
+    for space, unit in rng.sample(sorted(units.items()), len(units)):
+        if space in lines:
+            continue
+        steps = [to for to in STEPS[unit[0]][unit[2:]] if to[:3] not in closed]
+        reach = REACH[unit[0]][unit[2:]]
+        backs = [other for other, to in goes.items() if to in reach]
+        attacks = [other for other in backs if goes[other] in units]
+        roll = rng.random()
+        if roll < (0.7 if attacks else 0.3) and backs:
+            other = rng.choice(attacks or backs)
+            lines[space] = f"{unit} S {units[other]} - {goes[other]}"
+        elif roll < 0.15 and (near := sorted(reach.intersection(units))):
+            lines[space] = f"{unit} S {units[rng.choice(near)]}"
+        elif roll < 0.45 and unit[0] == "A" and (ways := _voyages(space, seas, closed)):
+            goes[space], route = rng.choice(ways)
+            lines[space] = f"{unit} - {goes[space]}{rng.choice(['', ' via convoy'])}"
+            for sea in route:
+                if sea in units and sea not in lines:
+                    lines[sea] = f"F {sea} C {unit} - {goes[space]}"
+        elif roll < 0.9 and steps:
+            to = rng.choice(steps)
+            lines[space], goes[space] = f"{unit} - {to}", to[:3]
+        else:
+            lines[space] = f"{unit} H"
+    return lines
+
+
+def _voyages(origin, seas, closed):
+    if seas.isdisjoint(ADJACENT[origin]):
+        return []
+    shores = sorted(SHORES.intersection(s for sea in seas for s in ADJACENT[sea]) - closed)
+    return [(to, sorted(route)) for to in shores for route in convoy_routes(origin, to, seas)]
+
+
+def nuclear_orders(rng, position, busy=0.25):
+    """(power, line) pairs for any phase, with the weapons used at the rate `busy`.
+
+    Some lines will be refused, as some of a player's are.
+    """
+    make = {"M": _season, "I": _lists, "R": _retreats, "A": _winter}[position["phase"][-1]]
+    lines = make(rng, position, busy)
+    for power in POWERS:
+        if rng.random() < 0.4:
+            lines.append((power, f"Vote disarmament {'yes' if rng.random() < 0.85 else 'no'}"))
+        if rng.random() < 0.04:
+            lines.append((power, "Call disarmament"))
+    return lines
+
+
+def _hot_spots(rng, position):
+    spaces = sorted({unit[2:5] for _, unit in pairs(position, "units")}) or sorted(SPACES)
+    return around(rng, rng.choice(spaces), 6)
+
+
+def _season(rng, position, busy):
+    owners = {unit[2:5]: power for power, unit in pairs(position, "units")}
+    lines = []
+    for space, line in moves(rng, position).items():
+        if line.split()[2] == "-" and rng.random() < 0.7:
+            kinds = [
+                k for k in ("nuke", "scud") if space in position[f"{k}s"].get(owners[space], ())
+            ]
+            line += "".join(f" and {rng.choice([1, 1, 2])} {kind}" for kind in kinds)
+        if rng.random() < 0.95:
+            lines.append((owners[space], line))
+    targets = _hot_spots(rng, position)
+    for kind in ("Nuke", "Scud"):
+        for power, space in pairs(position, f"{kind.lower()}s"):
+            if rng.random() < busy:
+                lines.append((power, f"{kind} {space} fires at {rng.choice(targets)}"))
+    for power, posting in pairs(position, "fired_scuds"):
+        if rng.random() < busy:
+            lines.append((power, f"Recall Scud {posting[4:]} to {posting[:3]}"))
+    return lines + _lists(rng, position, busy, targets)
+
+
+def _lists(rng, position, busy, targets=None):
+    targets = targets or _hot_spots(rng, position)
+    listing = [power for power in POWERS if rng.random() < 0.4]
+    return [(power, f"Intercept {', '.join(rng.sample(targets, 2))}") for power in listing]
+
+
+def _retreats(rng, position, busy):
+    return [
+        (power, f"{unit} R {rng.choice(STEPS[unit[0]][unit[2:]])}")
+        for power, unit in pairs(position, "dislodged")
+        for _ in range(rng.choice([0, 3, 3, 3]))  # the last that is allowed stands
+    ]
+
+
+def _winter(rng, position, busy):
+    kinds = ("A", "F", "Nuke", "Scud")
+    lines = [(p, f"Build {rng.choice(kinds)} {home}") for p in POWERS for home in HOMES[p]]
+    lines += [(power, f"Disband {unit}") for power, unit in pairs(position, "units")]
+    lines += [(power, f"Disband Scud {space}") for power, space in pairs(position, "scuds")]
+    lines += [(power, f"Disarm Nuke {space}") for power, space in pairs(position, "nukes")]
+    lines += [(power, "Waive") for power in POWERS]
+    return [line for line in rng.sample(lines, len(lines)) if rng.random() < 2 * busy]
+
+
+def contents(rng, space, powers, dense):
+    """Random (key, power, item) entries of a position, for one space."""
+    found = []
+    holder = rng.choice(powers)
+    if manned := rng.random() < dense:
+        found.append(("units", holder, unit_for(rng, space)))
+    if space in CENTERS and rng.random() < 0.9:
+        home = SPACES[space].home
+        found.append(("centers", home if home in powers and rng.random() < 0.7 else holder, space))
+    if (manned or space in CENTERS) and rng.random() < dense / 2:
+        for key in rng.choices(("nukes", "scuds", "fired_scuds"), (3, 3, 1), k=rng.randint(1, 3)):
+            over = f">{rng.choice(sorted(ADJACENT[space]))}" * (key == "fired_scuds")
+            found.append((key, holder, space + over))
+    elif not manned and space not in CENTERS and rng.random() < dense / 5:
+        found.append(("abandoned", "", f"{rng.choice(['nuke', 'scud'])} {space}"))
+    return found
+
+
+def assemble(entries, **rest):
+    keys = ("units", "centers", "nukes", "scuds", "fired_scuds")
+    position = {key: by_power((p, item) for k, p, item in entries if k == key) for key in keys}
+    return position | {"abandoned": [item for k, _, item in entries if k == "abandoned"]} | rest
