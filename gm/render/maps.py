@@ -19,7 +19,7 @@ from font_source_sans_pro import font_files_ttf
 from PIL import Image
 
 LIVE = ("<!--live-->", "<!--/live-->")
-PNG_WIDTH = 1024
+PNG_WIDTH = 960
 PNG_BYTES = 200_000
 FONTS = ("SourceSansPro", "SourceSansProBold", "SourceSansProIt")
 
@@ -56,7 +56,7 @@ def _png(drawing: str) -> bytes:
     picture = _picture(drawing)
     for colours in (256, 128, 64, 32):
         file = BytesIO()
-        picture.quantize(colours, Image.Quantize.FASTOCTREE).save(file, "PNG")
+        picture.quantize(colours, Image.Quantize.FASTOCTREE).save(file, "PNG", compress_level=4)
         if file.tell() <= PNG_BYTES:
             break
     return file.getvalue()

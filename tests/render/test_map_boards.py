@@ -1,4 +1,7 @@
-"""Three boards that between them use every symbol, shared with the other map tests."""
+"""Three boards that the other map tests and the benchmark share, and what each must show."""
+
+from collections import Counter
+from xml.etree import ElementTree
 
 from gm.games.diplomacy.board import BOARD, HOMES
 from gm.games.diplomacy.facts import Outcome, Trapped
@@ -7,6 +10,7 @@ from gm.games.diplomacy.nuclear.orders import Carry, Launch, Recall
 from gm.games.diplomacy.nuclear.state import NuclearView, Weapon
 from gm.games.diplomacy.orders import Convoy, Move, Support
 from gm.games.diplomacy.state import Unit, View
+from gm.render import maps
 
 HOME_CENTERS = {space: power for power, homes in HOMES.items() for space in homes}
 
@@ -156,3 +160,42 @@ def bombed():
 
 
 BOARDS = {"opening": opening, "crowded": crowded, "bombed": bombed}
+
+
+def drawn(ruleset, view, facts):
+    """By class, the spaces in which each kind of piece or line is drawn."""
+    found = {}
+    for element in ElementTree.fromstring(maps.svg(ruleset, view, facts)).iterfind(
+        ".//*[@data-in]"
+    ):
+        found.setdefault(element.get("class"), []).append(element.get("data-in"))
+    return {name: sorted(spaces) for name, spaces in found.items()}
+
+
+def test_the_opening_shows_units_and_centres_alone():
+    counts = {name: len(spaces) for name, spaces in drawn(*opening()).items()}
+    assert counts == {"unit": 22, "center": 34}
+
+
+def test_the_crowded_board_shows_every_order():
+    shown = drawn(*crowded())
+    assert shown["move failed"] == ["BUR", "DEN", "GAL", "HEL", "SWE", "VIE", "WAR"]
+    assert shown["support failed"] == ["HOL", "UKR"]
+    assert shown["convoy"] == ["BLA", "ENG"]
+    assert shown["dislodged"] == ["BEL", "RUM"]
+    assert shown["gone"] == ["TRI"]
+    assert (len(shown["move"]), len(shown["support"])) == (10, 6)
+
+
+def test_the_bombed_board_shows_weapons_and_their_work():
+    shown = drawn(*bombed())
+    assert shown["nuke"] == ["ALB", "BEL", "LON", "PAR", "ROM", "STP"]
+    assert Counter(shown["scud"]) == {"BEL": 2, "BUR": 1, "CON": 1, "PAR": 1, "ROM": 1}
+    assert (shown["tether"], shown["posted"]) == (["BRE", "NAP"], ["POR", "TUN"])
+    assert shown["launch"] == ["PAR", "SMY", "STP"]
+    assert (shown["incoming"], shown["stopped"]) == (["EDI", "MUN", "TRI"], ["EDI", "TRI"])
+    assert (shown["interception"], shown["recall"]) == (["LON", "VIE"], ["ROM"])
+    assert (shown["blast"], shown["crater"]) == (["MUN"], ["SEV"])
+    assert shown["gone"] == ["BUD", "MUN"]
+    assert shown["fallout"] == sorted(bombed()[1].fallout)
+    assert not {"MUN", "SEV"} & set(shown["center"])

@@ -10,14 +10,14 @@ Point = tuple[float, float]
 Face = Literal["regular", "bold", "italic"]
 
 WIDTH, HEIGHT = 1280, 1156
-# Pieces are put on the map this much larger than they are drawn in the legend.
+# Units and centres are put on the map this much larger than they are drawn in the legend.
 ZOOM = 1.14
 # The room that each kind of thing may take around its spot.
 UNIT = (40, 34)
-DISLODGED = (33, 28)
+DISLODGED = (31, 26)
 CENTER = (18, 18)
-MARK = (32, 17)
-DATE = (41, 16)
+MARK = (30, 16)
+DATE = (37, 15)
 CARTOUCHE = (1048, 22, 210, 300)  # left, top, width, height
 
 

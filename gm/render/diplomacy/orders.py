@@ -11,12 +11,23 @@ from gm.games.diplomacy.orders import Convoy, Move, Retreat, Support
 from gm.render.diplomacy import arrows, symbols
 from gm.render.diplomacy.chart import ZOOM, chart
 from gm.render.diplomacy.ink import put, tag
-from gm.render.diplomacy.routes import Route, along, by_way_of, length, shortened, trimmed
+from gm.render.diplomacy.routes import (
+    Route,
+    along,
+    bowed,
+    by_way_of,
+    length,
+    shortened,
+    towards,
+    trimmed,
+)
 from gm.render.diplomacy.scene import Scene, anchor
 from gm.render.diplomacy.symbols import COLOURS, Icon
 
 # How far short of a unit's middle a line stops.
 CLEAR = 19
+# Between close neighbours an arrow starts further back, or it would be all head.
+SHORTEST_MOVE = 62
 
 
 def _voyage(order: Move, outcomes: Sequence[Outcome[Any]]) -> list[str]:
@@ -41,10 +52,16 @@ def _voyage(order: Move, outcomes: Sequence[Outcome[Any]]) -> list[str]:
 def _move(scene: Scene, told: Outcome[Move], seas: list[str]) -> tuple[str, Route]:
     order, failed = told.order, told.success is False
     start, end = anchor(order.unit[2:]), anchor(order.to)
+    if not failed and dist(start, end) < SHORTEST_MOVE:
+        start = towards(end, start, SHORTEST_MOVE)
     # A move that failed stops short.
     gaps = (CLEAR - 3 if failed else 0, CLEAR + failed * min(12, dist(start, end) / 10))
     if seas:
-        route = trimmed(by_way_of([start, *map(anchor, seas), end]), *gaps)
+        # The last stretch may swing to either side, to come in clear of the label.
+        *fleets, last = map(anchor, seas)
+        turns = [last, *(along(bowed(last, end, sway), 0.35) for sway in (0, 18, -18, 36, -36))]
+        voyages = [trimmed(by_way_of([start, *fleets, turn, end]), *gaps) for turn in turns]
+        route = scene.traffic.clearest(voyages)
     else:
         route = scene.traffic.route(start, end, gaps)
     line = (arrows.failed_move if failed else arrows.move)(route, COLOURS[told.power].line)
@@ -61,7 +78,7 @@ def _support(scene: Scene, told: Outcome[Support], moves: dict[tuple[str, ...], 
     start = anchor(order.unit[2:])
     if order.spaces[1:] in moves:
         move = moves[order.spaces[1:]]
-        end, gap = shortened(move, max(22, min(36, 0.4 * length(move))))[-1], 0
+        end, gap = shortened(move, max(26, min(36, 0.4 * length(move))))[-1], 0
     elif order.to:  # No such move was made, or none that the viewer saw.
         end, gap = anchor(order.to), CLEAR + 8
     else:

@@ -1,6 +1,6 @@
 """Curves between spots that bend to keep clear of labels, pieces and each other."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from math import dist
 
@@ -10,10 +10,13 @@ Route = list[Point]
 # Sideways sway at the middle of a route, in order of liking.
 SWAYS = (5, -5, 13, -13, 22, -22, 32, -32)
 CELL = 5
+SHORTEST = 30
+HIDDEN_HEAD = 7  # how much worse it is than a hidden shaft
+STEP = 5  # between the points of a route
 
 
 def _curve(start: Point, control: Point, end: Point) -> Route:
-    steps = max(4, round(dist(start, end) / 5))
+    steps = max(4, round(dist(start, end) / STEP))
     return [
         (
             (1 - t) ** 2 * start[0] + 2 * t * (1 - t) * control[0] + t * t * end[0],
@@ -61,7 +64,7 @@ def trimmed(route: Route, start: float, end: float) -> Route:
 
 
 def length(route: Route) -> float:
-    return sum(dist(a, b) for a, b in pairwise(route))
+    return sum(map(dist, route, route[1:]))
 
 
 def along(route: Route, share: float) -> Point:
@@ -71,8 +74,8 @@ def along(route: Route, share: float) -> Point:
 class Traffic:
     """Where the map is already in use, on a coarse grid."""
 
-    def __init__(self) -> None:
-        self._busy: set[tuple[float, float]] = set()
+    def __init__(self, start: "Traffic | None" = None) -> None:
+        self._busy: set[tuple[float, float]] = set(start._busy) if start else set()
 
     def avoid(self, at: Point, size: tuple[float, float]) -> None:
         columns, rows = (
@@ -81,16 +84,28 @@ class Traffic:
         )
         self._busy.update((column, row) for column in columns for row in rows)
 
-    def route(self, start: Point, end: Point, gaps: tuple[float, float]) -> Route:
-        """The clearest way, less a gap at each end."""
+    def _trouble(self, route: Route) -> int:
+        hits = [(x // CELL, y // CELL) in self._busy for x, y in route]
+        return sum(hits) + HIDDEN_HEAD * sum(hits[-4:])
 
-        def trouble(route: Route) -> int:
-            hits = [(x // CELL, y // CELL) in self._busy for x, y in route]
-            # A hidden arrowhead is worse than a hidden shaft.
-            return sum(hits) + 3 * sum(hits[-3:])
-
-        sways = [sway for sway in SWAYS if abs(sway) <= max(5, dist(start, end) / 3)]
-        best = min((trimmed(bowed(start, end, sway), *gaps) for sway in sways), key=trouble)
-        for point in best:
-            self.avoid(point, (4, 4))
+    def clearest(self, routes: Iterable[Route], may_stop_short: bool = True) -> Route:
+        """Takes one of the routes, and stops it early if that keeps its head in sight."""
+        choices = []
+        for route in routes:
+            choices.append((self._trouble(route), route))
+            if not choices[-1][0]:
+                break
+        if may_stop_short and min(trouble for trouble, _ in choices) > HIDDEN_HEAD:
+            for _, route in choices.copy():
+                for short in range(12, min(49, int(length(route)) - SHORTEST), 12):
+                    early = shortened(route, short)
+                    choices.append((self._trouble(early) + short // 3, early))
+        _, best = min(choices, key=lambda choice: choice[0])
+        self._busy.update((x // CELL, y // CELL) for x, y in best)
         return best
+
+    def route(self, start: Point, end: Point, gaps: tuple[float, float]) -> Route:
+        """The clearest way, less a gap at each end. With no last gap it has to arrive."""
+        sways = [sway for sway in SWAYS if abs(sway) <= max(5, dist(start, end) / 3)]
+        routes = (trimmed(bowed(start, end, sway), *gaps) for sway in sways)
+        return self.clearest(routes, may_stop_short=gaps[1] > 0)

@@ -1,6 +1,7 @@
 """What has been put on the map so far, and which spots are still free."""
 
 from collections import defaultdict
+from functools import cache
 from typing import NamedTuple
 
 from gm.render.diplomacy.chart import CENTER, DATE, DISLODGED, MARK, UNIT, ZOOM, Point, chart
@@ -8,6 +9,7 @@ from gm.render.diplomacy.ink import put, width_of
 from gm.render.diplomacy.routes import Traffic
 
 Size = tuple[float, float]
+ZOOMS: dict[Size, float] = {UNIT: ZOOM, CENTER: ZOOM, MARK: 1.07, DATE: 1}
 
 
 class Spot(NamedTuple):
@@ -36,23 +38,27 @@ def _quarters(spot: Spot) -> list[Spot]:
     ]
 
 
+@cache
+def _labels() -> Traffic:
+    traffic = Traffic()
+    for plot in chart().plots.values():
+        for label in (plot.code, *plot.name, *plot.coasts.values()):
+            width = width_of(label.text, label.size, label.face)
+            traffic.avoid(label.at, (width + 4, label.size * 0.7 + 2))
+    return traffic
+
+
 class Scene:
     def __init__(self) -> None:
         self.lines: list[str] = []
         self.pieces: list[str] = []
-        self.traffic = Traffic()
+        self.traffic = Traffic(_labels())
         self._used: set[Point] = set()
         self._extras: defaultdict[str, list[Extra]] = defaultdict(list)
-        for plot in chart().plots.values():
-            for label in (plot.code, *plot.name):
-                width = width_of(label.text, label.size, label.face)
-                self.traffic.avoid(label.at, (width, label.size * 0.7))
-            if plot.center:
-                self.traffic.avoid(plot.center, CENTER)
 
     def place(self, space: str, spot: Spot, picture: str, size: Size, name: str) -> None:
         """`name` is the piece's class, by which a page can find it."""
-        scale = ZOOM * min(1, spot.size[0] / size[0], spot.size[1] / size[1])
+        scale = ZOOMS[size] * min(1, spot.size[0] / size[0], spot.size[1] / size[1])
         self._used.add(spot.at)
         self.traffic.avoid(spot.at, (size[0] * scale * 0.7, size[1] * scale * 0.7))
         self.pieces.append(put(spot.at, picture, scale=scale, class_=name, data_in=space))

@@ -16,8 +16,8 @@ class Colours(NamedTuple):
 
 COLOURS = {
     "Austria": Colours("#c5322d", "#fff", "#b0221e", "#e8503f"),
-    "England": Colours("#233c8f", "#fff", "#233c8f", "#4f66e0"),
-    "France": Colours("#62bdee", INK, "#0b76b5", "#12a3f0"),
+    "England": Colours("#233c8f", "#fff", "#233c8f", "#5560f5"),
+    "France": Colours("#62bdee", INK, "#08609c", "#009dff"),
     "Germany": Colours("#3d3631", "#fff", "#2b2620", "#8b7258"),
     "Italy": Colours("#21803f", "#fff", "#176b32", "#43ac4c"),
     "Russia": Colours("#8c3f9b", "#fff", "#7d2f8c", "#cc74c4"),
@@ -97,7 +97,7 @@ def center(owner: str | None) -> str:
             "circle", r=2.6, fill=INK
         )
     fill, letter = COLOURS[owner][:2] if owner else (SMOKE, "#fff")
-    disc = tag("circle", r=7.4, fill=fill, stroke="#fff", stroke_width=1.2)
+    disc = tag("circle", r=7.4, fill=fill, stroke=letter, stroke_width=1.1)
     return disc + text(owner[0] if owner else "?", (0, 0), 11.5, "bold", fill=letter)
 
 
@@ -117,7 +117,7 @@ def weapon(power: str, icon: Icon, count: int | None = None, sign: Badge | None 
     if sign == "lost":
         hollow = _tablet(icon, caption, PAPER, colours.line, colours.line)
         return hollow + stroke("M-13 6L13-6" if caption else "M-7 6L7-6", ALARM, 1.6)
-    mark = _tablet(icon, caption, colours.piece, colours.lettering, "#fff" if power else INK)
+    mark = _tablet(icon, caption, colours.piece, colours.lettering, colours.lettering)
     return mark + (put((-12, -6), badge(sign), scale=0.7) if sign else "")
 
 

@@ -11,14 +11,14 @@ from gm.render.diplomacy.chart import HEIGHT, PROVINCES, WIDTH, chart
 from gm.render.diplomacy.ink import INK, PAPER, Value, stroke, tag, text
 from gm.render.diplomacy.symbols import COLOURS, SMOKE
 
-SEA = "#c6dcdf"
+SEA = "#c8dcda"
 SEA_INK = "#2c5d72"
 LAND = "#f8f0da"
 COAST = "#29434e"
 # Ripples along the shore, widest first.
-WATER_LINES = ((26, "#cde1e2"), (15, "#d7e8e8"), (6, "#e3efec"))
-NARROWS = "#d7e8e8"
-FOG: dict[str, Value] = {"fill": SMOKE, "fill_opacity": 0.45}
+WATER_LINES = ((26, "#cfe1de"), (15, "#d9e8e4"), (6, "#e3efec"))
+NARROWS = "#d9e8e4"
+FOG: dict[str, Value] = {"fill": SMOKE, "fill_opacity": 0.42}
 HAZE: dict[str, Value] = {"fill": SMOKE, "fill_opacity": 0.25}
 ASHES: dict[str, Value] = {"fill": "#4a2012", "fill_opacity": 0.74}
 
@@ -96,9 +96,9 @@ def _colouring(view: View[Any], space: str) -> tuple[str, dict[str, Value]]:
     if space in view.dark:
         return "dark", FOG
     if owner := view.centers.get(space):
-        return owner, {"fill": COLOURS[owner].wash, "fill_opacity": 0.46}
+        return owner, {"fill": COLOURS[owner].wash, "fill_opacity": 0.5}
     if power := _homeland(view, space):
-        return "", {"fill": COLOURS[power].wash, "fill_opacity": 0.22}
+        return "", {"fill": COLOURS[power].wash, "fill_opacity": 0.27}
     return "", {"fill": "none"}
 
 

@@ -9,7 +9,7 @@ from gm.games.diplomacy.nuclear.facts import ScudSpent, Strike, WeaponsLost
 from gm.games.diplomacy.nuclear.orders import BuildWeapon, Disarm, DisbandScud, Launch, Recall
 from gm.games.diplomacy.nuclear.state import NuclearView, Weapon
 from gm.render.diplomacy import arrows, symbols
-from gm.render.diplomacy.chart import DATE, Point, chart
+from gm.render.diplomacy.chart import DATE, HEIGHT, WIDTH, Point, chart
 from gm.render.diplomacy.ink import tag
 from gm.render.diplomacy.routes import Route, bowed, trimmed
 from gm.render.diplomacy.scene import Scene, Spot, anchor
@@ -61,7 +61,9 @@ def marks(scene: Scene, view: NuclearView, facts: Sequence[Fact]) -> None:
         and fact.success is not False
     }
     posts = {}
-    for weapon, count in sorted(Counter(view.weapons).items()):
+    # The viewer's own come first, to get the best spots.
+    stock = Counter(sorted(view.weapons, key=lambda w: (w.power != view.viewer, w)))
+    for weapon, count in stock.items():
         picture = symbols.weapon(
             weapon.power,
             "posted" if weapon.over else weapon.kind,
@@ -79,15 +81,17 @@ def marks(scene: Scene, view: NuclearView, facts: Sequence[Fact]) -> None:
         scene.mark(weapon.over or weapon.space, picture, "lost")
     laid = scene.lay_marks()
     for weapon, picture in posts.items():
-        route = _flight(anchor(weapon.space), laid[weapon.over, picture], -0.1, 8)
+        route = _flight(scene, anchor(weapon.space), laid[weapon.over, picture], 8)
         line = arrows.tether(route, COLOURS[weapon.power].line)
         scene.lines.append(tag("g", line, class_="tether", data_in=weapon.space))
 
 
-def _flight(start: Point, end: Point, lift: float, gap: float) -> Route:
-    """An arc that rises northward, whichever way it flies."""
-    sway = dist(start, end) * lift * (1 if end[0] > start[0] else -1)
-    return trimmed(bowed(start, end, max(-50, min(50, sway))), 8, gap)
+def _flight(scene: Scene, start: Point, end: Point, gap: float) -> Route:
+    """An arc that, if the way is clear, rises northward. It must end on its target."""
+    sway = min(45, dist(start, end) * 0.16) * (1 if end[0] > start[0] else -1)
+    arcs = [trimmed(bowed(start, end, sway * lift), 8, gap) for lift in (1, 1.7, -1, -1.7, 0.3)]
+    inside = [arc for arc in arcs if all(0 < x < WIDTH and 20 < y < HEIGHT - 20 for x, y in arc)]
+    return scene.traffic.clearest(inside or arcs[-1:], may_stop_short=False)
 
 
 def flights(scene: Scene, facts: Sequence[Fact]) -> None:
@@ -95,13 +99,13 @@ def flights(scene: Scene, facts: Sequence[Fact]) -> None:
     for fact in facts:
         match fact:
             case Outcome(order=Launch(origin=origin, target=target)) if origin != target:
-                route = _flight(anchor(origin), anchor(target), 0.16, 16)
+                route = _flight(scene, anchor(origin), anchor(target), 18)
                 lines.append(("launch", origin, arrows.launch(route)))
             case Outcome(order=Recall(base=base, target=target)) if base != target:
-                route = _flight(anchor(target), anchor(base), -0.1, 17)
+                route = _flight(scene, anchor(target), anchor(base), 19)
                 lines.append(("recall", base, arrows.recall(route, COLOURS[fact.power].line)))
             case ScudSpent(space=space, target=target) if space != target:
-                route = _flight(anchor(space), anchor(target), -0.1, 24)
+                route = _flight(scene, anchor(space), anchor(target), 26)
                 line = arrows.interception(route, COLOURS[fact.power].line)
                 lines.append(("interception", space, line))
     for name, space, line in dict.fromkeys(lines):

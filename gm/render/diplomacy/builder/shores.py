@@ -39,7 +39,7 @@ def land_of(countries: dict[str, BaseGeometry]) -> BaseGeometry:
             # Ireland stands off to leave the Irish Sea room for a fleet.
             translate(ireland, -14, 1),
             _grown(britain, 2.5),
-            _grown(italy, 3.5),
+            _grown(italy, 4.5),
             _grown(jutland, 3.5),
             *map(_band, SURVEY.shores.necks),
         ]

@@ -28,7 +28,7 @@ from gm.render.diplomacy.chart import (
 
 CODE_SIZE = 18
 # What a layout may cost extra for the sake of showing the space's full name.
-NAME_WORTH = 400
+NAME_WORTH = 900
 
 
 class Layout:
@@ -90,14 +90,14 @@ def _plot(code: str, layout: Layout, wording: list[Label]) -> Plot:
     for coast in COASTS.get(code, ()):
         units[coast] = layout.lay(UNIT, place(SURVEY.coasts[coast]), care=0.1)
     title, *name = layout.letter(wording, (x, y - 28))
-    center = layout.lay(CENTER, _city(code), weight=0.5) if code in CENTERS else None
+    center = layout.lay(CENTER, _city(code), weight=0.9) if code in CENTERS else None
     for coast in COASTS.get(code, ()):
         tag = Label(coast[4:].lower(), (0, 0), 13, "italic")
         [coasts[coast]] = layout.letter([tag], units[coast])
-    marks = (layout.lay(MARK, (x, y + 14), care=0.5, weight=0.6),)
+    marks = (layout.lay(MARK, (x, y + 14), care=1.2, weight=0.6),)
     for where, spot in units.items():
-        dislodged[where] = layout.lay(DISLODGED, spot, care=0.5, weight=0.4)
-    date = layout.lay(DATE, title.at, care=0.5, weight=0.3)
+        dislodged[where] = layout.lay(DISLODGED, spot, care=0.7, weight=0.3)
+    date = layout.lay(DATE, title.at, care=1, weight=0.15)
     return Plot("", title, tuple(name), coasts, center, units, dislodged, marks, date)
 
 
@@ -105,9 +105,9 @@ def _settle(code: str, shape: BaseGeometry, ground: Ground) -> tuple[Plot, Layou
     roomy = shape.area > 19000
     best: tuple[float, Plot, Layout] | None = None
     starts = ground.costs(UNIT, _heart(code, shape), [], 1)
-    for cost, unit in ground.several(starts, 3 if roomy else 70):
+    for cost, unit in ground.several(starts, 3 if roomy else 110):
         for handicap, wording in _wordings(code, roomy):
-            layout = Layout(ground, cost * 1.5 + handicap, unit)
+            layout = Layout(ground, cost * 2.6 + handicap, unit)
             plot = _plot(code, layout, wording)
             if layout.cost < (best[0] if best else inf):
                 best = layout.cost, plot, layout
@@ -120,8 +120,8 @@ def _spare_marks(unit: Point, ground: Ground) -> list[Point]:
     """Up to three more spots for marks, where a space has room left near its unit."""
     boxes: list[Box] = []
     for _ in range(3):
-        cost, spot = ground.best(ground.costs(MARK, unit, boxes, 0.3))
-        if cost < 125 and dist(spot, unit) < 75:
+        cost, spot = ground.best(ground.costs(MARK, unit, boxes, 0.7))
+        if cost < 150 and dist(spot, unit) < 75:
             boxes.append((spot, MARK))
     return [spot for spot, _ in boxes]
 
@@ -130,8 +130,8 @@ def plots(shapes: dict[str, BaseGeometry], land: BaseGeometry) -> dict[str, Plot
     left, top, wide, high = CARTOUCHE
     taken: list[Box] = [((left + wide / 2, top + high / 2), (wide, high))]
     found = {}
-    # The smallest choose first, since they have to spill over their borders.
-    by_size = sorted(shapes, key=lambda code: shapes[code].area)
+    # The thin Channel and the smallest choose first, since they have to spill over their borders.
+    by_size = sorted(shapes, key=lambda code: (code != "ENG", shapes[code].area))
     for code in by_size:
         found[code], layout = _settle(code, shapes[code], Ground(shapes[code], land, taken))
         taken += layout.boxes

@@ -1,0 +1,56 @@
+"""From a ruleset's name to its SVG and PNG."""
+
+from concurrent.futures import ThreadPoolExecutor
+from io import BytesIO
+
+import pytest
+from msgspec.structs import replace
+from PIL import Image, ImageChops
+
+from gm.render import maps
+from tests.render.test_map_boards import BOARDS, bombed, opening
+
+
+def difference(one, other):
+    """The largest in any pixel, from 0 to 255."""
+    return ImageChops.difference(one, other).convert("L").getextrema()[1]
+
+
+def test_a_ruleset_without_a_map_has_none():
+    assert maps.svg("noughts-and-crosses", object(), []) is None
+    assert maps.png("noughts-and-crosses", object(), []) is None
+
+
+@pytest.mark.parametrize("board", BOARDS.values())
+def test_a_mail_map_is_at_most_200_kb(board):
+    png = maps.png(*board())
+    assert len(png) <= 200_000
+    assert Image.open(BytesIO(png)).width == maps.PNG_WIDTH
+
+
+def test_a_map_that_would_be_too_large_gives_up_colours(monkeypatch):
+    limit = len(maps.png(*bombed())) - 1
+    monkeypatch.setattr(maps, "PNG_BYTES", limit)
+    assert len(maps._png.__wrapped__(maps.svg(*bombed()))) <= limit
+
+
+def test_cached_layers_give_the_picture_that_one_pass_would():
+    svg = maps.svg(*bombed())
+    assert difference(maps._picture(svg), maps._picture(svg.replace(maps.LIVE[0], ""))) < 8
+
+
+@pytest.mark.parametrize("words", ["PAR", "Paris", "support"], ids=["bold", "italic", "regular"])
+def test_lettering_reaches_the_pixels(words):
+    # resvg drops text in an unknown font without a word.
+    svg = maps.svg(*opening())
+    assert difference(maps._picture(svg), maps._picture(svg.replace(f">{words}<", "><"))) > 50
+
+
+def test_views_that_look_alike_are_drawn_once_even_at_the_same_time():
+    ruleset, view, facts = opening()
+    views = [replace(view, viewer=viewer) for viewer in ("France", "Italy", "public", "gm")]
+    maps._png.cache_clear()
+    with ThreadPoolExecutor(len(views)) as pool:
+        pngs = list(pool.map(lambda view: maps.png(ruleset, view, facts), views))
+    assert all(png is pngs[0] for png in pngs)
+    assert maps.png(ruleset, replace(view, units={}), facts) != pngs[0]
