@@ -9,6 +9,7 @@ import click
 import msgspec
 
 from gm.games.api import GM, PUBLIC, SetupError, facts_for
+from gm.games.dice import ScriptError
 from gm.games.sandbox import Case, Sandbox
 
 
@@ -29,8 +30,9 @@ def command(file: BinaryIO, as_json: bool, truth_only: bool, viewer: str | None)
             if as_json:
                 print(json.dumps({"id": name} | _answer(sandbox, truth_only)))
             else:
-                print(_readable(name, sandbox, viewer or GM))
-        except (SetupError, msgspec.ValidationError) as error:
+                # JSON can hold half a surrogate pair, which no terminal can.
+                print(_readable(name, sandbox, viewer or GM).encode(errors="replace").decode())
+        except (SetupError, ScriptError, msgspec.ValidationError) as error:
             failed = True
             if as_json:
                 print(json.dumps({"id": name, "error": str(error)}))
@@ -76,7 +78,8 @@ def _reports(sandbox: Sandbox, viewers: list[str]) -> dict[str, str]:
             from gm.render.text import report_text  # Jinja2 is slow to import
 
             report = rules.report(rules.view(sandbox.state, viewer), facts_for(events, viewer))
-            mails[viewer].append(report_text(f"{phase} results", report))
+            upcoming = ", ".join(prompt.title for prompt in rules.prompts(sandbox.state))
+            mails[viewer].append(report_text(f"{phase} results", report, upcoming))
     return {viewer: "\n".join(texts) for viewer, texts in mails.items()}
 
 
@@ -103,10 +106,11 @@ def _readable(name: object, sandbox: Sandbox, viewer: str) -> str:
     viewer = viewers[viewer.lower()]
     text = _reports(sandbox, [viewer])[viewer]
     text = text or report_text("Position", rules.report(rules.view(sandbox.state, viewer), ()))
-    refused = [
+    remarks = [f"Skipped, since the game did not play {phase}.\n" for phase in sandbox.skipped]
+    remarks += [
         f"Refused, {seat}: {refusal_text(refusal)}\n"
         for seat, refusals in sandbox.refused.items()
         if viewer in (seat, GM)
         for refusal in refusals
     ]
-    return "".join([f"Case {name}\n\n" if name else "", *refused, "\n" * bool(refused), text])
+    return "".join([f"Case {name}\n\n" if name else "", *remarks, "\n" * bool(remarks), text])

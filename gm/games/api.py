@@ -145,7 +145,7 @@ class Ruleset(ABC, Generic[StateT, ViewT, OrderT, FactT]):
 
     @abstractmethod
     def close(self, state: StateT, prompt: str, dice: Dice) -> Step[StateT, FactT]:
-        """The deadline has come, or everyone is ready."""
+        """The deadline has come, or everyone is ready. The prompt must be an open one."""
 
     @abstractmethod
     def leave(self, state: StateT, seat: str) -> Step[StateT, FactT]:
@@ -179,6 +179,10 @@ class Ruleset(ABC, Generic[StateT, ViewT, OrderT, FactT]):
     @abstractmethod
     def is_order(self, line: str) -> bool:
         """Whether a line looks like an attempt at an order, and not like chat."""
+
+    def rejoin(self, state: StateT, seat: str) -> Step[StateT, FactT]:
+        """Somebody plays a seat again after `leave`. This one sees the truth."""
+        return Step(state)
 
     def batches(self, lines: Sequence[str]) -> Sequence[Sequence[str]]:
         """The parts of a submission that each need a fresh view, where orders act at once."""

@@ -7,6 +7,10 @@ from typing import TypeVar
 T = TypeVar("T")
 
 
+class ScriptError(ValueError):
+    """A scripted draw that the dice could not have made."""
+
+
 class Dice:
     """Draws that depend on the seed and a label alone, so that one never shifts another.
 
@@ -21,7 +25,7 @@ class Dice:
         """A number from 0 to `sides` - 1."""
         if label in self._script:
             if not 0 <= self._script[label] < sides:
-                raise ValueError(f"the scripted draw for {label!r} is not in 0 to {sides - 1}")
+                raise ScriptError(f"the scripted draw for {label!r} is not in 0 to {sides - 1}")
             return self._script[label]
         return int.from_bytes(hmac.digest(self._seed, label.encode(), "sha256")) % sides
 

@@ -2,22 +2,39 @@
 
 from collections.abc import Mapping
 from functools import cache
-from importlib.metadata import entry_points
+from importlib import import_module
+from typing import Any
 
 from gm.games.api import AnyRuleset, Setting, SetupError
 
 GROUP = "fogpost.rulesets"
+# Entry points too, but reading those would slow the start of `fogpost judge`.
+BUILT_IN = {
+    "diplomacy": "gm.games.diplomacy.ruleset:Diplomacy",
+    "nuclear-diplomacy": "gm.games.diplomacy.nuclear.ruleset:NuclearDiplomacy",
+}
 
 
 def names() -> list[str]:
+    from importlib.metadata import entry_points
+
     return sorted(entry_points(group=GROUP).names)
 
 
 @cache
 def load(name: str) -> AnyRuleset:
+    ruleset: AnyRuleset = _find(name)()
+    return ruleset
+
+
+def _find(name: str) -> Any:
+    if name in BUILT_IN:
+        module, _, attribute = BUILT_IN[name].partition(":")
+        return getattr(import_module(module), attribute)
+    from importlib.metadata import entry_points
+
     for entry in entry_points(group=GROUP, name=name):
-        ruleset: AnyRuleset = entry.load()()
-        return ruleset
+        return entry.load()
     raise SetupError(f"there is no ruleset {name!r}; choose from {', '.join(names())}")
 
 

@@ -22,7 +22,7 @@ class Turn(msgspec.Struct, forbid_unknown_fields=True):
 class Case(msgspec.Struct):
     ruleset: str
     options: dict[str, Any] | None = None
-    seed: str | int = ""
+    seed: str | int | None = None
     position: dict[str, Any] | None = None
     dice: dict[str, int] = {}
     turns: list[Turn] = []
@@ -32,8 +32,9 @@ class Sandbox:
     def __init__(self, case: Case) -> None:
         self.case = case
         self.rules: AnyRuleset = registry.load(case.ruleset)
-        self.dice = Dice(str(case.seed), case.dice)
+        self.dice = Dice("" if case.seed is None else str(case.seed), case.dice)
         self.refused: dict[str, list[Refusal]] = {}
+        self.skipped: list[str] = []  # turns whose phase was never played
         self._untold: list[Event[Any]] = []
         options = registry.settle(self.rules, case.options or {})
         self._take(self.rules.start(self.rules.seats, options, self.dice, case.position))
@@ -50,7 +51,8 @@ class Sandbox:
         for turn in self.case.turns:
             for seat in turn.orders:
                 if seat not in self.rules.seats:
-                    raise SetupError(f"{turn.phase} has orders for {seat!r}, which is not a seat")
+                    seats = ", ".join(self.rules.seats)
+                    raise SetupError(f"{turn.phase} has orders for {seat!r}; the seats are {seats}")
             yield from self._reach_and_play(turn)
 
     def _reach_and_play(self, turn: Turn) -> Iterator[tuple[str, list[Event[Any]]]]:
@@ -64,6 +66,7 @@ class Sandbox:
             if wanted is None:
                 raise SetupError(f"{turn.phase!r} is not a phase of {self.rules.title}")
             if not open_now or (self.rules.rank(open_now[0]) or 0) > wanted:
+                self.skipped.append(turn.phase)
                 return
             yield self._close(open_now[0])
         raise SetupError(f"{turn.phase} is more than {MOST_EMPTY_PHASES} phases away")

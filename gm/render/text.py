@@ -6,8 +6,9 @@ from gm.render.templates import environment
 OPENINGS = {"unreadable": "Cannot read it", "not allowed": "Not allowed", "ambiguous": "Unclear"}
 
 
-def report_text(title: str, report: Report) -> str:
-    return environment().get_template("mail/report.txt").render(title=title, report=report)
+def report_text(title: str, report: Report, upcoming: str = "") -> str:
+    template = environment().get_template("mail/report.txt")
+    return template.render(title=title, report=report, upcoming=upcoming)
 
 
 def refusal_reason(refusal: Refusal) -> str:

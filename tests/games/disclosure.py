@@ -48,6 +48,8 @@ def disclosed(viewer, before, told, after, waiting):
             else:
                 waiting.append((spaces, (fact.phase, line)))
                 seen.update(_edge(fact, dark))
+    launches = [str(f.order) for f in told if isinstance(f, facts.Outcome)]
+    seen.update(("in the air", line[-3:]) for line in launches if line.startswith("Nuke"))
     lit = [pair for pair in waiting if set(after["fallout"]).isdisjoint(pair[0])]
     seen.update(line for _, line in lit)
     if not dark:

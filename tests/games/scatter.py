@@ -58,6 +58,15 @@ def moves(rng, position):
     closed = set(position.get("destroyed", ()))
     seas = SEAS.intersection([*units, *position.get("fallout", ())])
     lines, goes = {}, {}
+    for victim in rng.sample(sorted(units), len(units) // 5):
+        near = [s for s, u in units.items() if victim in REACH[u[0]][u[2:]] and s not in lines]
+        if len(near) > 1 and victim not in lines:
+            attacker, backer = rng.sample(near, 2)
+            unit = units[attacker]
+            to = rng.choice([to for to in STEPS[unit[0]][unit[2:]] if to[:3] == victim])
+            lines[victim] = f"{units[victim]} H"
+            lines[attacker], goes[attacker] = f"{unit} - {to}", victim
+            lines[backer] = f"{units[backer]} S {unit} - {victim}"
     for space, unit in rng.sample(sorted(units.items()), len(units)):
         if space in lines:
             continue

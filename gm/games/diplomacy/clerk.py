@@ -19,6 +19,7 @@ from gm.games.diplomacy.orders import (
     Remove,
     Retreat,
     Support,
+    UnitOrder,
     Waive,
 )
 from gm.games.diplomacy.state import Unit, View
@@ -49,6 +50,7 @@ class Clerk(Generic[ViewT]):
         self.view = view
         self.ways = Ways(view)
         self.filing: Filing[Any] = Filing(view.orders)
+        self.remarks: list[str] = []  # on how lines were read
 
     def order(self, sketch: Sketch) -> Order:
         if self.view.ending:
@@ -61,6 +63,13 @@ class Clerk(Generic[ViewT]):
         if isinstance(order, Adjustment) and len(self.filing.written(order.slot)) >= LONGEST_LIST:
             raise Refused(f"a winter list holds at most {LONGEST_LIST} lines")
         return order
+
+    def accept(self, sketch: Sketch, order: Order) -> None:
+        if isinstance(order, UnitOrder):
+            for earlier in self.filing.written(order.slot):
+                if earlier != order:
+                    self.remarks.append(f"A unit has one order, so {order} replaced {earlier}.")
+        self.filing.add(order)
 
     def standing(self) -> tuple[Order, ...]:
         return self.filing.standing()
@@ -272,6 +281,10 @@ class Clerk(Generic[ViewT]):
 
     def cancel(self, sketch: Sketch) -> Order:
         return Cancel(self.space(sketch.parts["at"][0]) if "at" in sketch.parts else None)
+
+    def half_cancel(self, sketch: Sketch) -> Order:
+        why = "Cancel takes only a space, and drops all that was ordered from there"
+        raise Refused(why, [self.cancel(sketch)], "unreadable")
 
     def bare(self, sketch: Sketch) -> Order:
         """In winter the verb may be left out, since only one of the two can be due."""

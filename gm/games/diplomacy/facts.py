@@ -13,9 +13,9 @@ Cause = Literal[
     # Supports and convoys
     "cut", "dislodged", "void",
     # Retreats
-    "clash",
+    "clash", "closed",
     # Winter
-    "no build left", "centre used", "no removal due", "banned", "no vote",
+    "no build left", "centre used", "no removal due", "removed already", "banned", "no vote",
 ]  # fmt: skip
 
 
@@ -64,6 +64,7 @@ class Eliminated(Fact, frozen=True, tag="eliminated", kw_only=True):
 
 class Disorder(Fact, frozen=True, tag="disorder", kw_only=True):
     power: str
+    over: bool = False  # the seat is played again
 
 
 CommonFact = Dislodged | Trapped | CenterTaken | Eliminated | Disorder

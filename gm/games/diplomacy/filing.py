@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Generic
 
-from gm.games.diplomacy.orders import Cancel
+from gm.games.diplomacy.orders import Cancel, Order
 from gm.games.diplomacy.state import OrderT
 
 
@@ -19,7 +19,7 @@ class Filing(Generic[OrderT]):
     def add(self, order: OrderT) -> None:
         if isinstance(order, Cancel):
             for orders in self._slots.values():
-                orders[:] = [o for o in orders if order.space and o.spaces[:1] != (order.space,)]
+                orders[:] = [o for o in orders if not _cancels(order, o)]
             return
         slot = order.slot
         if order.adds_up and slot in self._fresh:
@@ -34,6 +34,10 @@ class Filing(Generic[OrderT]):
 
     def standing(self) -> tuple[OrderT, ...]:
         return tuple([order for orders in self._slots.values() for order in orders])
+
+
+def _cancels(cancel: Cancel, order: Order) -> bool:
+    return order.spaces[:1] == (cancel.space,) if cancel.space else not order.lasts
 
 
 def file(standing: Iterable[OrderT], orders: Iterable[OrderT]) -> tuple[OrderT, ...]:

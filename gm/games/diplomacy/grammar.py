@@ -28,13 +28,14 @@ SHAPES = (
     ("retreat", f"R{UNIT}-{TO}"),
     ("disband", f"{UNIT}(?:[Rr]?-?)D"),
     ("hold", f"H{UNIT}"),
-    ("support", f"{UNIT}S-{TO}<{AIDED}"),
-    ("convoy", f"{UNIT}C-{TO}<{AIDED}"),
+    ("support", f"{UNIT}S-?U?-{TO}<{AIDED}"),
+    ("convoy", f"{UNIT}CU?-{TO}<{AIDED}"),
     ("remove", f"r{UNIT}"),
     ("build", f"{UNIT}B"),
     ("build", "B(?P<at>P)(?P<kind>U)"),
     ("waive", "WB?|BW"),
     ("cancel", f"X(?:L|{UNIT})"),
+    ("half_cancel", "X[^P?]*(?P<at>P).*"),
     ("bare", UNIT),
 )
 
@@ -53,6 +54,11 @@ class Sketch(Struct, frozen=True):
     parts: dict[str, tuple[Token, ...]] = {}
     power: str | None = None
     vague: bool = False  # some name in it means several spaces
+
+    @property
+    def complete(self) -> bool:
+        """The "half" verbs are known slips, matched only to be refused with good advice."""
+        return bool(self.verb) and not self.verb.startswith("half_")
 
 
 class Grammar:
@@ -99,7 +105,7 @@ class Grammar:
 
     def _several(self, text: str) -> Sequence[Sketch]:
         whole = self._one(text)
-        if whole.verb:
+        if whole.complete:
             return [whole]
         pieces = list(self._pieces(text))
         # "If he attacks, A PAR - BUR" is talk about an order, and not one.
@@ -110,7 +116,7 @@ class Grammar:
         piece = self._one(first)
         for pause, more in zip(rest[::2], rest[1::2], strict=True):
             longer = self._one(f"{piece.text}{' and' if pause.isalpha() else pause}{more}")
-            if longer.verb:
+            if longer.complete:
                 piece = longer
                 continue
             if piece.tokens:
@@ -131,6 +137,9 @@ def attempt(sketch: Sketch) -> bool:
     if re.search(r"U[@<]?P[-HSCRrD]|[NK]<?PF", symbols):
         return True
     if re.fullmatch(r"O?U\?[-HSCR](?:\?|U\?-\?)?|O?[BD][UNK]\?", symbols):
+        return True
+    # A command that names no space: "Waive 2 builds", "All units hold", "I vote no".
+    if re.fullmatch(r"O?(?:[BWXIEZFv][^?]+|[XI]|LH|\?{0,2}v\??[ynM]+\??)", symbols):
         return True
     mostly_known = 2 * symbols.count(UNKNOWN) < len(symbols)
     return mostly_known and PLACE in symbols and bool(re.search(r"[^?PO@<&#L]", symbols))

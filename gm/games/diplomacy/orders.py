@@ -8,6 +8,8 @@ from msgspec import Struct
 class Order(Struct, frozen=True, omit_defaults=True, tag_field="order"):
     # Whether several of one slot in one submission all count, or only the last.
     adds_up: ClassVar[bool] = False
+    # Whether it outlasts the phase, and so any Cancel.
+    lasts: ClassVar[bool] = False
 
     @property
     def spaces(self) -> tuple[str, ...]:

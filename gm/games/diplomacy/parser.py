@@ -1,5 +1,6 @@
 """Lines to a receipt. It suggests what a player may have meant, and never guesses."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import islice, product
@@ -12,12 +13,16 @@ from gm.games.diplomacy.board import BOARD, name_of
 from gm.games.diplomacy.clerk import Clerk, Refused
 from gm.games.diplomacy.grammar import LONGEST_LINE, Grammar, Sketch, attempt
 from gm.games.diplomacy.orders import Order
-from gm.games.diplomacy.words import FILLER, PLACE, UNKNOWN, Token
+from gm.games.diplomacy.words import FILLER, NUMBER, PLACE, UNKNOWN, Token
 
-MOST_SUGGESTIONS = 4
+MOST_SUGGESTIONS = 5
 MOST_READINGS = 200
 # Looking for likely words is slow, so a pasted novel gets plain refusals after these.
 MOST_REPAIRS = 40
+# A repair that dropped one of these would suggest the opposite of what was written.
+NEGATION = re.compile(r"\b(?:not|don['’]?t|never|without|with no)\b", re.IGNORECASE)
+# Words that players leave out; a ruleset need not know them all.
+OFTEN_MISSING = ("-", "with", "at", "nuke", "scud")
 
 
 def check(grammar: Grammar, clerk: Clerk[Any], lines: Sequence[str]) -> Receipt[Any]:
@@ -31,16 +36,17 @@ def check(grammar: Grammar, clerk: Clerk[Any], lines: Sequence[str]) -> Receipt[
                 refused.append(Refusal(sketch.text, no.kind, no.why, no.suggestions))
             else:
                 accepted.append(order)
-                clerk.filing.add(order)
+                clerk.accept(sketch, order)
     warnings, notes = clerk.advice(accepted)
+    notes = [*dict.fromkeys(clerk.remarks), *notes]
     return Receipt(tuple(accepted), tuple(refused), clerk.standing(), tuple(warnings), tuple(notes))
 
 
 def _order(grammar: Grammar, clerk: Clerk[Any], sketch: Sketch, repair: bool) -> Order:
     if not sketch.verb:
-        repairs = _repairs(grammar, sketch.tokens) if repair and attempt(sketch) else ()
-        offers = _allowed(grammar, clerk, repairs)
-        raise Refused(_unreadable(sketch), offers[:MOST_SUGGESTIONS], "unreadable")
+        repair = repair and attempt(sketch) and not NEGATION.search(sketch.text)
+        offers = _allowed(grammar, clerk, _repairs(grammar, sketch.tokens) if repair else ())
+        raise Refused(_unreadable(grammar, sketch), offers[:MOST_SUGGESTIONS], "unreadable")
     if sketch.vague:
         return _settle(grammar, clerk, sketch)
     try:
@@ -94,7 +100,7 @@ def _readings(tokens: Sequence[Token]) -> Iterator[Sequence[Token]]:
 
 
 def _repairs(grammar: Grammar, tokens: Sequence[Token]) -> Iterator[Sequence[Token]]:
-    """The line with likely words for unknown ones, without them, cut short, or with a dash."""
+    """The line with likely words for unknown ones, without them, cut short, or filled out."""
     if sum(token.symbol == UNKNOWN for token in tokens) <= 3:
         choices = [_likely(grammar, t.text) if t.symbol == UNKNOWN else [t] for t in tokens]
         yield from islice(product(*choices), MOST_READINGS)
@@ -104,9 +110,15 @@ def _repairs(grammar: Grammar, tokens: Sequence[Token]) -> Iterator[Sequence[Tok
         if token.symbol == UNKNOWN:
             yield tokens[:at]
             break
+    yield _uncounted(known)
+    words = grammar.vocabulary.known
+    missing = [words[word] for word in OFTEN_MISSING if word in words]
     for at in range(1, min(len(known), 12)):
-        if known[at].symbol == known[at - 1].symbol == PLACE:
-            yield [*known[:at], Token("-", "-"), *known[at:]]
+        yield from ([*known[:at], token, *known[at:]] for token in missing)
+
+
+def _uncounted(tokens: Sequence[Token]) -> list[Token]:
+    return [token for token in tokens if token.symbol != NUMBER]
 
 
 @lru_cache(maxsize=512)
@@ -115,13 +127,30 @@ def _likely(grammar: Grammar, word: str) -> list[Token]:
 
     known = grammar.vocabulary.known
     close = get_close_matches(word, known, n=12, cutoff=0.6)
-    return [known[name] for name in close if known[name].symbol != FILLER]
+    # A word of the grammar changes what an order does, so it has to be a closer match.
+    closer = get_close_matches(word, close, n=12, cutoff=0.75)
+    return [
+        known[name]
+        for name in close
+        if known[name].symbol == PLACE or (name in closer and known[name].symbol != FILLER)
+    ]
 
 
-def _unreadable(sketch: Sketch) -> str:
+def _unreadable(grammar: Grammar, sketch: Sketch) -> str:
     if len(sketch.text) > LONGEST_LINE:
         return f"a line may have at most {LONGEST_LINE} characters"
     unknown = [token.text for token in sketch.tokens if token.symbol == UNKNOWN]
     if unknown and attempt(sketch):
         return f'"{unknown[0]}" is not a space or a word of an order'
+    tokens = sketch.tokens
+    if _whole(grammar, _uncounted(tokens)):
+        return "a line orders one thing, so leave out the number and repeat the line for more"
+    cuts = range(2, min(len(tokens), 12))
+    if any(_whole(grammar, tokens[:at]) and _whole(grammar, tokens[at:]) for at in cuts):
+        return "put each order on a line of its own, or a semicolon between them"
     return "it does not have the form of an order"
+
+
+def _whole(grammar: Grammar, tokens: Sequence[Token]) -> bool:
+    sketch = grammar.sketch("", tokens)
+    return sketch.complete and sketch.verb != "bare"

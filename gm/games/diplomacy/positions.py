@@ -27,7 +27,7 @@ def read(given: Mapping[str, Any] | None, form: type[PositionT]) -> PositionT:
         return form(units={power: list(units) for power, units in BOARD.opening_units.items()})
     try:
         # An empty key says nothing, so one that belongs to another ruleset does no harm.
-        kept = {k: v for k, v in given.items() if k == "centers" or v not in ([], {})}
+        kept = {k: v for k, v in given.items() if k == "centers" or v not in ([], {}, None)}
         position = msgspec.convert(kept, form)
     except msgspec.ValidationError as error:
         raise SetupError(f"the position cannot be read: {error}") from error
@@ -43,7 +43,7 @@ def by_power(lists: Mapping[str, list[str]]) -> Iterable[tuple[str, str]]:
         if power not in POWERS:
             raise SetupError(f"{power!r} is not a power; they are {', '.join(POWERS)}")
         for item in items:
-            yield power, item.upper()
+            yield power, " ".join(item.upper().split())
 
 
 def space(code: str) -> str:

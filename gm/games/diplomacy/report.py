@@ -18,7 +18,7 @@ from gm.games.diplomacy.facts import (
     Trapped,
 )
 from gm.games.diplomacy.legal import unit_builds
-from gm.games.diplomacy.orders import Disband, Hold, Remove, UnitOrder, Waive
+from gm.games.diplomacy.orders import Disband, Hold, Remove, Retreat, UnitOrder, Waive
 from gm.games.diplomacy.winter import removal_order
 from gm.games.diplomacy.wording import count, listed
 
@@ -57,23 +57,36 @@ class Reporter(Generic[ViewT]):
         if ending := self.view.ending:
             yield Line(wording.ended(ending), tone="good" if self.me in ending.winners else "")
         yield from self.alarms()
-        trapped = [fact.unit for fact in of_type(self.fresh, Trapped) if fact.power == self.me]
-        for routed in of_type(self.fresh, Dislodged):
-            if routed.power == self.me:
-                end = " It had nowhere to go, and disbanded." if routed.unit in trapped else ""
-                yield Line(f"Your {routed.unit} was {wording.dislodged(routed)}.{end}", tone="bad")
+        own = [outcome for outcome in of_type(self.fresh, Outcome) if outcome.power == self.me]
+        yield from (Line(text, tone="bad") for text in self._setbacks(own))
         taken = of_type(self.fresh, CenterTaken)
         if lost := [name_of(fact.space) for fact in taken if fact.was == self.me]:
             yield Line(f"You lost {listed(lost)}.", tone="bad")
         if won := [name_of(fact.space) for fact in taken if fact.by == self.me]:
             yield Line(f"You took {listed(won)}.", tone="good")
-        own = [outcome for outcome in of_type(self.fresh, Outcome) if outcome.power == self.me]
         if failed := sum(outcome.success is False for outcome in own):
             yield Line(f"{failed} of your orders failed.")
+        idle = [o.order.unit for o in own if isinstance(o.order, Hold) and not o.given]
         if own and not any(outcome.given for outcome in own):
             yield Line("No orders came from you, so the defaults applied.", tone="bad")
+        elif idle:
+            yield Line(f"{listed(idle)} had no order, and held.")
         yield from (Line(f"{f.power} is eliminated.") for f in of_type(self.fresh, Eliminated))
-        yield from (Line(f"{f.power} is in civil disorder.") for f in of_type(self.fresh, Disorder))
+        for fact in of_type(self.fresh, Disorder):
+            yield Line(f"{fact.power} is {'no longer ' * fact.over}in civil disorder.")
+
+    def _setbacks(self, own: Sequence[Outcome[Any]]) -> Iterator[str]:
+        for routed in of_type(self.fresh, Dislodged):
+            if routed.power == self.me:
+                yield f"Your {routed.unit} was {wording.dislodged(routed)}."
+        for trapped in of_type(self.fresh, Trapped):
+            if trapped.power == self.me:
+                yield f"Your {trapped.unit} had nowhere to go, and disbanded."
+        for outcome in own:
+            if isinstance(outcome.order, Retreat) and not outcome.success:
+                yield f"Your {outcome.order.unit} failed to retreat, and disbanded."
+            elif isinstance(outcome.order, Disband | Remove) and not outcome.given:
+                yield f"Your {outcome.order.unit} was disbanded by default."
 
     def alarms(self) -> Iterable[Line]:
         """A variant's own headlines."""
@@ -96,7 +109,8 @@ class Reporter(Generic[ViewT]):
 
     def happenings(self, facts: Sequence[Fact]) -> Iterator[Line]:
         for fact in of_type(facts, Trapped):
-            yield Line(f"{fact.power}'s {fact.unit} had nowhere to go, and disbanded.")
+            if fact.power != self.me:
+                yield Line(f"{fact.power}'s {fact.unit} had nowhere to go, and disbanded.")
         yield from (Line(wording.center_taken(fact)) for fact in of_type(facts, CenterTaken))
 
     def _news(self) -> Iterator[Section]:
@@ -135,7 +149,8 @@ class Reporter(Generic[ViewT]):
         for power in POWERS:
             if power != self.me:
                 title = f"{power} (civil disorder)" if power in self.view.disorder else power
-                yield Section(title, tuple(self.holdings(power)))
+                unseen = [Line("Nothing in the light")] * (power not in self.view.out)
+                yield Section(title, tuple(self.holdings(power)) or tuple(unseen))
         if not self.view.ending:
             yield Section("The goal", (Line(self.goal()),))
 
@@ -144,7 +159,8 @@ class Reporter(Generic[ViewT]):
     def task(self) -> Iterator[str]:
         view, kind = self.view, self.view.phase[-1]
         if kind == "M" and view.units_of(self.me):
-            yield f"Order your {count(len(view.units_of(self.me)), 'unit')}."
+            units = len(view.units_of(self.me))
+            yield f"Order your {units} units." if units > 1 else "Order your unit."
         if kind == "R":
             for space, unit in view.dislodged.items():
                 if unit.power == self.me and view.retreats[space]:

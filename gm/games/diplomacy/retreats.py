@@ -28,9 +28,10 @@ def retreat(state: State[Any], open_to: Mapping[str, tuple[str, ...]]) -> list[O
         if isinstance(order, Retreat):
             rivals = [o for o in going.values() if o.to[:3] == order.to[:3] and o is not order]
             success = space in going and not rivals
-            why = Why("clash", str(rivals[0])) if rivals else None
             if success:
                 state.units[order.to[:3]] = Unit(unit.power, unit.kind, order.to)
+            else:
+                why = Why("clash", str(rivals[0])) if space in going else Why("closed")
         outcomes.append(
             Outcome(
                 phase=state.phase,

@@ -56,11 +56,20 @@ class DiplomacyFamily(Ruleset[StateT, ViewT, Any, Any], Generic[StateT, ViewT]):
     grammar: Grammar
 
     def leave(self, state: StateT, seat: str) -> Step[StateT, Any]:
-        if seat not in waiting.playing(state):
+        if state.ending or seat not in waiting.playing(state):
             return Step(state)
         state = state.fork()
+        state.orders.pop(seat, None)  # N35: a parting shot is not fired
         state.disorder = tuple(sorted((*state.disorder, seat)))
         return Step(state, (Event(EVERYONE, (Disorder(phase=state.phase, power=seat),), True),))
+
+    def rejoin(self, state: StateT, seat: str) -> Step[StateT, Any]:
+        if state.ending or seat not in state.disorder:
+            return Step(state)
+        state = state.fork()
+        state.disorder = tuple(power for power in state.disorder if power != seat)
+        back = Disorder(phase=state.phase, power=seat, over=True)
+        return Step(state, (Event(EVERYONE, (back,), True),))
 
     def ending(self, view: ViewT) -> Ending | None:
         return view.ending
@@ -95,6 +104,12 @@ class DiplomacyFamily(Ruleset[StateT, ViewT, Any, Any], Generic[StateT, ViewT]):
 def check_seats(seats: Sequence[str]) -> None:
     if sorted(seats) != sorted(POWERS):
         raise SetupError(f"Diplomacy has seven seats: {', '.join(POWERS)}")
+
+
+def check_open(state: State[Any], prompt: str) -> None:
+    """Closing a phase twice must not play the next one."""
+    if state.ending or prompt != state.phase:
+        raise ValueError(f"{prompt} is not open")
 
 
 class Diplomacy(DiplomacyFamily[State[StandardOrder], View[StandardOrder]]):
@@ -134,13 +149,15 @@ class Diplomacy(DiplomacyFamily[State[StandardOrder], View[StandardOrder]]):
     def submit(
         self, state: State[StandardOrder], seat: str, orders: Sequence[StandardOrder], dice: Dice
     ) -> Step[State[StandardOrder], StandardFact]:
-        state = state.fork()
+        back = self.rejoin(state, seat) if orders else Step(state)
+        state = back.state.fork()
         state.orders[seat] = file(state.orders.get(seat, ()), orders)
-        return Step(state)
+        return Step(state, back.events)
 
     def close(
         self, state: State[StandardOrder], prompt: str, dice: Dice
     ) -> Step[State[StandardOrder], StandardFact]:
+        check_open(state, prompt)
         state = state.fork()
         return Step(state, (Event(EVERYONE, tuple(season.play(state))),))
 

@@ -7,7 +7,7 @@ from gm.games.api import Prompt
 from gm.games.diplomacy import phases
 from gm.games.diplomacy.board import POWERS
 from gm.games.diplomacy.legal import unit_builds
-from gm.games.diplomacy.orders import Remove
+from gm.games.diplomacy.orders import Order, Remove
 from gm.games.diplomacy.state import State, Table
 
 
@@ -39,7 +39,11 @@ def complete(state: State[Any], power: str) -> bool:
     filed = state.orders.get(power, ())
     if state.phase[-1] != "A":
         return bool(filed) and {order.slot for order in filed}.issuperset(choices(state, power))
-    due = winter_due(state, power)
+    return settles(filed, winter_due(state, power))
+
+
+def settles(filed: Iterable[Order], due: int) -> bool:
+    """Whether a winter list has a line for each build due or, below zero, each removal."""
     lines = [order.spaces for order in filed if isinstance(order, Remove) == (due < 0)]
     return len(set(filter(None, lines))) + lines.count(()) >= abs(due)
 

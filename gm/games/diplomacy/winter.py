@@ -74,7 +74,10 @@ class Adjuster:
                 self.state.units[place[:3]] = Unit(self.power, kind, place)
 
     def _remove(self, order: Remove, given: bool = True) -> None:
-        if not self.owed or order.spaces[0] not in self.state.units:
+        if order.spaces[0] not in self.state.units:
+            self.record(order, "removed already")
+            return
+        if not self.owed:
             self.record(order, "no removal due")
             return
         self.owed -= 1

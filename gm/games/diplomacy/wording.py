@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from typing import Any
 
+from msgspec.structs import asdict
+
 from gm.games.api import Ending, Line
 from gm.games.diplomacy.board import name_of
 from gm.games.diplomacy.facts import CenterTaken, Dislodged, Outcome, Why
@@ -12,14 +14,16 @@ REASONS = {
     "bounced": "bounced: {strength} against {against} with {rival}",
     "head to head": "bounced: {strength} against {against}, head to head with {rival}",
     "held": "bounced: {strength} against {against} with {rival}",
-    "own unit": "failed: it would dislodge a unit of its own side, {rival}",
-    "no convoy": "failed: no complete chain of fleets was ordered to convoy it",
+    "own unit": "failed: blocked by its own side's {unit}",
+    "no convoy": "failed: no complete chain of fleets was ordered to convoy the army",
     "convoy broken": "convoy disrupted: {rival} was dislodged",
     "paradox": "convoy disrupted: in a convoy paradox, the army stays",
     "cut": "cut by {rival}",
     "dislodged": "dislodged by {rival}, {strength} against {against}",
-    "void": "void: the order it needed was not given, but {rival}",
+    "void": "void: it does not match {rival}",
     "clash": "disbanded: it met {rival}",
+    "closed": "disbanded: that space was closed to it",
+    "removed already": "failed: an earlier line removed that unit",
     "no build left": "failed: no build was left",
     "centre used": "failed: that centre had built already",
     "no removal due": "failed: no removal was due",
@@ -43,7 +47,10 @@ def count(number: int, noun: str) -> str:
 
 
 def reason(why: Why) -> str:
-    return REASONS[why.cause].format(rival=why.rival, strength=why.strength, against=why.against)
+    if why.cause == "void" and not why.rival:
+        return "void: no unit stood there"
+    unit = " ".join(why.rival.split()[:2])
+    return REASONS[why.cause].format(unit=unit, **asdict(why))
 
 
 def fate(outcome: Outcome[Any]) -> str:
@@ -55,7 +62,8 @@ def fate(outcome: Outcome[Any]) -> str:
     if why:
         return reason(why)
     if outcome.success is False:
-        return "failed, and disbanded" if isinstance(order, Retreat) else "failed"
+        failed = "failed, and disbanded" if isinstance(order, Retreat) else "failed"
+        return f"{failed}; the fallout hid why"
     if not outcome.given:
         return "no order given"
     return "succeeded" if outcome.success and isinstance(order, Move | Retreat) else ""
@@ -82,4 +90,4 @@ def center_taken(fact: CenterTaken) -> str:
 def ended(ending: Ending) -> str:
     if ending.how in ENDINGS:
         return f"The game is over. {ending.winners[0]} wins, {ENDINGS[ending.how]}."
-    return f"The game is over, drawn by {listed(ending.winners)}."
+    return f"The game is over. Nobody can win any more, so it is a draw: {listed(ending.winners)}."

@@ -14,6 +14,7 @@ UNKNOWN = "?"
 PLACE = "P"
 POWER = "O"
 COAST = "/"
+NUMBER = "#"
 FILLER = " "
 
 # Symbol to spellings; an underscore joins the words of one.
@@ -28,12 +29,12 @@ KEYWORDS = {
     "r": "r",  # retreat after a unit, remove before one
     "D": "d disband disbands remove removes debuild destroy otb off_the_board",
     "B": "b build builds",
-    "W": "w waive waives waived",
+    "W": "w waive waives waived postpone_build do_not_use_build_order",
     "X": "cancel",
     "L": "all everything all_orders all_my_orders",
-    "@": "at @",
+    "@": "at on @",
     "<": "from",
-    FILLER: "the is in my an of please",
+    FILLER: "the is in my an of please unit units via_land by_land",
 }
 ADJECTIVES = {"austrian": "Austria", "french": "France", "german": "Germany"}
 ADJECTIVES |= {"italian": "Italy", "russian": "Russia", "turkish": "Turkey"}
@@ -42,6 +43,7 @@ SHORTEST_PREFIX = 4
 _DASHES = re.compile(r"[-=>\u2010-\u2015\u2212\u2192\u21d2\u2794\u279c\u27a1\u27f6\ufe58]+")
 _SILENT = re.compile(r"['’\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufe0f\ufeff]")
 _SHORT_COAST = re.compile(r"/\s*([nsew])\b")
+_JOINED_COAST = re.compile(r"\b(spa|stp|bul)(?:\s+-\s+)?(nc|sc|ec)\b")
 _WORD = re.compile(r"[^\W\d_]+|\d+|[^\s.,:!/\\()\[\]{}*_\"“”`]")
 
 
@@ -55,7 +57,10 @@ class Token(Struct, frozen=True):
 
 def split(text: str) -> list[str]:
     text = _SILENT.sub("", unicodedata.normalize("NFKC", text)).casefold()
-    return _WORD.findall(_SHORT_COAST.sub(r" \1c", _DASHES.sub(" - ", text)))
+    text = _DASHES.sub(" - ", text)
+    if "c" in text or "/" in text:
+        text = _JOINED_COAST.sub(r"\1 \2", _SHORT_COAST.sub(r" \1c", text))
+    return _WORD.findall(text)
 
 
 class Vocabulary:
@@ -114,7 +119,7 @@ class Vocabulary:
             return token, 1
         if word in self._prefixes:
             return Token(PLACE, word, self._prefixes[word]), 1
-        return Token("#" if word.isascii() and word.isdigit() else UNKNOWN, word), 1
+        return Token(NUMBER if word.isascii() and word.isdigit() else UNKNOWN, word), 1
 
 
 def _append(found: list[Token], token: Token) -> None:

@@ -1,6 +1,7 @@
 """Takes nuclear orders (N52), from the sender's view alone (N47)."""
 
 from collections.abc import Sequence
+from itertools import pairwise, permutations
 
 from gm.games.diplomacy.board import name_of
 from gm.games.diplomacy.clerk import Clerk, Refused
@@ -8,6 +9,7 @@ from gm.games.diplomacy.grammar import Sketch
 from gm.games.diplomacy.nuclear import advice
 from gm.games.diplomacy.nuclear.grammar import NUMBERS
 from gm.games.diplomacy.nuclear.orders import (
+    KINDS,
     Ballot,
     BuildWeapon,
     CallVote,
@@ -20,12 +22,13 @@ from gm.games.diplomacy.nuclear.orders import (
     Launch,
     Recall,
 )
-from gm.games.diplomacy.nuclear.state import NuclearView
+from gm.games.diplomacy.nuclear.state import NuclearView, Weapon
 from gm.games.diplomacy.orders import Adjustment, Move, Order
 from gm.games.diplomacy.wording import count
-from gm.games.diplomacy.words import PLACE
+from gm.games.diplomacy.words import NUMBER, PLACE
 
 MOST_CARGO = 999
+WEAPONS: dict[str, Kind] = {"N": "nuke", "K": "scud"}
 
 
 class NuclearClerk(Clerk[NuclearView]):
@@ -43,6 +46,11 @@ class NuclearClerk(Clerk[NuclearView]):
             warnings + advice.warnings(self.view, standing),
             notes + advice.notes(self.view, standing, accepted),
         )
+
+    def accept(self, sketch: Sketch, order: Order) -> None:
+        super().accept(sketch, order)
+        if "cargo" in sketch.parts and not isinstance(order, Move):
+            self.remarks.append(f"Only a move takes a carry clause, so it is left out of {order}.")
 
     def notes_on_winter(self, lines: Sequence[Adjustment]) -> list[str]:
         return advice.winter_notes(self.view, lines)
@@ -62,16 +70,16 @@ class NuclearClerk(Clerk[NuclearView]):
         order = super().move(sketch)
         if "cargo" not in sketch.parts or not isinstance(order, Move):
             return order
-        cargo, number = {"N": 0, "K": 0}, 1
-        for token in sketch.parts["cargo"]:
-            if token.symbol == "#":
-                number = NUMBERS.get(token.text) or int(token.text)
-            elif token.symbol in cargo:
-                cargo[token.symbol] = min(cargo[token.symbol] + number, MOST_CARGO)
-                number = 1
+        cargo = dict.fromkeys(KINDS, 0)
+        for before, token in pairwise(sketch.parts["cargo"]):
+            if kind := WEAPONS.get(token.symbol):
+                number = self.view.stock(kind, order.spaces[0]) if before.symbol == "L" else 1
+                if before.symbol == NUMBER:
+                    number = NUMBERS.get(before.text) or int(before.text)
+                cargo[kind] = min(cargo[kind] + number, MOST_CARGO)
         if not any(cargo.values()):
             return order
-        return Carry(order.unit, order.to, order.via_convoy, cargo["N"], cargo["K"])
+        return Carry(order.unit, order.to, order.via_convoy, cargo["nuke"], cargo["scud"])
 
     def fire(self, sketch: Sketch) -> Order:
         self.during("M", "firing")
@@ -86,21 +94,34 @@ class NuclearClerk(Clerk[NuclearView]):
     def half_fire(self, sketch: Sketch) -> Order:
         if self.view.phase[-1] == "A":
             raise Refused("say Build, Disband or Disarm before it", kind="unreadable")
-        kind = _kind(sketch)
+        self.during("M", "firing")
+        kinds = [WEAPONS[t.symbol] for t in sketch.tokens if t.symbol in WEAPONS] or KINDS
+        named = [self.space(token) for token in sketch.tokens if token.symbol == PLACE]
         raise Refused(
-            f"name both origin and target, as in: {kind.title()} ORIGIN fires at TARGET."
-            " A weapon moves only when a unit carries it",
-            kind="unreadable",
+            f'write "{kinds[0].title()} ORIGIN fires at TARGET", or have a unit carry it',
+            [
+                Launch(origin, target) if kind == "nuke" else FireScud(origin, target)
+                for kind in kinds
+                for origin, target in permutations(named, 2)
+                if self.view.stock(kind, origin) and origin != target
+            ],
+            "unreadable",
         )
+
+    def half_recall(self, sketch: Sketch) -> Order:
+        self.during("M", "a recall")
+        offers = [Recall(scud.space, scud.over) for scud in self._posted()]
+        raise Refused("a recall names the scud's target and then its base", offers, "unreadable")
+
+    def _posted(self) -> list[Weapon]:
+        return sorted({w for w in self.view.weapons if w.over and w.power == self.view.viewer})
 
     def recall(self, sketch: Sketch) -> Order:
         self.during("M", "a recall")
         order = Recall(self.space(sketch.parts["at"][0]), self._posting(sketch))
         if not self.view.stock("scud", order.base, order.target):
-            posted = {Recall(w.space, w.over) for w in self.view.weapons if w.over}
-            mine = [o for o in posted if self.view.stock("scud", o.base, o.target)]
             why = f"you have no scud from {name_of(order.base)} over {name_of(order.target)}"
-            raise Refused(why, sorted(map(str, mine)))
+            raise Refused(why, [Recall(scud.space, scud.over) for scud in self._posted()])
         self._in_stock("scud", order.base, self._repeats(order), order.target)
         return order
 
@@ -124,10 +145,15 @@ class NuclearClerk(Clerk[NuclearView]):
     def disband_weapon(self, sketch: Sketch) -> Order:
         self.during("A", "disbanding a weapon")
         space = self.space(sketch.parts["at"][0])
+        posted = [
+            DisbandScud(w.space, w.over) for w in self._posted() if space in (w.space, w.over)
+        ]
         if _kind(sketch) == "nuke":
             offers = [Disarm(space)] if self.view.stock("nuke", space) else []
             raise Refused("a nuke cannot be disbanded, only disarmed after a vote", offers)
         order = DisbandScud(space, self._posting(sketch) if "to" in sketch.parts else None)
+        if posted and not self.view.stock("scud", space, order.over or ""):
+            raise Refused('a fired scud is named by its base, "over" and its target', posted)
         self._in_stock("scud", space, self._repeats(order), order.over or "")
         return order
 
@@ -145,4 +171,5 @@ class NuclearClerk(Clerk[NuclearView]):
 
 
 def _kind(sketch: Sketch) -> Kind:
-    return "nuke" if any(token.symbol == "N" for token in sketch.tokens) else "scud"
+    """The weapon that a line is about; a carry clause may name others after it."""
+    return next(WEAPONS[token.symbol] for token in sketch.tokens if token.symbol in WEAPONS)

@@ -1,7 +1,7 @@
 """The words and shapes of nuclear orders (N51)."""
 
 from gm.games.diplomacy import grammar, words
-from gm.games.diplomacy.grammar import TO, UNIT, WAY
+from gm.games.diplomacy.grammar import TO, UNIT
 
 NUMBERS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6}
 
@@ -26,32 +26,36 @@ KEYWORDS = words.KEYWORDS | {
 
 WEAPON = "[NK]"
 FROM = "[@<]?(?P<at>P)"
-CARGO = "(?P<cargo>&#?[NK](?:&?#?[NK])*)"
+CARGO = "(?P<cargo>&[#L]?[NK](?:&?[#L]?[NK])*)"
 
-SHAPES = (
+PLAIN_SHAPES = (
     *grammar.SHAPES,
-    ("move", f"-?{UNIT}{WAY}{CARGO}"),
-    ("move", f"-?{UNIT}{CARGO}{WAY}"),
-    ("move", f"-?{UNIT}-{TO}{CARGO}(?P<via>V)"),
-    ("fire", f"{WEAPON}{FROM}F[@-]{TO}"),
-    ("fire", f"F{WEAPON}{FROM}[@-]{TO}"),
+    ("fire", f"{WEAPON}{FROM}F[@^-]{TO}"),
+    ("fire", f"F{WEAPON}{FROM}[@^-]{TO}"),
     ("fire", f"F{WEAPON}[@-]{TO}<(?P<at>P)"),
-    ("half_fire", f"F?{WEAPON}[@<-]?PF?(?:[@<-]?P)?|F{WEAPON}"),
+    ("half_fire", f"F?{WEAPON}[@<-]?PF?(?:[@<-]?P)?|F{WEAPON}|U?PF{WEAPON}?[@-]P"),
     ("recall", f"EK[<^]?{TO}-(?P<at>P)"),
+    ("half_recall", "EK?[<^-]?P?"),
     ("intercept", "I(?:0|(?P<ranking>P(?:&?P)*))"),
     ("build_weapon", f"B{WEAPON}{FROM}"),
     ("build_weapon", f"{WEAPON}{FROM}B"),
     ("disband_weapon", f"[Dr]{WEAPON}{FROM}(?:\\^{TO})?"),
     ("disband_weapon", f"dK{FROM}(?:\\^{TO})?"),
+    ("disband_weapon", f"K{FROM}(?:\\^{TO})?D"),
     ("disarm", f"[Zd]N{FROM}"),
     ("disband", f"d{UNIT}"),
     ("call_vote", "Qv?Mv?"),
     ("ballot", "(?:vM?|Mv)(?P<answer>[yn])M?"),
-    # N9: a carry clause on any other order is ignored.
+)
+
+SHAPES = (
+    *PLAIN_SHAPES,
+    ("move", f"-?{UNIT}-{TO}{CARGO}(?P<via>V)"),
+    # Only a move heeds a carry clause; on any other order it is ignored (N9).
     *(
         (verb, with_cargo)
-        for verb, shape in grammar.SHAPES
-        if verb in ("hold", "support", "convoy", "retreat", "disband")
+        for verb, shape in PLAIN_SHAPES
+        if "(?P<at>" in shape and verb != "bare"
         for with_cargo in (f"(?:{shape}){CARGO}", shape.replace(UNIT, UNIT + CARGO))
     ),
 )

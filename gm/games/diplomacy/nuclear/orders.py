@@ -115,6 +115,8 @@ class Disarm(Order, frozen=True, tag="disarm"):
 
 
 class CallVote(Order, frozen=True, tag="call"):
+    lasts: ClassVar[bool] = True
+
     @property
     def slot(self) -> str:
         return "call"
@@ -124,6 +126,7 @@ class CallVote(Order, frozen=True, tag="call"):
 
 
 class Ballot(Order, frozen=True, tag="ballot"):
+    lasts: ClassVar[bool] = True
     yes: bool
 
     @property

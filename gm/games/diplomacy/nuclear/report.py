@@ -23,7 +23,7 @@ from gm.games.diplomacy.nuclear.facts import (
     WeaponsLost,
 )
 from gm.games.diplomacy.nuclear.interception import cover, ranked
-from gm.games.diplomacy.nuclear.orders import DisbandScud
+from gm.games.diplomacy.nuclear.orders import KINDS, DisbandScud
 from gm.games.diplomacy.nuclear.state import NuclearView, Weapon
 from gm.games.diplomacy.orders import Remove, Waive
 from gm.games.diplomacy.report import Reporter, of_type
@@ -48,7 +48,8 @@ class NuclearReporter(Reporter[NuclearView]):
 
     def _losses(self, facts: Sequence[Fact]) -> Iterator[str]:
         for razed in of_type(facts, CenterRazed):
-            yield f"{wording.whose(razed.power, self.me)} centre {name_of(razed.space)} is gone."
+            whose = wording.whose(razed.power, self.me)
+            yield f"{whose} centre {name_of(razed.space)} was destroyed."
         for killed in of_type(facts, Killed):
             yield f"{wording.whose(killed.power, self.me)} {killed.unit} died in the blast."
         yield from (wording.weapons_lost(fact, self.me) for fact in of_type(facts, WeaponsLost))
@@ -92,18 +93,23 @@ class NuclearReporter(Reporter[NuclearView]):
             ("Fired scuds", "scud", True),
         ):
             if stock := wording.stocks(w for w in held if w.kind == kind and bool(w.over) == fired):
-                yield Line(f"{label}: {stock}")
+                marks = power != self.me and not self.view.whole
+                yield Line(f"{label}: {stock}", "number not shown" * marks)
 
     def holdings(self, power: str) -> Iterator[Line]:
         yield from super().holdings(power)
         yield from self._weapons(power)
-        if power == self.me and self.view.ranking and not self.view.ending:
+        if power != self.me or self.view.ending:
+            return
+        if self.view.ranking:
             yield Line(f"Your scuds save first: {', '.join(self.view.ranking)}")
+        if self.view.ballot is not None:
+            yield Line(f"Your disarmament ballot: {'yes' if self.view.ballot else 'no'}")
 
     def board(self) -> Iterator[Section]:
         view = self.view
         damage = [Line(f"Destroyed: {', '.join(view.destroyed)}")] * bool(view.destroyed)
-        for until in sorted(set(view.fallout.values()), key=phases.rank):
+        for until in sorted(set(() if view.ending else view.fallout.values()), key=phases.rank):
             dark = [space for space, date in view.fallout.items() if date == until]
             damage.append(Line(f"Dark {wording.lifting(until)}: {', '.join(dark)}"))
         yield Section("Craters and fallout", tuple(damage))
@@ -119,7 +125,13 @@ class NuclearReporter(Reporter[NuclearView]):
         if view.phase[-1] == "M":
             held = [count(len(self._own(k)), k) for k in ("nuke", "scud") if self._own(k)]
             if held:
-                yield f"You may use your {listed(held)}. A unit carries only what its move names."
+                yield f"You have {listed(held)}. A unit carries only the weapons its move names."
+        routed = [space for space, unit in view.dislodged.items() if unit.power == self.me]
+        if view.phase[-1] == "R" and routed:
+            if view.dark:
+                yield "In fog a space on offer may prove closed, and the unit then disbands."
+            if any(view.stock(kind, space) for kind in KINDS for space in routed):
+                yield "A unit takes its weapons when it retreats, and loses them if it disbands."
         if view.asked:
             yield from self._choices()
         if view.caller and view.ballot is None:
@@ -130,17 +142,20 @@ class NuclearReporter(Reporter[NuclearView]):
         view = self.view
         ignored = {} if view.options.scuds_stop_own_nukes else view.own_incoming
         live = {target for target, n in view.incoming.items() if n > ignored.get(target, 0)}
+        yield "Choose what your scuds defend. Each stops one nuke."
         for scud in sorted(set(self._own("scud"))):
             if len(targets := live.intersection(cover(scud))) > 1:
                 order = ", then ".join(ranked(view, scud, targets, view.ranking))
-                yield f"Unless you choose, a scud of yours in {name_of(scud.space)} saves {order}."
-        yield 'To choose, answer "Intercept" and the spaces, the dearest first.'
+                yield f"If you do not, from {name_of(scud.space)} they defend {order}."
+        yield 'To choose, write "Intercept" and the spaces to save, the most important first.'
 
     def winter_task(self) -> Iterator[str]:
         allowance, homes = self.view.allowance(self.me), owned_homes(self.view, self.me)
         if allowance < 0:
             what = "units or scuds" if self.view.options.weapon_upkeep else "units"
             yield f"Disband {-allowance} of your {what}."
+            if self.view.options.weapon_upkeep and (self._own("nuke") or self._own("scud")):
+                yield "Each weapon needs a centre, as a unit does. A nuke cannot be disbanded."
         elif allowance and homes:
             yield (
                 f"Build up to {min(allowance, len(homes))}: army, fleet, nuke or scud, one to a"
@@ -148,7 +163,10 @@ class NuclearReporter(Reporter[NuclearView]):
             )
         if self.view.caller and self._own("nuke"):
             first = name_of(self._own("nuke")[0].space)
-            yield f"If the vote passes you lose the nukes that you name, or else one in {first}."
+            yield (
+                'If the vote passes you give up at least one nuke. Name each with "Disarm Nuke"'
+                f" and its space, or you lose one in {first}."
+            )
 
     def winter_template(self) -> Sequence[object]:
         view = self.view

@@ -21,7 +21,13 @@ from gm.games.diplomacy.nuclear.orders import Ballot, CallVote, Intercept, Nucle
 from gm.games.diplomacy.nuclear.report import NuclearReporter
 from gm.games.diplomacy.nuclear.state import NuclearState, NuclearView, Options
 from gm.games.diplomacy.positions import read
-from gm.games.diplomacy.ruleset import EVERYONE, ORDER_HELP, DiplomacyFamily, check_seats
+from gm.games.diplomacy.ruleset import (
+    EVERYONE,
+    ORDER_HELP,
+    DiplomacyFamily,
+    check_open,
+    check_seats,
+)
 
 NuclearStep = Step[NuclearState, NuclearFact]
 
@@ -80,8 +86,9 @@ class NuclearDiplomacy(DiplomacyFamily[NuclearState, NuclearView]):
     def submit(
         self, state: NuclearState, seat: str, orders: Sequence[NuclearOrder], dice: Dice
     ) -> NuclearStep:
-        state = state.fork()
-        events: list[Event[NuclearFact]] = []
+        back = self.rejoin(state, seat) if orders else Step(state)
+        state = back.state.fork()
+        events: list[Event[NuclearFact]] = list(back.events)
         for order in orders:
             if isinstance(order, Ballot):
                 state.ballots[seat] = order.yes
@@ -93,6 +100,7 @@ class NuclearDiplomacy(DiplomacyFamily[NuclearState, NuclearView]):
         return Step(state, tuple(events))
 
     def close(self, state: NuclearState, prompt: str, dice: Dice) -> NuclearStep:
+        check_open(state, prompt)
         state = state.fork()
         return Step(state, season.play(state, dice))
 

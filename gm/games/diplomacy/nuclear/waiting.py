@@ -2,6 +2,7 @@
 
 from gm.games.api import Prompt
 from gm.games.diplomacy import waiting
+from gm.games.diplomacy.legal import owned_homes
 from gm.games.diplomacy.nuclear.interception import cover, working_scuds
 from gm.games.diplomacy.nuclear.state import NuclearState
 
@@ -16,12 +17,20 @@ def prompt(state: NuclearState) -> Prompt:
     if kind == "I":  # who is asked depends on secret lists, and is never published (N45)
         torn = {s.power for s in working_scuds(state) if len(state.flying.keys() & cover(s)) > 1}
         needed = [power for power in playing if power in torn]
+    return waiting.prompt(state, asked, needed, [p for p in asked if _complete(state, p)])
+
+
+def _complete(state: NuclearState, power: str) -> bool:
+    if state.phase[-1] != "A":
+        return waiting.complete(state, power)
     # A winter list that is just long enough would give away a stock, and a ballot is secret.
-    discreet = [power for power in needed if kind == "A" and _armed(state, power)]
-    done = [p for p in asked if p not in discreet and waiting.complete(state, p)]
-    if kind == "A":
-        done = [power for power in done if power in state.orders]
-    return waiting.prompt(state, asked, needed, done)
+    filed = state.orders.get(power, ())
+    return not _armed(state, power) and waiting.settles(filed, _winter_due(state, power))
+
+
+def _winter_due(state: NuclearState, power: str) -> int:
+    """A weapon can be built in a centre that holds a unit (N29)."""
+    return min(state.allowance(power), len(owned_homes(state, power)))
 
 
 def _armed(state: NuclearState, power: str) -> bool:
@@ -33,5 +42,5 @@ def _has_business(state: NuclearState, power: str) -> bool:
     if kind == "I":
         return power in state.asked
     if kind == "A":
-        return _armed(state, power) or state.allowance(power) != 0
+        return _armed(state, power) or _winter_due(state, power) != 0
     return waiting.has_choice(state, power) or (kind == "M" and _armed(state, power))

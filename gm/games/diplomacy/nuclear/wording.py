@@ -21,17 +21,21 @@ LOSSES = {
 
 def strike(fact: Strike) -> str:
     target = name_of(fact.target)
-    stops = [f"{fact.by_fired} in an air burst"] * bool(fact.by_fired)
-    stops += [f"{fact.by_stationary} from the ground"] * bool(fact.by_stationary)
     text = f"{count(fact.nukes, 'nuke')} flew at {target}."
-    if stops:
-        text += f" Scuds stopped {listed(stops)}."
+    if fact.by_fired:
+        text += f" {_stopped(fact.by_fired, 'fired')}, in an air burst."
+    if fact.by_stationary:
+        text += f" {_stopped(fact.by_stationary, 'stationary')}."
     if not fact.struck:
         return f"{text} {target} is spared."
     text += f" {target} is {'swept clear' if fact.target in SEAS else 'destroyed'}."
     if fact.chain:
         return f"{text} Nukes there set off a chain reaction that destroyed {name_of(fact.chain)}."
-    return f"{text} Nukes there went up too." if fact.chained else text
+    return f"{text} Nukes there went up too, which prolongs the fallout." if fact.chained else text
+
+
+def _stopped(number: int, sort: str) -> str:
+    return f"A {sort} scud stopped 1" if number == 1 else f"{sort.title()} scuds stopped {number}"
 
 
 def whose(power: str, me: str) -> str:
@@ -44,11 +48,12 @@ def scud_spent(fact: ScudSpent, me: str) -> str:
 
 
 def weapons_lost(fact: WeaponsLost, me: str) -> str:
-    what = count(fact.number, fact.kind) if fact.number else f"{fact.kind}s"
+    what = count(fact.number, fact.kind).removeprefix("1 ") if fact.number else f"{fact.kind}s"
+    were = "was" if fact.number == 1 else "were"
     where = f"in {name_of(fact.space)}"
     if fact.over:
         where = f"fired from {name_of(fact.space)} over {name_of(fact.over)}"
-    return f"{whose(fact.power, me)} {what} {where}: {LOSSES[fact.how]}."
+    return f"{whose(fact.power, me)} {what} {where} {were} {LOSSES[fact.how]}."
 
 
 def vote_closed(fact: VoteClosed) -> str:
