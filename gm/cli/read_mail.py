@@ -43,7 +43,8 @@ def describe(letter: Letter, ruleset: AnyRuleset, seat: str) -> dict[str, Any]:
     for item in parsed.commands:
         if isinstance(item, kinds.Press):
             if not item.held:
-                to = ["GM" if name == GM else name for name in item.to if name != seat]
+                readers = [name for name in item.to if name != seat] or [seat]
+                to = ["GM" if name == GM else name for name in readers]
                 press.append({"to": to, "text": item.text})
         elif not isinstance(item, kinds.Orders):
             others.append(repr(item))
@@ -57,7 +58,7 @@ def describe(letter: Letter, ruleset: AnyRuleset, seat: str) -> dict[str, Any]:
     receipt = ruleset.check(view, lines)
     for refusal in receipt.refused:
         missing = [text for text in refusal.suggestions if text not in refusal.why]
-        hint = f" Did you mean {' or '.join(missing)}?" if missing else ""
+        hint = f". Did you mean {' or '.join(missing)}?" if missing else ""
         problems.append(Problem(refusal.line, refusal.why + hint))
     orders = [str(order) for order in receipt.standing]
     kind: str = letter.kind

@@ -13,6 +13,11 @@ _PHASE = re.compile(rf"\b(?:{_SEASON}|[a-z]?\d{{4}}[a-z]?|[sfw]\d\d[mrab]?)\b", 
 _RANGE = re.compile(r"(?:^| )(from|to|lines) ", re.I)
 _ADDRESS = re.compile(r"[\w.+='-]+@[\w-]+(?:\.[\w-]+)+")
 _SENTENCE = re.compile(r"\b(?:is|was|has|had|went|seems|follows?|come|continue)\b", re.I)
+_BAD_SIGNON = kinds.Refused(
+    "SIGNON needs your power, the game and your password. "
+    "Write SIGNON Fgame password, or signon game France password.",
+    "SIGNON",
+)
 _NOT_SENT = "This press was not sent: "
 
 
@@ -31,8 +36,13 @@ class Found(NamedTuple):
         return self.get("game").lower()
 
 
-def not_offered(what: str) -> kinds.Refused:
-    return kinds.Refused(f"This judge does not offer {what}, so this line did nothing.")
+def not_offered(what: str, keyword: str = "") -> kinds.Refused:
+    return kinds.Refused(f"This judge does not offer {what}, so this line did nothing.", keyword)
+
+
+def get(found: Found) -> kinds.Meaning:
+    file = found.get("file").lower()
+    return not_offered("dedication records") if file == "dedication" else kinds.Get(file)
 
 
 def sign_on(found: Found) -> kinds.Meaning | None:
@@ -40,7 +50,7 @@ def sign_on(found: Found) -> kinds.Meaning | None:
     if found.line[4:5] == " " and (len(words) > 4 or (words and words[0].lower() in CHAT_WORDS)):
         return None
     if words and words[0].startswith("?"):
-        return not_offered("joining a game by SIGNON ?game (ask the GM for a seat)")
+        return not_offered("joining a game by SIGNON ?game (ask the GM for a seat)", "SIGNON")
     if len(words) == 4 and words[1].lower() == "as":
         del words[1]
     if len(words) == 2 and len(words[0]) > 1:
@@ -50,15 +60,15 @@ def sign_on(found: Found) -> kinds.Meaning | None:
         if seat_named(game, found.seats) and not seat_named(seat, found.seats):
             game, seat = seat, game
     else:
-        return kinds.Refused(
-            "SIGNON needs your power, the game and your password. "
-            "Write SIGNON Fgame password, or signon game France password."
-        )
+        return _BAD_SIGNON
     named = seat_named(seat, found.seats)
     if not named and seat.lower() in ("m", "gm", "master"):
-        return not_offered("the GM's commands by mail")
+        return not_offered("the GM's commands by mail", "SIGNON")
     if not named and seat.lower() in ("o", "observer"):
-        return not_offered("observing by mail")
+        return not_offered("observing by mail", "SIGNON")
+    # With a word too many, what stands in the power's place is the password.
+    if not named and found.seats and len(seat) > 1:
+        return _BAD_SIGNON
     return kinds.SignOn(game.lower(), named or seat, words[-1])
 
 
@@ -80,13 +90,15 @@ def history(found: Found) -> kinds.Meaning | None:
 
 def phase(found: Found) -> kinds.Meaning | None:
     """Even a PHASE that makes no sense must keep the orders below it out of the open phase."""
-    typed = found.get("phase").strip(" .:")
+    typed, _, rest = found.get("phase").strip(" .:").partition(": ")
     words = typed.lower().split()
-    if len(words) > 4 or _SENTENCE.search(typed):
-        return kinds.Phase(typed) if found.line.startswith("PHASE") else None
-    if not words or found.line.startswith("PHASE") or _PHASE.search(typed):
-        return kinds.Phase(typed)
-    return kinds.Phase(typed) if re.search(r"\d\d|next", typed) else None
+    named = _PHASE.search(typed) or re.search(r"\d\d|next", typed) or not words
+    prose = len(words) > 4 or _SENTENCE.search(typed)
+    return (
+        kinds.Phase(typed, rest)
+        if found.line.startswith("PHASE") or (named and not prose)
+        else None
+    )
 
 
 def set_address(found: Found) -> kinds.Meaning:
@@ -105,7 +117,7 @@ def also(found: Found) -> kinds.Meaning | None:
 def set_password(found: Found) -> kinds.Meaning:
     words = found.get("password").split()
     if len(words) != 1:
-        return kinds.Refused("The password was not changed: it must be one word, with no spaces.")
+        return kinds.Refused("The password was not changed: it must be one word.", "SET PASSWORD")
     return kinds.SetPassword(words[0])
 
 

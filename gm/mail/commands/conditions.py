@@ -13,6 +13,7 @@ WHY = (
 _IF = re.compile(r"if\b", re.I)
 _ELSE = re.compile(r"(?:else|otherwise)[:,]?$|else ?if\b|elif\b", re.I)
 _END = re.compile(r"end ?if\.?$", re.I)
+_PERSON = re.compile(r"\b(?:i|we|you)\b", re.I)
 _BOARD_WORDS = re.compile(r"\b(?:army|fleet|bounce[sd]?|dislodged|fails|succeeds)\b", re.I)
 
 
@@ -41,7 +42,7 @@ class Conditions:
                 while len(opened) > 1 and rows[opened[-1]].plain.endswith((".", "!", "?")):
                     opened.pop()
                 self._ends[opened.pop()] = at
-            elif opened and _ELSE.match(row.plain):
+            elif opened and _ELSE.match(row.plain) and self._order_below(at):
                 self._branching.add(opened[-1])
             elif isinstance(row.meaning, kinds.PressEnd | kinds.Phase):
                 opened = [start for start in opened[-20:] if rows[start].plain.startswith("IF")]
@@ -58,10 +59,15 @@ class Conditions:
         on_board = _BOARD_WORDS.search(text) or self._seats & set(re.findall(r"\w+", text.lower()))
         if start in self._branching or (not sentence and (text.startswith("IF ") or after_phase)):
             return self._end(start)
-        leads_in = text.endswith(":") or any(row.order for row in self._rows[start + 1 : start + 2])
+        leads_in = text.endswith((":", ",", " then")) or (
+            self._order_below(start) and not _PERSON.search(text)
+        )
         if on_board and leads_in and not sentence:
             return self._end(start, paragraph=True)
         return None
+
+    def _order_below(self, at: int) -> bool:
+        return any(row.order for row in self._rows[at + 1 : at + 3])
 
     def _end(self, start: int, paragraph: bool = False, one_line: bool = False) -> int:
         rows = self._rows

@@ -7,6 +7,8 @@ from gm.mail.reading import Problem
 
 @dataclass(frozen=True)
 class SignOn:
+    """If it fails, echo none of it: words in the wrong order put the password anywhere."""
+
     game: str
     seat: str  # as in `seats` if it names exactly one of them; otherwise as typed
     password: str = field(repr=False)
@@ -174,6 +176,7 @@ class SignOff:
 @dataclass(frozen=True)
 class Phase:
     words: str
+    rest: str = ""  # orders after a colon
 
 
 @dataclass(frozen=True)
@@ -190,6 +193,7 @@ class PressEnd:
 @dataclass(frozen=True)
 class Refused:
     why: str
+    keyword: str = ""  # if set, the line may hold a password, and only this is shown of it
 
 
 Meaning = Command | SignOff | Phase | PressStart | PressEnd | Refused

@@ -27,15 +27,16 @@ _LATER = [
         ("resigning by mail (tell the GM with PRESS TO GM)", r"(?:i )?resign|withdraw"),
         (
             "observing by mail",
-            r"(?-i:OBSERVE|WATCH)\b.*|(?:observe|watch) (?!out|the|your|my)\w+ \S+",
+            r"(?-i:OBSERVE|WATCH)\b.*|(?-i:observe|watch) (?!out|the|your|my)\w+ \S+",
         ),
         (
-            "WHOGAME, WHOIS, VERSION or dedication records",
+            "WHOGAME, WHOIS or VERSION",
             r"who ?game(?: \S+){0,2}|whois(?: \S+)?|version",
         ),
         (
             "the GM's commands by mail",
-            rf"set ?(?:{_GM_SETTINGS})\b.*|create \?.*|(?:become|eject) \S+|promote \S+@\S+"
+            rf"set ?(?:{_GM_SETTINGS})\b.*|create \?.*|(?:(?-i:BECOME|become)|eject) \S+"
+            r"|become master|promote \S+@\S+"
             r"|pause|resume|terminate|predict|unstart|force ?begin|roll ?back(?: \S+)?"
             r"|process(?: (?:\w+ )?\w?\d{4}\w?(?: \w+)?)?",
         ),
@@ -50,4 +51,8 @@ _OTHER_PRESS = re.compile(
 def later_command(line: str) -> kinds.Meaning | None:
     if other := _OTHER_PRESS.fullmatch(line):
         return press_not_offered(other[1].upper() if other[1] else "FAKE press")
-    return next((not_offered(what) for what, pattern in _LATER if pattern.fullmatch(line)), None)
+    word = line.partition(" ")[0].upper()
+    keyword = word if word in ("CREATE", "OBSERVE", "WATCH") else ""
+    return next(
+        (not_offered(what, keyword) for what, pattern in _LATER if pattern.fullmatch(line)), None
+    )

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from gm.mail.commands import conditions, kinds, press, unread
 from gm.mail.commands.kinds import Parsed
-from gm.mail.commands.passwords import Passwords
-from gm.mail.commands.rows import IsOrder, Row, rejoined, row_of
+from gm.mail.commands.passwords import HIDDEN, Passwords
+from gm.mail.commands.rows import IsOrder, Row, leads_into, row_of, runs_on, was_wrapped
 from gm.mail.reading import Letter, Problem
 
 __all__ = ["Parsed", "parse"]
@@ -15,6 +15,10 @@ __all__ = ["Parsed", "parse"]
 MOST_COMMANDS = 100
 MOST_PROBLEMS = 50
 _ECHO = 200
+_WRAPPED = (
+    "This seems to end the sentence above it, so it was not acted on. "
+    "If you meant it, put a blank line before it."
+)
 _FIELD = re.compile(r"([^\W\d][\w -]{0,24}):(.*)")
 
 
@@ -50,6 +54,7 @@ class _Parser:
         self._signed_on: kinds.SignOn | None = None
         self._has_orders = False
         self._has_press = False
+        self._ended = False
 
     def _row(self, line: str) -> Row:
         return row_of(line, self._seats, self._is_order)
@@ -80,26 +85,7 @@ class _Parser:
         at = 0
         while at < len(rows) and isinstance(rows[at].meaning, kinds.SignOn):
             at = self._step(rows, at)
-        opener = kinds.PressStart(kinds.Press((answering,), ""))
-        stop = next(
-            (
-                row
-                for row in rows[at:]
-                if isinstance(row.meaning, kinds.PressStart | kinds.PressEnd)
-            ),
-            None,
-        )
-        # Text above press to somebody else is not clearly meant for anyone.
-        if stop and isinstance(stop.meaning, kinds.PressStart):
-            first = next(row for row in rows[at:] if row.plain)
-            if not first.acts:
-                self._tell(
-                    first.text,
-                    "The text above your PRESS line was not sent to anyone. "
-                    "To answer as well, end the answer with ENDPRESS.",
-                )
-            return at
-        return self._press(rows, at, "", opener)
+        return self._press(rows, at, "", kinds.PressStart(kinds.Press((answering,), "")))
 
     def _step(self, rows: list[Row], at: int) -> int:
         """Take the row at `at`, and return the index of the next one to take."""
@@ -107,36 +93,32 @@ class _Parser:
         meaning = row.meaning
         if meaning is None:
             return self._take_loose(rows, at)
+        wrapped = self._ends_a_sentence(rows, at)
         if isinstance(meaning, kinds.PressStart):
-            return self._press(rows, at + 1, row.text, meaning)
+            opener = replace(meaning, fault=_WRAPPED) if wrapped else meaning
+            return self._press(rows, at + 1, row.text, opener)
         if isinstance(meaning, kinds.PressEnd):
             self._stray_end(row)
-        elif self._ends_a_sentence(rows, at):
-            self._tell(
-                row.text,
-                "This seems to end the sentence above it, so it was not taken as a command. "
-                "If it is one, put a blank line before it.",
-            )
-        elif isinstance(meaning, kinds.SignOff):
-            return len(rows)
-        elif isinstance(meaning, kinds.Refused):
-            self._tell(row.text, meaning.why)
+        elif isinstance(meaning, kinds.SignOn) or (
+            isinstance(meaning, kinds.Refused) and meaning.keyword
+        ):
+            return self._secret(rows, at, meaning)
         elif isinstance(meaning, kinds.Phase):
             self._file_loose()
             self._phase = meaning.words
+            self._loose += [self._row(meaning.rest)] if meaning.rest else []
             if not meaning.words:
                 why = "PHASE needs a phase, such as Fall 1901. The orders below it were not filed."
                 self._tell(row.text, why)
+        elif wrapped:
+            self._tell(row.text, _WRAPPED)
+        elif isinstance(meaning, kinds.SignOff):
+            self._ended = True
+            return len(rows)
+        elif isinstance(meaning, kinds.Refused):
+            self._tell(row.text, meaning.why)
         elif isinstance(meaning, kinds.Register):
             return self._register(rows, at + 1, meaning)
-        elif isinstance(meaning, kinds.SignOn):
-            if self._signed_on not in (None, meaning):
-                why = "A mail takes one SIGNON. Nothing from here on was read: send it separately."
-                self._tell(row.text, why)
-                return len(rows)
-            if not self._signed_on:
-                self._add(meaning)
-            self._signed_on = meaning
         elif isinstance(meaning, kinds.Clear):
             if self._phase != "":
                 self._add(kinds.Clear(self._phase))
@@ -144,15 +126,28 @@ class _Parser:
             self._add(meaning)
         return at + 1
 
+    def _secret(self, rows: list[Row], at: int, meaning: kinds.SignOn | kinds.Refused) -> int:
+        """A line that holds a password, or was meant to."""
+        keyword = meaning.keyword if isinstance(meaning, kinds.Refused) else "SIGNON"
+        if keyword == "SIGNON" and self._signed_on not in (None, meaning):
+            why = "A mail takes one SIGNON. Nothing from here on was read: send it separately."
+            self._tell(f"SIGNON {HIDDEN}", why)
+            self._ended = True
+            return len(rows)
+        if isinstance(meaning, kinds.Refused):
+            self._tell(f"{keyword} {HIDDEN}", meaning.why)
+            # The password may have slipped onto the next line.
+            return at + 1 + any(not r.acts and " " not in r.plain for r in rows[at + 1 : at + 2])
+        if not self._signed_on:
+            self._signed_on = meaning
+            self._add(meaning)
+        return at + 1
+
     def _ends_a_sentence(self, rows: list[Row], at: int) -> bool:
         """As in "... and I am not at all" with "ready." wrapped onto the next line."""
-        if not (at and self._letter.hard_wrapped and rows[at].plain.islower()):
+        if not (at and self._letter.hard_wrapped and rows[at].text[:1].islower()):
             return False
-        if isinstance(rows[at].meaning, kinds.SignOn | kinds.Phase):
-            return False
-        above = rows[at - 1]
-        reach = len(above.text) + len(rows[at].plain.split()[0])
-        return above.may_run_on and not above.acts and reach >= 70
+        return not rows[at - 1].acts and was_wrapped(rows[at - 1], rows[at])
 
     def _take_loose(self, rows: list[Row], at: int) -> int:
         row, end = rows[at], at + 1
@@ -164,9 +159,12 @@ class _Parser:
             why = "This seems to hold a password, but is no command. Write SIGNON Fgame password."
             self._tell(row.text, why)
             return end
+        if row.order and at and self._letter.hard_wrapped and leads_into(rows[at - 1], row):
+            self._tell(row.text, _WRAPPED)
+            return end
         last = row
-        while self._letter.hard_wrapped and end < len(rows) and end - at < 20:
-            if not rejoined(last, rows[end], self._is_order):
+        while end < len(rows) and end - at < 20:
+            if not runs_on(last, rows[end], self._is_order):
                 break
             row, last = self._row(f"{row.text} {rows[end].text}"), rows[end]
             end += 1
@@ -183,7 +181,7 @@ class _Parser:
 
     def _press(self, rows: list[Row], start: int, line: str, opener: kinds.PressStart) -> int:
         self._file_loose()
-        block = press.read_block(rows, start, line, opener, self._passwords)
+        block = press.read_block(rows, start, line, opener, self._seats, self._passwords)
         self._problems += block.problems
         self._has_press = self._has_press or bool(line or block.press)
         if block.press:
@@ -238,21 +236,18 @@ class _Parser:
     def read_attachments(self) -> None:
         """A text file counts only if the mail itself has no orders or press: it may be a draft."""
         for file in self._letter.attachments:
-            if not any(self._row(line).order for line in file.lines or ()):
-                if not (self._has_orders or self._has_press or self._has_news()):
-                    why = "This attachment was not read. If it holds orders, type them in the mail."
-                    if file.lines is None:
-                        self._tell(file.name, why)
-                    else:
-                        self.read(file.lines)
-            elif self._has_orders or self._has_press:
+            has_orders = any(self._row(line).order for line in file.lines or ())
+            if has_orders and (self._has_orders or self._has_press or self._ended):
                 self._tell(
                     file.name,
-                    "The orders in this attachment were not read, because the mail has other "
-                    "orders or press. If you meant them, type them in a mail.",
+                    "The orders in this attachment were not read, because the mail has orders, "
+                    "press or a SIGNOFF of its own. If you meant them, type them in a mail.",
                 )
-            else:
+            elif has_orders:
                 self.read(file.lines or ())
+            elif not self._has_news() and file.lines != ():
+                why = "This attachment was not read. If it holds orders, type them in the mail."
+                self._tell(file.name, why)
 
     def _has_news(self) -> bool:
         others = (c for c in self._commands if not isinstance(c, kinds.Orders | kinds.SignOn))
@@ -261,10 +256,10 @@ class _Parser:
     def read_the_rest(self) -> None:
         letter, news = self._letter, self._has_news()
         self._problems += unread.from_asides(letter, self._seats, self._is_order, news)
-        subject = unread.subject_row(letter.subject, self._seats, self._is_order)
+        subject = unread.subject_row(letter.subject, self._seats, self._is_order, news)
         if subject and isinstance(subject.meaning, kinds.Help) and not news:
             self._add(subject.meaning)
-        elif subject and (subject.order or not news or isinstance(subject.meaning, kinds.SignOn)):
+        elif subject:
             why = "This was not read: it is in the subject. Write it in the body of the mail."
             self._tell(subject.text, why)
 

@@ -9,13 +9,15 @@ _CHAT = "|".join(sorted(CHAT_WORDS))
 # Each ends where the secret may begin. The first takes in the usual slips of the finger.
 _ANNOUNCED = re.compile(
     r"\b(?:si[gn]{1,3}-?on|sgi?non|signin|sigon)\b:?(?= *\S+ +\S)"
+    r"|^\W{0,9}signon(?!\w{0,2}\b)"
     rf"|\b(?:sign|sing|log) ?[oi]n\b:?(?! +(?:{_CHAT})\b)(?=(?: +\S+){{2,4}} *$)"
     r"|\b(?:set|change) ?(?:my )?pas+ ?w(?:or|ro)?d\b(?= *\S)"
     r"|\b(?:pas+ ?w(?:or|ro)?d|pw)(?: (?:for|in) \S+)?(?: is\b| ?[:=])(?= *\S)"
     r"|^\W{0,9}(?:my |new )?pas+word(?= +\S+ *$)",
     re.I,
 )
-_HIDDEN = "(password hidden)"
+_START = re.compile(r"\W{0,9}(?:sign ?on|create|observe|watch)\b(?= *\S)", re.I)
+HIDDEN = "(password hidden)"
 _MOST_KNOWN = 20
 
 
@@ -34,10 +36,7 @@ class Passwords:
 
     def hide(self, line: str) -> str:
         if announced := _ANNOUNCED.search(line):
-            line = f"{line[: announced.end()]} {_HIDDEN}"
-        elif signon := re.match(r"\W{0,9}sign ?on\b(?= *\S)", line, re.I):
-            line = f"{signon[0]} {_HIDDEN}"
-        return self.hide_known(line)
-
-    def hide_known(self, text: str) -> str:
-        return self._known.sub(_HIDDEN, text) if self._known else text
+            line = f"{line[: announced.end()]} {HIDDEN}"
+        elif start := _START.match(line):
+            line = f"{start[0]} {HIDDEN}"
+        return self._known.sub(HIDDEN, line) if self._known else line

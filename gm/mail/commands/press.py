@@ -12,11 +12,15 @@ from gm.mail.commands.rows import Row
 from gm.mail.reading import Problem
 
 _END_WORDS = ("endpress", "endbroadcast", "pressend", "endmessage")
+_END_WORD = r"end ?(?:press|broadcast)"
+_TRAILING_END = re.compile(rf"\s{_END_WORD}\W{{0,3}}\Z", re.I)
 _BADLY_ADDRESSED = re.compile(
     r"(?:(?:send|white|gr[ae]y) ){0,2}"
     r"(?:pres{1,3}e?|prees|perss|prss|rpess|preas|message|msg)(?: (?:to|too|ot|for|2))?:? (\w+)",
     re.I,
 )
+_HELD = "Your press was held back, and nothing in it was filed or done: "
+_AGAIN = "Send it again, with ENDPRESS on a line of its own where the press ends."
 
 
 class Block(NamedTuple):
@@ -26,16 +30,22 @@ class Block(NamedTuple):
 
 
 def read_block(
-    rows: Sequence[Row], start: int, line: str, opener: kinds.PressStart, passwords: Passwords
+    rows: Sequence[Row],
+    start: int,
+    line: str,
+    opener: kinds.PressStart,
+    seats: Sequence[str],
+    passwords: Passwords,
 ) -> Block:
-    """The press whose text begins at rows[start]. `line` is the one that opened it."""
+    """The press whose text begins at rows[start]. `line` opened it; a reply has no such line."""
     stop, closed = _extent(rows, start)
     problems = []
     if opener.press.text and not closed:
-        stop = _one_line_extent(rows, start, stop)
-        if stop < len(rows) and rows[stop].plain and not rows[stop].acts:
+        limit, stop = stop, _one_line_extent(rows, start, stop)
+        left = next((rows[at] for at in range(stop, limit) if rows[at].plain), None)
+        if left and not left.acts:
             why = "This line was not sent as press. For press of several lines, end with ENDPRESS."
-            problems.append(Problem(rows[stop].text, why))
+            problems.append(Problem(left.text, why))
     body, end = rows[start:stop], stop + closed
     if opener.fault:
         unfiled = " The orders inside it were not filed." if any(r.order for r in body) else ""
@@ -47,8 +57,13 @@ def read_block(
             problems.append(Problem(text, why))
         else:
             kept.append(text)
-    press = replace(opener.press, text="\n".join(kept).strip("\n"))
-    if doubt := _doubt(body, closed, is_reply=not line):
+    text = "\n".join(kept).strip("\n")
+    trailing = None if closed else _TRAILING_END.search(text, max(len(text) - 20, 0))
+    press = replace(opener.press, text=text[: trailing.start()] if trailing else text)
+    doubt = _blurred_edge(body, closed, seats) or (None if closed else _unclosed(body, not line))
+    if press.text and not (doubt or line or closed) and stop < len(rows):
+        doubt = _above_other_press(rows[stop])
+    if doubt:
         return Block(end, replace(press, held=True), [*problems, doubt])
     if not press.text:
         empty = [Problem(line, "This press was not sent: it has no text.")] if line else []
@@ -59,16 +74,15 @@ def read_block(
 def _extent(rows: Sequence[Row], start: int) -> tuple[int, bool]:
     """New press ends the last, so that words meant for one power never reach another."""
     for at in range(start, len(rows)):
-        meaning = rows[at].meaning
-        if isinstance(meaning, kinds.PressStart) and not _is_prose(rows[at], meaning):
-            return at, False
-        if isinstance(meaning, kinds.PressEnd | kinds.SignOff):
-            return at, isinstance(meaning, kinds.PressEnd)
+        row = rows[at]
+        if isinstance(row.meaning, kinds.PressStart):
+            # What may be the middle of a sentence stays in the block, and has it held.
+            prose = row.meaning.fault and len(row.plain.split()) not in (2, 3, 4)
+            if at == start or not (prose or rows[at - 1].may_run_on):
+                return at, False
+        elif isinstance(row.meaning, kinds.PressEnd | kinds.SignOff):
+            return at, isinstance(row.meaning, kinds.PressEnd)
     return len(rows), False
-
-
-def _is_prose(row: Row, opener: kinds.PressStart) -> bool:
-    return bool(opener.fault) and row.plain.lower().rstrip(".!") in ("press", "diary")
 
 
 def _one_line_extent(rows: Sequence[Row], start: int, stop: int) -> int:
@@ -81,23 +95,43 @@ def _one_line_extent(rows: Sequence[Row], start: int, stop: int) -> int:
     return at
 
 
-def _doubt(body: Sequence[Row], closed: bool, is_reply: bool) -> Problem | None:
-    held = "Your press was held back, and nothing in it was filed or done: "
+def _blurred_edge(body: Sequence[Row], closed: bool, seats: Sequence[str]) -> Problem | None:
+    """A line that may have been meant to end this press, or to begin another."""
+    last = max((at for at, row in enumerate(body) if row.plain), default=0)
     for at, row in enumerate(body):
-        if _nearly_ends(row) and any(later.plain for later in body[at + 1 :]):
-            return Problem(row.text, f"{held}this looks like a mistyped ENDPRESS. Send it again.")
-        if at and re.match("(?!message|msg)", row.plain, re.I) and _is_short_opener(row):
-            return Problem(row.text, f"{held}this looks like a mistyped PRESS TO. Send it again.")
-    for row in () if closed else body:
+        vague = not closed and (row.plain.lower() == "end" or _TRAILING_END.search(row.plain))
+        if at < last and (vague or _nearly_ends(row)):
+            return Problem(row.text, f"{_HELD}this may be meant as its end. {_AGAIN}")
+        mistyped = at < last and row.plain[:1] not in "mM" and looks_like_opener(row, seats)
+        if mistyped or isinstance(row.meaning, kinds.PressStart):
+            return Problem(row.text, f"{_HELD}this may be meant to begin other press. {_AGAIN}")
+    return None
+
+
+def _unclosed(body: Sequence[Row], is_reply: bool) -> Problem | None:
+    for row in body:
         # "Ready" or "Wait" is a fair answer to an ally.
         if row.order or (row.meaning and not (is_reply and _is_everyday(row))):
             what = "an order" if row.order else "a command"
-            return Problem(
-                row.text,
-                f"{held}it has no ENDPRESS, and this line looks like {what}. Send it again, "
-                "with ENDPRESS on a line of its own where the press ends.",
-            )
+            if is_reply:
+                return Problem(
+                    row.text,
+                    f"{_HELD}a reply to press is press, and this line looks like {what}. Send it "
+                    "again, with ENDPRESS below the text to pass on and above anything else.",
+                )
+            why = f"{_HELD}it has no ENDPRESS, and this line looks like {what}. {_AGAIN}"
+            return Problem(row.text, why)
     return None
+
+
+def _above_other_press(row: Row) -> Problem | None:
+    if not isinstance(row.meaning, kinds.PressStart):
+        return None
+    return Problem(
+        row.text,
+        "The text above this line was held back, as it is not clear whom it is for. "
+        "If it answers the press that you replied to, send it again by itself.",
+    )
 
 
 def _is_everyday(row: Row) -> bool:
@@ -105,22 +139,18 @@ def _is_everyday(row: Row) -> bool:
     return isinstance(row.meaning, everyday) and not row.plain.lower().startswith("set")
 
 
-def _is_short_opener(row: Row) -> bool:
-    return bool(re.fullmatch(r"(?:pres|presss|prees|perss|prss|rpess) to \w+:?", row.plain, re.I))
-
-
 def _nearly_ends(row: Row) -> bool:
-    if not 3 < len(row.plain) < 20:
-        return bool(re.match(r"end ?(?:press|broadcast)\b", row.plain, re.I))
-    if re.fullmatch(r"[\[<]?/press[\]>]?|end ?(?:press|broadcast)\b.*", row.plain, re.I):
+    if re.match(rf"[\[<]?/press[\]>]?$|{_END_WORD}\b", row.plain, re.I):
         return True
-    word = re.sub(r"[\W_]", "", row.plain.lower())
-    if word in ("empress", "express", "endless") or "e" not in word[:3] + word[-3:]:
+    word = re.sub(r"[\W_]", "", row.plain[:20].lower())
+    if word in ("empress", "express", "endless") or not set("nd") & set(word):
         return False
-    matchers = (
-        SequenceMatcher(None, word, end) for end in _END_WORDS if abs(len(end) - len(word)) < 3
+    return any(
+        abs(len(end) - len(word)) < 3
+        and len(set(end) ^ set(word)) < 3
+        and SequenceMatcher(None, word, end).ratio() > 0.85
+        for end in _END_WORDS
     )
-    return any(match.quick_ratio() > 0.85 and match.ratio() > 0.85 for match in matchers)
 
 
 def looks_like_opener(row: Row, seats: Sequence[str]) -> bool:

@@ -67,9 +67,11 @@ def _one_word(word: str, seats: Sequence[str]) -> list[str]:
     if seat:
         return [seat]
     near = get_close_matches(word.title(), [*seats], n=1, cutoff=0.7 if len(word) > 3 else 1)
-    # "me" and "Fr" could be spelt from initials too, but are not meant so.
-    wordlike = word.istitle() or word.lower() == "me" or (word.islower() and word in CHAT_WORDS)
+    # "me", "Fr" and "team" could be spelt from initials too, but are not meant so.
+    wordlike = word.lower() == "me" or (
+        not word.isupper() and (word.istitle() or len(word) > 3 or word in CHAT_WORDS)
+    )
     if as_initials and (len(word) == 1 or not (near or wordlike)):
         return initials
     hint = f"Did you mean {near[0]}?" if near else f"Write {listed([*seats, 'GM', 'all'])}"
-    raise UnknownRecipient(f"nobody in this game is called {word[:30]}. {hint}")
+    raise UnknownRecipient(f"it names somebody who is not in this game. {hint}")

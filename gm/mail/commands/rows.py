@@ -12,6 +12,11 @@ IsOrder = Callable[[str], bool]
 
 _WRAPPED = range(60, 80)
 _SEPARATOR = re.compile(r"[,;]")
+_FIRST_CLAUSES = re.compile(r"(?:[^,;]*+[,;]){8}[^,;]*+")
+_UNFINISHED = re.compile(r"(?:[->]|\b(?:[scaf]|to|supports?|convoys?|army|fleet|the|of))$", re.I)
+_AIDS = re.compile(r"\b(?:[sc]|supports?|convoys?) [^-,;]{1,40}$", re.I)
+_MENTIONS = re.compile(r"\b(?:went with|than|not|of|about|was|never \w+)$", re.I)
+_LEADS_ON = re.compile(r"(?:[SHCshc]|to|holds?|moves?|supports?|convoys?|via)\b")
 
 
 @dataclass(frozen=True)
@@ -36,23 +41,33 @@ def row_of(line: str, seats: Sequence[str], is_order: IsOrder) -> Row:
     if not tidy:
         return Row(line, "", None, False)
     meaning = recognise(line, seats) or (None if line.isascii() else recognise(tidy, seats))
-    return Row(line, tidy, meaning, meaning is None and is_order(tidy))
+    # Each clause costs the ruleset a parse, and a list of orders shows itself in its first few.
+    start = _FIRST_CLAUSES.match(tidy)
+    return Row(line, tidy, meaning, meaning is None and is_order(start[0] if start else tidy))
 
 
-def rejoined(first: Row, second: Row, is_order: IsOrder) -> str | None:
-    """A run of orders that was broken in the middle of one. Its first half may read as another."""
-    if not (first.order and first.may_run_on and second.plain and second.meaning is None):
-        return None
-    if len(first.text) + len(second.text.split()[0]) < 70 or first.text[-1] in ",;":
-        return None
-    tail = _SEPARATOR.split(first.plain)[-1].strip()
-    head = _SEPARATOR.split(second.plain)[0].strip()
-    unfinished = not is_order(tail) or re.search(
-        r"(?:[->]|\b(?:[sc]|to|supports?|convoys?))$", tail, re.I
-    )
-    leads_on = not is_order(head) and (
-        re.match(r"[-–—→]|(?:to|[shc]|holds?|moves?|supports?|convoys?|via)\b", second.text, re.I)
-        or (len(head.split()) < 3 and is_order(second.plain))
-    )
-    last_word = not is_order(head) and re.search(r"\b(?:[af]|army|fleet|the|of)$", tail, re.I)
-    return f"{first.text} {second.text}" if unfinished or leads_on or last_word else None
+def was_wrapped(first: Row, second: Row) -> bool:
+    """Whether the second line's first word may simply not have fitted on the first."""
+    return first.may_run_on and len(first.text) + len(second.text.split()[0]) >= 70
+
+
+def leads_into(first: Row, second: Row) -> bool:
+    """As in "... I very nearly went with", and then an order that the player thought better of."""
+    return not first.acts and was_wrapped(first, second) and bool(_MENTIONS.search(first.plain))
+
+
+def runs_on(first: Row, second: Row, is_order: IsOrder) -> bool:
+    """Whether a run of orders was broken in the middle of one. Half may read as another order."""
+    if not (first.order and second.plain and second.meaning is None):
+        return False
+    dashed = second.text.lstrip()[0] in "-–—→"
+    if not second.order and (first.plain[-1] in "->" or (dashed and _AIDS.search(first.plain))):
+        return True
+    if not was_wrapped(first, second) or first.text[-1] in ",;":
+        return False
+    if _UNFINISHED.search(first.plain) or _LEADS_ON.match(second.text):
+        return True
+    if not is_order(_SEPARATOR.split(first.plain)[-1]):
+        return second.order
+    head = _SEPARATOR.split(second.plain)[0]
+    return not is_order(head) and (dashed or (second.order and head != second.plain))

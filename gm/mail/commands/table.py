@@ -152,7 +152,7 @@ TABLE = (
     ),
     Entry(
         "HELP", (kinds.Help,), ANYONE,
-        ("[get/send/please] help [please]",),
+        ("[get/send/please] help",),
         "Sends this list of commands.",
         ("help",),
         lambda found: kinds.Help(),
@@ -162,7 +162,7 @@ TABLE = (
         ("get/send [me] [the] <file>",),
         "Sends a page of the manual.",
         ("GET guide",),
-        lambda found: kinds.Get(found.get("file").lower()),
+        arguments.get,
     ),
     Entry(
         "SIGNON", (kinds.SignOn,), ANYONE,
@@ -244,6 +244,17 @@ _ARGUMENTS = {
     "text": ("<text>", r".*"),
     "words": ("...", r".+"),
 }
+_BRACKETS = {"[": "(?:", "]": ")?", "[: ": "(?: ?[:：] ?"}
+# What comes before an argument, where that is not simply a space.
+_GAPS = {
+    "initials": " ?",
+    "phase": r"(?::? |:|(?=[sfw]\d{4}))",
+    "powers": "(?::? |(?=:)|$)",
+    "stop": " ?",
+    "switch": ":? ?",
+    "text": "",
+}
+_QUESTIONS = ((kinds.Help,), (kinds.Map,), (kinds.Status,))
 _LONGEST = 400  # apart from the text of press
 
 
@@ -251,32 +262,34 @@ def _is_on(found: Found) -> bool:
     return not found.get("stop") and found.get("switch").lower() not in ("off", "no")
 
 
-def _pattern(spelling: str) -> re.Pattern[str]:
+def _pattern(spelling: str, entry: Entry) -> re.Pattern[str]:
     pieces = []
     for number, token in enumerate(re.findall(r"\[: |[\[\]]|<\w+>|I am/I'm|[\w/]+", spelling)):
-        if token in ("[", "]", "[: "):
-            pieces.append({"[": "(?:", "]": ")?", "[: ": "(?: ?[:：] ?"}[token])
-        elif token.startswith("<"):
-            name = token[1:-1]
-            glued = name in ("text", "stop", "switch", "initials")
+        name = token.strip("<>")
+        if token in _BRACKETS:
+            pieces.append(_BRACKETS[token])
+        elif name != token:
             # A group's name may be used only once, and an argument may come twice.
-            gap = " ?" if glued else "(?:^|:? |(?=:))" if name == "powers" else "(?:^|:? )"
+            gap = _GAPS.get(name, "(?:^|:? )")
             pieces.append(f"{gap}(?P<{name}_{number}>{_ARGUMENTS[name][1]})")
         else:
-            pieces.append(f" ?(?:{token.replace('/', '|').replace(chr(39), '[’' + chr(39) + ']')})")
-    return re.compile("".join(pieces) + r"(?:\.|!{1,3})?", re.I)
+            pieces.append(" ?(?:" + token.replace("/", "|").replace("'", "['’]") + ")")
+    # "Status?" asks for it, but "Ready?" does not say so.
+    ending = r"\.|!{1,3}|\?" if entry.gives in _QUESTIONS else r"\.|!{1,3}"
+    manners = "" if kinds.Confirm in entry.gives else "(?:,? (?:please|thanks|thank you))?"
+    return re.compile(f"{''.join(pieces)}{manners}(?:{ending})?", re.I)
 
 
 @cache
 def _patterns() -> tuple[re.Pattern[str], list[tuple[re.Pattern[str], Entry]]]:
     """A quick test of a line's first word, and then every spelling."""
     spellings = [(spelling, entry) for entry in TABLE for spelling in entry.spellings]
-    first = {"white", "gr[ae]y", "anonymous", "stop", "no", "never", "I['’]m", "I am"}
+    first = {"white", "gr[ae]y", "anonymous", "stop", "no", "never", "I['’]m", "I ?am"}
     for spelling, _ in spellings:
         opening = re.match(r"(?:\[[^\]]*\] )*[\w/]*", spelling)
         first.update(re.findall(r"(?<![<\w])\w{2,}", opening[0] if opening else ""))
     quick = re.compile("|".join(sorted(first)), re.I)
-    return quick, [(_pattern(spelling), entry) for spelling, entry in spellings]
+    return quick, [(_pattern(spelling, entry), entry) for spelling, entry in spellings]
 
 
 def recognise(line: str, seats: Sequence[str]) -> kinds.Meaning | None:

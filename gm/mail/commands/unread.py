@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from gm.mail.commands import kinds
 from gm.mail.commands.rows import IsOrder, Row, row_of
-from gm.mail.reading import Letter, Place, Problem
+from gm.mail.reading import Letter, Place, Problem, shapes
 
 _AGAIN = "If you meant it, send it again at the top of a mail, above the quoted text."
 _WHERE = {
@@ -35,13 +35,18 @@ def _is_request(row: Row) -> bool:
     return not isinstance(row.meaning, kinds.Get | kinds.SignOff | kinds.PressEnd | None)
 
 
-def subject_row(subject: str, seats: Sequence[str], is_order: IsOrder) -> Row | None:
+def subject_row(
+    subject: str, seats: Sequence[str], is_order: IsOrder, has_news: bool
+) -> Row | None:
     """What the subject asks for, if anything. It may have been added to a subject of ours."""
     prefix = _SUBJECT_PREFIX.match(subject)
-    rest = subject[prefix.end() if prefix else 0 :].strip()
-    whole = row_of(rest, seats, is_order)
-    if whole.order or (_is_request(whole) and not isinstance(whole.meaning, kinds.ShowOrders)):
+    whole = row_of(subject[prefix.end() if prefix else 0 :].strip(), seats, is_order)
+    if isinstance(whole.meaning, kinds.SignOn):
         return whole
+    # Above a mail that says something, "Moves from Paris" or "Status" is only a title.
+    if not has_news and (whole.order or _is_request(whole)):
+        return None if isinstance(whole.meaning, kinds.ShowOrders) else whole
     words = re.sub(r"\[[^\[\]]*+\]", " ", subject).split()[:30]
-    tails = (row_of(" ".join(words[start:]), seats, is_order) for start in range(len(words) - 1))
-    return next((tail for tail in tails if tail.order), None)
+    tails = (" ".join(words[start:]) for start in range(len(words)))
+    rows = (row_of(tail, seats, is_order) for tail in tails if shapes.ORDER.match(tail))
+    return next((row for row in rows if row.order), None)

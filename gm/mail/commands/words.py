@@ -3,15 +3,30 @@
 import re
 import unicodedata
 
-_BULLET = re.compile(r"(?:[-*+–—] |[•◦▪▫‣⁃·●○■□∙►▶✓✔]|\(?\d{1,2}[.)](?!\d)|\(?[a-z]\) |o {2})\s*")
+_BULLET = re.compile(
+    r"(?:[-*+–—] |[•‣⁃·∙■-◿\uf000-\uf0ff]"
+    r"|\(?\d{1,2}(?:[.):](?!\d)| [-–] )|\(?[a-z]\) |\d\d? (?=[AF] )|o {2})\s*"
+)
 _EMPHASIS = re.compile(r"([*_`]{1,3}+)([^*_`]++)\1(\.?)")
 _ARROW = re.compile("[←-⇿➔➙-➾⟵-⟿⤀-⥿⬅⭢⮕]")
 _MARKS = {
     **dict.fromkeys(map(ord, "‐‑‒–—―−﹘"), "-"),
     **dict.fromkeys((0x200C, 0x200D, 0xFE0E, 0xFE0F), ""),
+    ord("➖"): "-",
     ord("’"): "'",
     ord("、"): ",",
 }
+_EMOJI = re.compile("[☀-⛿✅✓✔✨❗❤\U0001f300-\U0001faff]")
+# "My moves are:", but not "Old orders:" or "England's moves:".
+_LABEL = re.compile(
+    r"(?:(?:here|are|my|new|final|the|spring|fall|autumn|winter|\d{4}) ){0,5}"
+    r"(?:orders?|moves?|armies|fleets|correction|change|p\.?s\.?)(?: are| is)? ?: (?=\S)",
+    re.I,
+)
+_LONGEST = 5000  # no ruleset reads so long a line, and NFKC can make one many times longer
+_MANNERS = re.compile(
+    r"^(?:hi|hello|hey|ok|okay)[,.!] |[,.!] (?:thanks|thank you|cheers|please)[.!]?$", re.I
+)
 _LEFTWARD = frozenset("←⇐⟵⟸⬅↔⇔")
 
 # After a command's first word, one of these shows that the line is a sentence.
@@ -35,12 +50,16 @@ def undecorated(line: str) -> str:
 
 
 def plain(line: str) -> str:
-    """Also with plain letters, dashes and arrows."""
-    line = undecorated(line)
-    if line.isascii():
-        return line
-    line = _ARROW.sub(lambda arrow: arrow[0] if arrow[0] in _LEFTWARD else "->", line)
-    return unicodedata.normalize("NFKC", line).translate(_MARKS).strip()
+    """Also with plain letters, dashes and arrows, and without a label, thanks or a table's bars."""
+    if not line.isascii():
+        line = _ARROW.sub(lambda arrow: arrow[0] if arrow[0] in _LEFTWARD else "->", line)
+        line = _EMOJI.sub(" ", unicodedata.normalize("NFKC", line[:_LONGEST]).translate(_MARKS))
+    line = undecorated(line[:_LONGEST])
+    if line.startswith("|") and line.endswith("|"):
+        line = " ".join(line.replace("|", " ").split())
+    line = _MANNERS.sub("", line)
+    label = _LABEL.match(line)
+    return line[label.end() :] if label else line
 
 
 def listed(names: list[str]) -> str:

@@ -14,8 +14,12 @@ from gm.mail.reading.quotes import Sorted, sort_lines
 _TEXT = ("text/plain", "text/html")
 _NEVER_ORDERS = re.compile(r"signature|pgp-keys|vcard|applefile")
 _NOT_A_DOCUMENT = ("image/", "audio/", "video/", "message/")
+_PICTURE = (".png", ".jpg", ".jpeg", ".gif", ".heic", ".webp")
+# Exchange turns the text that follows an inline picture into a file of this name.
+_REST_OF_BODY = re.compile(r"ATT\d{5}\.(?:txt|html?)")
 _SEALED = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")
-_NOT_LETTERS = re.compile(r"[\W_]+")
+_STRIKE = re.compile(rb"<(?:s|strike|del)\b|line-through", re.I)
+_NOT_LETTERS = re.compile(r"[^A-Za-z0-9]+")
 _DECORATION = re.compile(r"^\W{0,9}\w{1,3}[.)] |<[^<>]{1,500}>|\[[^\[\]]{1,500}\]")
 _LINES_COMPARED = 200
 
@@ -38,6 +42,7 @@ class _BodyReader:
         self._names = names
         self._room = limits.ALL_TEXT_BYTES
         self._attached_lines = 0
+        self._has_strikes = False
         self._files: dict[int, Part] = {}
 
     def read(self, top: Part) -> Body:
@@ -62,16 +67,9 @@ class _BodyReader:
             # Pasted pictures and Word's markup can swell the HTML of a short mail.
             return plain, self._sorted(plain)
         other = self._sorted(plain)
-        if not any(text.own) and not text.asides and any(other.own):
+        if not any(text.own) and not text.asides and any(other.own) and not self._has_strikes:
             return plain, other
-        seen = _letters("".join([*text.own, *(aside.line for aside in text.asides)]))
-        whole = set(text.own)
-        differing = [line for line in other.own if line and line not in whole]
-        text.asides += [
-            Aside(Place.OTHER_VERSION, line)
-            for line in differing[:_LINES_COMPARED]
-            if _letters(_DECORATION.sub("", line)) not in seen
-        ]
+        _compare(text, other)
         return rich, text
 
     def _texts(self, part: Part, preferred: str, first: bool = True) -> list[Part]:
@@ -79,7 +77,8 @@ class _BodyReader:
         if part.type in _SEALED:
             raise limits.unreadable("is encrypted, or sealed inside its signature")
         if part.type == "multipart/alternative":
-            versions = [self._texts(child, preferred, first) for child in part.children]
+            readable = [one for one in part.children if one.children or one.type in _TEXT]
+            versions = [self._texts(one, preferred, first) for one in readable or part.children]
             versions = [version for version in versions if version]
             liked = [version for version in versions if version[0].type == preferred]
             return (liked or versions or [[]])[0]
@@ -89,15 +88,12 @@ class _BodyReader:
                 found += self._texts(child, preferred, first and not found)
             return found
         attached = part.headers.keyword("content-disposition") == "attachment"
-        if part.type in _TEXT and not attached and (first or not part.filename):
-            return [part]
-        if (
-            part.filename
-            or attached
-            or not part.type.startswith("text/")
-            or (first and part.type in ("text/enriched", "text/markdown", "text/rtf"))
+        inline = not attached and (first or not part.filename)
+        if part.type in _TEXT and (
+            inline or (not first and _REST_OF_BODY.fullmatch(part.filename))
         ):
-            self._files[id(part)] = part
+            return [part]
+        self._files[id(part)] = part
         return []
 
     def _sorted(self, parts: list[Part]) -> Sorted:
@@ -116,6 +112,7 @@ class _BodyReader:
             raise limits.too_much_text()
         self._room -= len(content)
         if part.type == "text/html":
+            self._has_strikes = self._has_strikes or bool(_STRIKE.search(content))
             return html_lines(part.text(content))
         delete_space = part.headers.parameter("content-type", "delsp").lower() == "yes"
         return plain_lines(part.text(content), _flowed(part), delete_space)
@@ -136,11 +133,28 @@ class _BodyReader:
             text = sort_lines(lines, self._names)
             body.attachments.append(Attachment(name, tuple(_trim(text.own))))
             body.asides += text.asides
-        elif part.type.startswith(_NOT_A_DOCUMENT):
+        elif part.type.startswith(_NOT_A_DOCUMENT) or name.lower().endswith(_PICTURE):
             body.attachments.append(Attachment(name))
         else:
             why = "This attachment was not read. If it holds orders, type them into the mail."
             body.problems.append(Problem(name, why))
+
+
+def _compare(rich: Sorted, plain: Sorted) -> None:
+    """Set aside what only the plain text says, and what only the plain text marks as quoted."""
+    in_rich = _letters("".join([*rich.own, *(aside.line for aside in rich.asides)]))
+    in_plain = _letters("".join(plain.own))
+    agreed = {"", *rich.own} & {"", *plain.own}
+    quoted = {aside.line for aside in plain.asides if aside.place is Place.OLD} - agreed
+    suspects = [line for line in rich.own if line in quoted][:_LINES_COMPARED]
+    old = [line for line in suspects if _letters(line) not in in_plain]
+    rich.own = [line for line in rich.own if line not in old]
+    rich.asides += [Aside(Place.IN_QUOTE, line) for line in old]
+    rich.asides += [
+        Aside(Place.OTHER_VERSION, line)
+        for line in [line for line in plain.own if line not in agreed][:_LINES_COMPARED]
+        if _letters(_DECORATION.sub("", line)) not in in_rich
+    ]
 
 
 def _flowed(part: Part) -> bool:

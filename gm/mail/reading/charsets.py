@@ -26,9 +26,11 @@ _CHARSET = re.compile(r"utf-(7|16|32)|iso(8859-(?!1$)|2022)|cp\d|gb|big5|euc|shi
 _STRAY_BYTES = {
     0xDC00 + byte: bytes([byte]).decode("cp1252", "ignore") for byte in range(0x80, 0x100)
 }
+_WINDOWS_MARKS = {byte: _STRAY_BYTES[0xDC00 + byte] for byte in range(0x80, 0xA0)}
 _SPACES = re.compile("[\t\xa0\u1680\u2000-\u200a\u202f\u205f\u3000]")
 # The joiners U+200C and U+200D stay: Persian and emoji need them.
 _INVISIBLE = re.compile(
+    "\x1b\\[[0-9;]{0,20}m|"  # colours, pasted from a terminal
     "[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069"
     "\ud800-\udfff\ufeff\ufffc]"
 )
@@ -48,9 +50,10 @@ def decode(data: bytes, charset: str = "") -> str:
     # Text in another charset is almost never valid UTF-8 by chance.
     for attempt in [codec] if data.isascii() or codec.startswith("utf") else ["utf-8", codec]:
         try:
-            return data.decode(attempt or "utf-8")
+            text = data.decode(attempt or "utf-8")
         except (UnicodeError, RuntimeError):
             continue
+        return text.translate(_WINDOWS_MARKS) if attempt.startswith("iso8859") else text
     if codec:
         return data.decode(codec, "replace")
     return data.decode("utf-8", "surrogateescape").translate(_STRAY_BYTES)

@@ -10,7 +10,7 @@ from gm.mail.reading.charsets import clean, decode
 _ENCODED_WORD = re.compile(r"=\?([^?\s]{1,40})\?([bq])\?([^?]*+)\?=(?:\s++(?==\?))?", re.I)
 _PARAMETER = re.compile(r';\s*+([\w*-]++)\s*+=\s*+(?:"((?:[^"\\]|\\.)*+)"?|([^;]*+))')
 _ADDRESS_TOKEN = re.compile(r'\\.|[()"<>,;:]|[^\\()"<>,;:]+', re.S)
-_ADDRESS = re.compile(r"[^\s@]{1,128}@[^\s@]{1,255}")
+_ADDRESS = re.compile(r'[^\s@"\\]{1,128}@[^\s@"\\]{1,255}')
 _ID = re.compile(r"<[^<>\s]{1,900}>")
 _NOT_BASE64 = bytes(byte for byte in range(256) if not (bytes([byte]).isalnum() or byte in b"+/="))
 
@@ -71,7 +71,7 @@ def addresses(value: str) -> list[str]:
     found: list[str] = []
     words: list[str] = []
     comments = 0
-    quoted = bracketed = False
+    quoted = False
     for token in _ADDRESS_TOKEN.findall(value):
         if quoted:
             quoted = token != '"'
@@ -79,18 +79,15 @@ def addresses(value: str) -> list[str]:
             comments += 1
         elif comments:
             comments -= token == ")"
-        elif token == '"':
-            quoted = True
         elif token in "<:":
             words = []
         elif token in ">,;":
-            if token == ">" or not bracketed:
-                found += "".join(words).split()
-            words, bracketed = [], token == ">"
+            found += "".join(words).split()
+            words = []
         else:
+            quoted = token == '"'
             words.append(token)
-    if not bracketed:
-        found += "".join(words).split()
+    found += "".join(words).split()
     return [word.lower() for word in found if _ADDRESS.fullmatch(word) and word.isprintable()]
 
 

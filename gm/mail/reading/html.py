@@ -26,7 +26,7 @@ _BLOCKS = frozenset(
     | {"h1", "h2", "h3", "h4", "h5", "h6", "header", "li", "ol", "p", "pre", "section", "ul"}
 )
 _VOID = frozenset({"area", "base", "col", "img", "input", "link", "meta", "wbr"})
-_QUOTE = re.compile(r"""type=["']?cite|cite=|quote|iosymail|replybody""")
+_QUOTE = re.compile(r"""type=["']?cite|cite=|(?<!block)quote|iosymail|replybody""")
 _QUOTE_DIV = re.compile(r"""yahoo_quoted|name=["']?quote\b""")
 _SIGNATURE = re.compile(r"""gmail_signature|moz-signature|protonmail_signature|id=["']?signature""")
 _UNSEEN = re.compile(r"display: ?none|text-decoration[\w-]{0,9}:[\w ]{0,20}line-through")
@@ -34,6 +34,8 @@ _PRE = re.compile(r"white-space: ?(?:pre|break-spaces)")
 _BAR = re.compile(r"border-left(?:-style)?: ?(?!none|0)")
 _PLAIN = re.compile(r"^(?!.*cite).*40px; ?border: ?none")  # the indent of Gmail and Apple Mail
 _WHITESPACE = re.compile(r"[ \t\r\n\f]+")
+# Word turns a typed arrow into a letter of this font, and draws bullets with others.
+_WINGDINGS = str.maketrans("àèð\uf0e0\uf0e8§Øü", "→→→→→•••")
 _HUGE_NUMBER = re.compile(r"&#(?=[0-9]{9})")
 
 
@@ -47,6 +49,8 @@ class _Element:
 
 def html_lines(source: str) -> list[Line]:
     page = _Page()
+    if not _MARKUP.search(source):
+        page.open("pre", "")  # plain text under the wrong name
     for closing, name, text in _tokens(source):
         if not name:
             page.write(text)
@@ -96,6 +100,8 @@ class _Page:
             return
         if "&" in text:
             text = unescape(_HUGE_NUMBER.sub("&amp;#", text))
+        if self._effects["wingdings"]:
+            text = text.translate(_WINGDINGS)
         if not self._effects["pre"]:
             self._add(_WHITESPACE.sub(" ", text))
             return
@@ -227,4 +233,6 @@ def _effects(name: str, attributes: str) -> tuple[str, ...]:
     for effect, pattern in (("unseen", _UNSEEN), ("pre", _PRE), ("signature", _SIGNATURE)):
         if pattern.search(attributes):
             effects.add(effect)
+    if "wingdings" in attributes:
+        effects.add("wingdings")
     return tuple(effects)

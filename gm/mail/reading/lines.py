@@ -9,7 +9,11 @@ from gm.mail.reading.charsets import clean
 _QUOTE_MARKS = re.compile(r"(?: {0,8}[>＞])++ ?")
 # What other programs put before quoted lines: a bar, a colon, the writer's initials.
 _OTHER_PREFIX = re.compile(r" {0,8}(?:[|:│¦»%}!]|\w{1,20}>)")
-_AWAITS_MORE = re.compile(r"(?:\b(?:[sc]|supports?|convoys?|and)|[,;]) $", re.I)
+_AWAITS_MORE = re.compile(r"(?:\b(?:[scaf]|supports?|convoys?|army|fleet|to|and)|[,;>–—-]) $", re.I)
+_LEADS_ON = re.compile(
+    r"(?:[sch]|to|supports?|convoys?|holds?|moves?)\b|[-–—→]>? ?(?![af] )\w", re.I
+)
+_HEADINGS = re.compile("(Previous orders:|Order template:)")
 
 
 class Line(NamedTuple):
@@ -23,6 +27,10 @@ def plain_lines(text: str, flowed: bool = False, delete_space: bool = False) -> 
     if text.count("\n") >= limits.LINES:
         raise limits.too_many_lines()
     rows = text.split("\n")
+    if "-----BEGIN PGP MESSAGE-----" in rows[:5]:
+        raise limits.unreadable("is encrypted")
+    if "-----BEGIN PGP SIGNED MESSAGE-----" in rows[:5]:
+        rows = _without_armour(rows)
     if flowed:
         return _unflow(rows, delete_space)
     return [Line(row) for row in rows]
@@ -35,7 +43,7 @@ def _unflow(rows: list[str], delete_space: bool) -> list[Line]:
     for row in rows:
         depth = len(row) - len(row.lstrip(">"))
         text = row[depth:].removeprefix(" ")
-        if paragraphs and paragraphs[-1][0] == depth and _flows(last, text):
+        if paragraphs and paragraphs[-1][0] == depth and _flows(last, text, delete_space):
             pieces = paragraphs[-1][1]
             pieces[-1] = last[:-1] if delete_space else last
             pieces.append(text)
@@ -45,35 +53,48 @@ def _unflow(rows: list[str], delete_space: bool) -> list[Line]:
     return [Line("".join(pieces), depth) for depth, pieces in paragraphs]
 
 
-def _flows(line: str, following: str) -> bool:
+def _flows(line: str, following: str, delete_space: bool) -> bool:
     if not line.endswith(" ") or "-- " in (line, following):
         return False
     if not line.strip() or not following.strip():
         return False
-    if len(line) + len(following.split()[0]) >= 60:
-        return True
-    # Too short to have been wrapped: some programs leave in a space that the player typed.
+    # Some programs leave in a space that the player typed, where the standard has them trim it.
     if shapes.PRESS_END.match(following) or shapes.PRESS_END.match(line):
         return False
+    if len(line) + len(following.split()[0]) >= 60 or _AWAITS_MORE.search(line):
+        return True
     if shapes.PRESS_START.match(line) or shapes.PRESS_START.match(following):
         return False
-    if shapes.ORDER.match(following):
-        return bool(_AWAITS_MORE.search(line))
-    return (
-        len(line) >= 30
-        or bool(shapes.ORDER.match(line) and re.match(r"\W|to ", following))
-        or (not line[-2:-1].isalnum() or bool(_AWAITS_MORE.search(line)))
-    )
+    if _LEADS_ON.match(following):
+        return True
+    return not shapes.ORDER.match(following) and (delete_space or not shapes.ORDER.match(line))
+
+
+def _without_armour(rows: list[str]) -> list[str]:
+    """The text inside an inline PGP signature."""
+    kept = []
+    armour = False
+    for row in rows:
+        if row in ("-----BEGIN PGP SIGNED MESSAGE-----", "-----BEGIN PGP SIGNATURE-----"):
+            armour, last = True, "" if "SIGNED" in row else "-----END PGP SIGNATURE-----"
+        elif armour:
+            armour = row != last
+        else:
+            kept.append(row.removeprefix("- "))
+    return kept
 
 
 def unquote(lines: list[Line]) -> list[Line]:
     """Turn quote marks into depth, and give our marker a line to itself."""
     prefix = _other_prefix(lines)
-    result = []
+    result: list[Line] = []
     for text, depth, signature in lines:
         if prefix and text.lstrip().startswith(prefix):
             text, depth = text.lstrip().removeprefix(prefix), depth + 1
-        if marks := _QUOTE_MARKS.match(text):
+        # Mailbox files escape a line that begins with "From ".
+        if text.startswith(">From ") and not (result and result[-1].depth):
+            text = text[1:]
+        elif marks := _QUOTE_MARKS.match(text):
             text, depth = text[marks.end() :], depth + len(marks[0].replace(" ", ""))
         result += [Line(piece.rstrip(), depth, signature) for piece in _pieces(text)]
     return result
@@ -94,4 +115,5 @@ def _pieces(text: str) -> list[str]:
         if found := pattern.search(text):
             pieces += [text[: found.start()], found[0]]
             text = text[found.end() :]
-    return [piece for piece in (*pieces, text) if piece.strip()] or [""]
+    pieces += _HEADINGS.split(text, maxsplit=4) if found else [text]
+    return [piece for piece in pieces if piece.strip()] or [""]

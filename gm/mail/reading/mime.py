@@ -7,12 +7,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from gm.mail.reading import limits
-from gm.mail.reading.charsets import clean, decode
+from gm.mail.reading.charsets import decode
 from gm.mail.reading.headers import Headers, from_base64, text_of
 
 _BLANK_LINE = re.compile(rb"\n\r{0,2}\n")
 _FIELD = re.compile(rb"([A-Za-z0-9][\w.-]{0,200})[ \t]{0,5}:")
 _LEAD_IN = re.compile(rb"(?:\xef\xbb\xbf)?\s*+(?:From [^\n]*+\n)?")
+_CONTROL = re.compile("[\x00-\x1f\x7f\ud800-\udfff]")
 _META_CHARSET = re.compile(rb"""charset=["']?([\w-]{1,40})""", re.I)
 
 
@@ -146,6 +147,7 @@ def _fields(block: bytes) -> tuple[dict[str, list[str]], int]:
             length = offset
     fields: dict[str, list[str]] = {}
     for key, pieces in found:
-        value = clean(decode(b"".join(pieces))).replace("\n", " ").strip()
+        # Marked and not removed, so that a damaged address cannot turn into a good one.
+        value = _CONTROL.sub("\ufffd", decode(b"".join(pieces)).replace("\t", " ")).strip()
         fields.setdefault(key, []).append(value)
     return fields, length

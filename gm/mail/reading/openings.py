@@ -89,6 +89,8 @@ def attribution_strength(text: str) -> int:
     colon = text.endswith((":", "："))
     if not colon and not text.endswith((">", "wrote", "...")) and not shapes.TIME.search(text[-8:]):
         return 0
+    if text.endswith(">") and shapes.DATE.match(text) and shapes.ADDRESS.search(text):
+        return 1
     wrote, address = bool(shapes.WROTE.search(text)), bool(shapes.ADDRESS.search(text))
     dated = _dated(text)
     if wrote + address + dated > 1 and (colon or (wrote and dated) or (dated and "<" in text)):

@@ -7,6 +7,7 @@ one's own mail has old orders above it. So every line is placed by itself.
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from gm.mail.reading import shapes
 from gm.mail.reading.letter import Aside, Place
@@ -39,6 +40,7 @@ def _split(
     in_press = _closed_press(lines)
     own: list[tuple[Line, bool] | None] = []
     quoted: list[Line] = []
+    has_orders = False
     at = 0
     while at < len(lines):
         line = lines[at]
@@ -46,13 +48,11 @@ def _split(
         if line.depth:
             quoted.append(line)
             own.append(None)
-        elif shapes.MARKER.match(line.text):
+        elif shapes.MARKER.match(line.text) or _is_trimmed_result(lines, at, has_orders):
             return own, quoted + lines[at:]
         elif shapes.PREVIOUS.match(line.text):
-            # Pasted from our mail, without the marker: the list is old, what follows may be new.
-            end = next_filled(lines, end) or end
-            while end < len(lines) and lines[end].text and not lines[end].depth:
-                end += 1
+            # Only the list was pasted from our mail: it is old, but what follows may be new.
+            end = _end_of_list(lines, end)
             quoted += [Line(row.text, -1) for row in lines[at + 1 : end]]
         elif _is_wrapped_quote(lines, at):
             quoted.append(Line(line.text, -1))
@@ -67,12 +67,35 @@ def _split(
                 quoted += lines[at:end]
             elif opening.certain and at not in in_press:
                 return own, quoted + lines[at:]
+            elif opening.certain and _is_by(lines[at : opening.end], names):
+                # The ENDPRESS below may be that of the sender's earlier mail.
+                doubtful = takewhile(lambda row: not shapes.is_ours(row.text), lines[at:])
+                return own, quoted + lines[at:] + [Line(row.text, -1) for row in doubtful]
             else:
                 own.append((line, at in in_press))
         else:
             own.append((line, at in in_press))
+            has_orders = has_orders or bool(shapes.ORDER.match(line.text))
         at = end
     return own, quoted
+
+
+def _is_trimmed_result(lines: list[Line], start: int, has_orders: bool) -> bool:
+    """What is left of our mail without its marker. A template alone was pasted to be filled in."""
+    if not shapes.PREVIOUS.match(lines[start].text):
+        return has_orders and bool(shapes.TEMPLATE.match(lines[start].text))
+    for at in range(start + 1, len(lines)):
+        if lines[at].depth or shapes.is_ours(lines[at].text):
+            return not lines[at].depth and bool(shapes.TEMPLATE.match(lines[at].text))
+    return False
+
+
+def _end_of_list(lines: list[Line], at: int) -> int:
+    while (below := next_filled(lines, at)) is not None and not lines[below].depth:
+        if shapes.is_ours(lines[below].text) or not shapes.ORDER.match(lines[below].text):
+            break
+        at = below + 1
+    return at
 
 
 def _closed_press(lines: list[Line]) -> set[int]:
@@ -111,6 +134,10 @@ def _is_by(opening: Sequence[Line], names: Sequence[str]) -> bool:
     """Whether the opening of a quote names the sender as its writer, not as its reader."""
     labelled = [(shapes.LABEL.match(line.text), line.text) for line in opening]
     writer = [text for label, text in labelled if label and shapes.FROM_LABEL.fullmatch(label[1])]
+    if not writer and any(
+        label and shapes.KNOWN_LABEL.fullmatch(label[1]) for label, _ in labelled
+    ):
+        return False
     text = " ".join(writer or [line.text for line in opening[:3]])[:1000].lower()
     return any(name and name.lower() in text for name in names)
 
@@ -152,13 +179,19 @@ def _before_our_mail(quoted: list[Line], ours: int, names: Sequence[str]) -> lis
             set_aside(last=False)
             by_sender, opened = _is_by(quoted[at : opening.end], names), True
             # Blank lines are gone here, so a header block may have run on into a labelled order.
-            asides += [Aside(Place.OLD, line.text) for line in quoted[at : opening.end]]
+            tail = quoted[at + 1 : opening.end]
+            asides += [Aside(Place.OLD, row.text) for row in tail if _has_unknown_label(row.text)]
             at = opening.end
         else:
             run.append(quoted[at])
             at += 1
     set_aside(last=True)
     return asides
+
+
+def _has_unknown_label(text: str) -> bool:
+    label = shapes.LABEL.match(text)
+    return label is not None and not shapes.KNOWN_LABEL.fullmatch(label[1])
 
 
 def _drop_signatures(own: list[tuple[Line, bool] | None], result: Sorted) -> None:

@@ -37,7 +37,8 @@ def read(raw: bytes) -> Letter:
 def _read(letter: Letter, splitter: Splitter, size: int) -> Letter:
     top = splitter.top
     try:
-        if size > limits.MESSAGE_BYTES:
+        # A report that returns a large mail still has to say which address failed.
+        if size > limits.MESSAGE_BYTES and top.type != "multipart/report":
             raise limits.too_large()
         splitter.split()
         if automatic := _automatic(letter, top):
@@ -64,7 +65,9 @@ def _automatic(letter: Letter, top: Part) -> Letter | None:
     # Bounces are marked as automatic too, so they are looked for first.
     if bounce := find_bounce(top, letter.sender):
         return replace(letter, kind="bounce", bounce=bounce)
-    return replace(letter, kind="auto-reply") if robots.declares_itself(top) else None
+    return (
+        replace(letter, kind="auto-reply") if robots.declares_itself(top, letter.subject) else None
+    )
 
 
 def _refused(letter: Letter, refusal: limits.Refusal) -> Letter:

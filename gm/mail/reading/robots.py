@@ -22,23 +22,35 @@ _AWAY = (
     r"|fuera de la oficina|fuori sede|(?:not )?read|gelesen|lu|leído|letto|gelezen|delivered"
     r"|(?:return|read) receipt(?: \(\w{1,20}\))?"
 )
-_SUBJECT = re.compile(
-    rf"\W{{0,3}}(?:{_AUTOMATIC}|(?:{_AWAY})(?: ?[:：\])(]| - | re:|$))"
-    rf"|.{{0,300}}[\[(](?:{_AUTOMATIC})",
+_ABSENCE = (
+    r"out of (?:the )?office|on (?:annual )?(?:leave|holiday|vacation)|\baway\b|abwesen|im büro"
+    r"|\ba[bus]sen|afwezig|fuera de la oficina|frånvar|nieobecn|отсутств|不在"
+)
+_SAYS_SO = re.compile(rf"\W{{0,3}}(?:{_AUTOMATIC})(?!\w)", re.I)
+_SUGGESTS = re.compile(
+    rf"\W{{0,3}}(?:{_AWAY})(?:\W{{0,3}}$|(?: ?[:：\])(]| - | re:).{{0,60}}\[)"
+    rf"|(?!\w{{2,3}} ?:)[^\[]{{0,40}}(?:{_ABSENCE})[^\[]{{0,60}}\["
+    rf"|.{{0,300}}\].{{0,200}}[\[(](?:{_AUTOMATIC}|out of (?:the )?office)[\])]$"
+    rf"|(?!\w{{2,3}}:).{{0,300}}[\[(](?:{_AUTOMATIC})",
     re.I,
 )
 _CONFESSION = re.compile(
-    r"\W{0,3}this is an? (?:auto(?:matic|mated)?(?:ally generated)?)[ -]?(?:reply|response|message)"
-    r"|\W{0,3}i am (?:currently )?out of (?:the )?office.{0,200}(?:access to|on my return|urgent)",
+    r"\W{0,3}this is an? auto(?:matic|mated)?(?:ally generated)?[ -]?(?:reply|response|message)"
+    r"|.{0,100} reacted (?:to your message:|via Gmail)",
     re.I,
 )
+_ABSENT = re.compile(_ABSENCE, re.I)
+_OUT_OF_OFFICE = re.compile(r"(?!\w{2,3} ?:).{0,60}out of (?:the )?office", re.I)
+_COMMAND = re.compile(r"set \w|(?:wait|ready|confirm|status|help)\W{0,3}$", re.I)
+_FROM_TO = re.compile(r"\W{0,4}[\w.]{3,15}(?: \w{3,15})?(?: ?[-–—→]>? ?| to )[\w -]{3,20}\.?$")
 
 
-def declares_itself(top: Part) -> bool:
+def declares_itself(top: Part, subject: str) -> bool:
     """X-Auto-Response-Suppress is no sign: Exchange puts it on people's mail too."""
     headers = top.headers
     return (
         headers.keyword("auto-submitted") not in ("", "no")
+        or bool(_SAYS_SO.match(subject))
         or headers.get("return-path") == "<>"
         or headers.keyword("precedence") in ("auto_reply", "auto-reply")
         or headers.keyword("x-precedence") == "auto_reply"
@@ -49,10 +61,13 @@ def declares_itself(top: Part) -> bool:
 
 def sounds_automatic(top: Part, subject: str, lines: Sequence[str]) -> bool:
     """Weaker signs. An auto-reply is never answered, so they give way to any hint of orders."""
-    if any(shapes.ORDER.match(line) or shapes.PRESS_START.match(line) for line in lines):
+    hints = (shapes.ORDER, shapes.PRESS_START, _FROM_TO, _COMMAND)
+    if any(hint.match(line) for line in lines for hint in hints):
         return False
+    opening = [line[:500] for line in lines[:5]]
     return bool(
         top.headers.keyword("precedence") in ("bulk", "junk")
-        or _SUBJECT.match(subject)
-        or any(_CONFESSION.match(line) for line in lines[:3])
+        or _SUGGESTS.match(subject)
+        or any(map(_CONFESSION.match, opening))
+        or (_OUT_OF_OFFICE.match(subject) and any(map(_ABSENT.search, opening)))
     )

@@ -27,12 +27,13 @@ PRESS_END = re.compile(r"\W{0,9}end[ _-]?(?:of )?(?:press|broadcast)\W{0,9}$", r
 # A rough guess, for decisions made before the ruleset is known. It never makes an order.
 ORDER = re.compile(
     r"\W{0,6}(?:(?:[af]|army|fleet) [\w/(). -]{3,25}?(?: ?[-–—→]| (?:[hscdbr]|to|holds?|moves?"
-    r"|supports?|convoys?)\b)|\w{3} ?[-–—→]>? ?\w{3}\b(?! \w)|sign ?on \w)",
+    r"|supports?|convoys?)\b)|\w{3} ?[-–—→]>? ?\w{3}\b(?! \w)|\w{3} (?:[sc] \w|h$)|sign ?on \w)",
     re.I,
 )
 
 _ORIGINAL = _any("""
-    original, forwarded, reply message, replied message, ursprüngliche, weitergeleitete,
+    original.?(?:message|e?.?mail|nachricht|besked), original.?(?=[-‐—]),
+    forwarded, reply message, replied message, ursprüngliche, weitergeleitete,
     message d.origine, message transféré, mail transféré, mensaje reenviado, messaggio inoltrato,
     mensagem encaminhada, oorspronkelijk, doorgestuurd, ursprungligt, vidarebefordrat, oprindelig,
     opprinnelig, videresendt, alkuperäinen, oryginaln, původní, eredeti, orijinal, özgün,
@@ -98,7 +99,7 @@ _DEVICE = _any("""
     smartphone, blackberry, huawei, xiaomi, device, tablet, tuta, typeapp, aol, gmx, web.de,
     thunderbird, spark, pixel, почт, 邮箱, 手机
 """)
-SENT_FROM = re.compile(rf"\s{{0,9}}(?=.{{0,70}}(?:{_DEVICE}))(?:{_SENT_FROM}).{{0,160}}$", re.I)
+SENT_FROM = re.compile(rf"\s{{0,9}}(?={_SENT_FROM})(?=.{{0,40}}(?:{_DEVICE})).{{0,180}}$", re.I)
 
 
 def is_ours(text: str) -> bool:

@@ -7,7 +7,9 @@ from gm.mail.reading import shapes
 from gm.mail.reading.lines import Line
 from gm.mail.reading.openings import opening_at
 
-_ENTRY = r"[A-Z] [A-Z]{3}(?:/[A-Z]C)? [HD]|Waive|WAIVE"
+_UNIT = r"[A-Z] [A-Z]{3}(?:/[A-Z]C)?"
+_WEAPON = r"[A-Z][a-z]{1,12} [A-Z]{3}(?: over [A-Z]{3})?"
+_ENTRY = rf"{_UNIT} [HD]|Disband (?:{_UNIT}|{_WEAPON})|Waive|WAIVE"
 _DEFAULT = re.compile(_ENTRY)
 # Some programs run the whole list into one line.
 _ONLY_DEFAULTS = re.compile(rf"(?: ?(?:{_ENTRY}))++")
@@ -33,8 +35,10 @@ def edited_lines(quoted: Sequence[Line]) -> Iterator[str]:
                 yield text
             continue
         for entry in _DEFAULT.findall(text):
-            # No template names a unit twice, or mixes holds with anything else.
-            if (entry in seen and " " in entry) or (seen and holds != entry.endswith(" H")):
+            # No template holds a unit twice, or mixes holds with anything else.
+            if (entry in seen and entry.endswith((" H", " D"))) or (
+                seen and holds != entry.endswith(" H")
+            ):
                 yield entry
             holds = holds if seen else entry.endswith(" H")
             seen.add(entry)

@@ -1,0 +1,23 @@
+"""Parses typed text as a player of standard Diplomacy would send it."""
+
+from gm.games.registry import load
+from gm.mail.commands.parse import parse
+from gm.mail.reading import Letter
+
+RULES = load("diplomacy")
+SEATS = tuple(RULES.seats)
+
+
+def parsed(text, answering=None, subject="", seats=SEATS):
+    letter = Letter("message", subject=subject, lines=tuple(text.split("\n")), hard_wrapped=True)
+    return parse(letter, seats, RULES.is_order, answering)
+
+
+def commands(text, **options):
+    result = parsed(text, **options)
+    assert result.problems == ()
+    return list(result.commands)
+
+
+def whys(result):
+    return " ".join(problem.why for problem in result.problems)
