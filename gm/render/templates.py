@@ -6,10 +6,10 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoescape
 
 
-def folder() -> Path:
+def folder(name: str = "templates") -> Path:
     package = Path(__file__).resolve().parents[1]
-    installed = package / "_templates"
-    return installed if installed.is_dir() else package.parent / "templates"
+    installed = package / f"_{name}"
+    return installed if installed.is_dir() else package.parent / name
 
 
 @cache

@@ -1,0 +1,150 @@
+"""Carries out the commands that anyone may send, and gathers the one reply."""
+
+from typing import Any
+
+from msgspec.structs import replace
+
+from gm.games import registry
+from gm.games.api import GM, PUBLIC, Line, Section
+from gm.mail import lookups
+from gm.mail.commands import kinds
+from gm.mail.commands.kinds import Parsed
+from gm.mail.commands.manual import help_text
+from gm.mail.commands.table import Permission, permission
+from gm.mail.identity import Identity
+from gm.mail.reading import Letter
+from gm.render import manual
+from gm.service import accounts, history, lobby, posts
+from gm.service.judge import Declined, Desk
+from gm.service.posts import Post
+from gm.service.receipts import Answer
+from gm.service.settings import ADDRESS
+from gm.service.sitting import Sitting
+
+# Each can be long, and one mail gets one reply.
+MOST_LOOKUPS = 5
+NOT_SIGNED_ON = (
+    "This mail is tied to no seat, so no order was filed and no press was sent."
+    " Reply to a mail of your game, or begin with a SIGNON line."
+)
+
+
+class Errands:
+    def __init__(self, desk: Desk, letter: Letter, who: Identity) -> None:
+        self.desk = desk
+        self.letter = letter
+        self.who = who
+        self.answer = Answer()
+        self.own: Sitting | None = None
+        self.viewer = PUBLIC
+        self._map: tuple[str, Any, list[Any]] | None = None
+        self._lookups = 0
+        self._wants_seat = False
+
+    def run(self, parsed: Parsed) -> bool:
+        """Whether the mail asked for anything."""
+        for problem in parsed.problems:
+            self.answer.problem(problem.line, problem.why)
+        self.answer.passed_over += parsed.chat
+        for command in parsed.commands:
+            try:
+                self.carry_out(command)
+            except Declined as no:
+                self.answer.problem("", str(no))
+        return bool(parsed.commands)
+
+    def carry_out(self, command: kinds.Command) -> None:
+        said = self.answer.said
+        match command:
+            case kinds.Help():
+                names = [self.own.game.ruleset] if self.own else registry.names()[-1:]
+                orders = "".join(f"ORDERS\n\n{registry.load(n).order_help}\n" for n in names)
+                self.answer.appendix = f"{orders}COMMANDS\n\n{help_text()}"
+            case kinds.Get():
+                self._get(command.file)
+            case kinds.Map():
+                sitting, viewer = self._game(command.game)
+                self._map = (sitting.game.ruleset, *history.latest(sitting, viewer))
+                said.append(f"The map of {sitting.game.name} is with this mail.")
+            case kinds.Status():
+                self.answer.sections += lookups.status(*self._game(command.game))
+            case kinds.History():
+                self.answer.sections += lookups.past(*self._game(command.game), command)
+            case kinds.ListGames():
+                self._list(command)
+            case kinds.Register():
+                accounts.register(self.desk, self.letter.sender, command.name)
+                said.append("To finish registering, answer the mail that asks you to confirm.")
+            case kinds.IAmAlso():
+                self._also(command.address)
+            case kinds.Confirm():
+                request = accounts.pending(self.desk, command.code or self.who.code)
+                if request is None:
+                    raise Declined("Nothing was confirmed: the code is wrong, spent or too old.")
+                said.append(accounts.confirm(self.desk, request))
+            case _ if permission(command) is Permission.PLAYER and not self._wants_seat:
+                self._wants_seat = True
+                raise Declined(NOT_SIGNED_ON)
+
+    def _game(self, name: str) -> tuple[Sitting, str]:
+        """A mail sees any other game than its seat's as a spectator does."""
+        self._lookups += 1
+        if self._lookups > MOST_LOOKUPS:
+            raise Declined(f"One mail may look up {MOST_LOOKUPS} things; the rest were left out.")
+        if self.own and name in ("", self.own.game.slug):
+            return self.own, self.viewer
+        if not name:
+            raise Declined("Name the game too, as in: STATUS lantern. LIST names them all.")
+        # Not locked: two mails that each looked at the other's game would wait for ever.
+        return Sitting.named(self.desk.without_lock(), name), PUBLIC
+
+    def _get(self, name: str) -> None:
+        page = self.own.game.ruleset if name == "rules" and self.own else name.removesuffix(".md")
+        text = manual.markdown(page)
+        if text is None:
+            raise Declined(f"There is no page {name}. GET sends: {', '.join(manual.pages())}.")
+        self.answer.files[f"{page}.txt"] = text
+        self.answer.said.append(f"The page {page} is attached.")
+
+    def _list(self, command: kinds.ListGames) -> None:
+        if command.game:
+            sitting, viewer = self._game(command.game)
+            self.answer.sections += lookups.description(sitting, addresses=sitting is self.own)
+            self.answer.sections += lookups.status(sitting, viewer) if sitting.started else ()
+            return
+        desk = self.desk.without_lock()
+        sittings = [Sitting(desk, game.id) for game in lobby.games(desk)]
+        lines = tuple(Line(lookups.one_line(sitting)) for sitting in sittings)
+        self.answer.sections.append(Section("Games", lines or (Line("none"),)))
+        for sitting in sittings if command.full else ():
+            self.answer.sections += lookups.description(sitting, addresses=False)
+
+    def _also(self, named: str) -> None:
+        """Either address may be the known one. The reply never says whether one is."""
+        sender = self.letter.sender
+        for known, new in ((named, sender), (sender, named)):
+            if player := accounts.find(self.desk, known):
+                accounts.ask_address(self.desk, player, new, only_alias=True)
+                break
+        self.answer.said.append("If either address is registered, it has been asked to confirm.")
+
+    def with_map(self, post: Post) -> Post:
+        if self._map is None:
+            return post
+        ruleset, view, facts = self._map
+        return replace(posts.showing(post, "map", view, facts), map_ruleset=ruleset)
+
+    def reply(self) -> None:
+        post = self.with_map(self.answer.post(in_reply_to=self.letter.message_id))
+        player = accounts.find(self.desk, self.letter.sender)
+        seats = lobby.seats_of(self.desk, player) if player and self._wants_seat else ()
+        playing = [seat for game, seat in seats if game.status == "playing" and seat.name != GM]
+        if len(playing) == 1:
+            # It goes to the registered address with that seat's token, so a reply will do.
+            sitting = Sitting(self.desk, playing[0].game_id)
+            hint = (
+                f"You can reply to this mail: it acts for {playing[0].name} in {sitting.game.name}."
+            )
+            posts.to_seat(sitting, playing[0], replace(post, lead=(*post.lead, hint)))
+        elif ADDRESS.fullmatch(self.letter.sender):
+            posts.to_address(self.desk, self.letter.sender, post)

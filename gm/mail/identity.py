@@ -1,0 +1,112 @@
+"""Which seat a mail may act for. A forwarded mail or a forged From alone never hands one over."""
+
+import re
+from dataclasses import dataclass
+
+import msgspec
+from sqlmodel import col, select
+
+from gm.mail import tokens
+from gm.mail.commands.kinds import SignOn
+from gm.mail.reading import Letter
+from gm.service import accounts, inbox
+from gm.service.judge import Declined, Desk
+from gm.service.posts import Post
+from gm.service.sitting import Sitting
+from gm.store.tables import Clock, Inbox, Outbox, ReplyToken, Seat
+
+MOST_WRONG_PASSWORDS = 10  # for one seat in an hour
+
+FORGED = "It failed the DMARC check, so it may not come from the address that it shows."
+UNKNOWN_SENDER = "It came from an address that is not registered for this seat."
+VOID_TOKEN = "It answered a mail whose reply token has been renewed since. Answer a newer mail."
+UNPROVEN = (
+    "Its reply token is in the subject, and nothing proves who sent it."
+    " Add a SIGNON line with your password."
+)
+NO_MATCH = "The game, the power or the password in its SIGNON line is wrong."
+LOCKED = "That seat has had too many wrong passwords. Wait an hour, or reply to a game mail."
+
+
+@dataclass(frozen=True)
+class Identity:
+    """`seat` is whom the mail claims to be; it acts for that seat only if there is no `doubt`."""
+
+    seat: Seat | None = None
+    doubt: str = ""
+    clock_id: int | None = None  # the prompt that its writer had in front of them
+    press_id: int | None = None
+    code: str = ""  # what stood where a token goes; it may be a confirmation code
+    by_password: bool = False
+
+
+def dmarc(desk: Desk, letter: Letter) -> str:
+    """The verdict of the host's own mail server. A sender can forge any header below its one."""
+    server = desk.settings.mail_server_id.lower()
+    for header in letter.authentication:
+        # Comments and quoted strings repeat what the sender wrote.
+        plain = re.sub(r'"(?:\\.|[^"\\])*"|\((?:\\.|[^()\\])*\)', " ", header.lower()[:10_000])
+        name, *results = (part.strip() for part in plain.split(";"))
+        if server and name.split()[:1] != [server]:
+            continue
+        found = (re.match(r"dmarc\s*=\s*(\w+)", result) for result in (name, *results))
+        verdicts = {match[1] for match in found if match}
+        # Nobody gains by forging a failure, so that counts even from a server that is not named.
+        return "fail" if "fail" in verdicts else "pass" if server and verdicts == {"pass"} else ""
+    return ""
+
+
+def by_token(desk: Desk, mail: Inbox, letter: Letter) -> Identity:
+    addressed = tokens.in_addresses(desk.settings, [mail.recipient, *letter.recipients])
+    code = addressed or tokens.in_subject(letter.subject)
+    token = desk.db.get(ReplyToken, code)
+    verdict = dmarc(desk, letter)
+    if token is None:
+        return Identity(code=code, doubt=FORGED if verdict == "fail" else "")
+    seat = desk.db.get_one(Seat, token.seat_id)
+    sender = accounts.find(desk, letter.sender)
+    if verdict == "fail":
+        doubt = FORGED
+    elif token.round != seat.token_round:
+        doubt = VOID_TOKEN
+    elif sender is None or sender.id != seat.player_id:
+        doubt = UNKNOWN_SENDER
+    else:
+        doubt = "" if addressed or verdict == "pass" else UNPROVEN
+    return Identity(seat, doubt, token.clock_id, token.press_id, code)
+
+
+def by_password(desk: Desk, mail: Inbox, letter: Letter, token: Identity, on: SignOn) -> Identity:
+    if token.doubt == FORGED:
+        return token
+    try:
+        sitting = Sitting.named(desk, on.game)
+    except Declined:
+        return Identity(doubt=NO_MATCH)
+    named = [s for s in sitting.players() if s.name.lower().startswith(on.seat.lower())]
+    if len(named) != 1:
+        return Identity(doubt=NO_MATCH)
+    seat = named[0]
+    same_seat = token.seat is not None and token.seat.id == seat.id
+    if same_seat and not token.doubt:
+        return token  # a veteran signs on from habit, perhaps with no password set
+    wrong = inbox.in_the_hour(desk, mail.received_at, f"password {seat.id}", inbox.WRONG_PASSWORD)
+    if wrong >= MOST_WRONG_PASSWORDS:
+        return Identity(doubt=LOCKED)
+    if not accounts.knows_password(seat, on.password):
+        return Identity(seat, NO_MATCH, by_password=True)
+    if same_seat:
+        return Identity(seat, "", token.clock_id, token.press_id, by_password=True)
+    return Identity(seat, "", _answered(sitting, seat, mail, letter), by_password=True)
+
+
+def _answered(sitting: Sitting, seat: Seat, mail: Inbox, letter: Letter) -> int | None:
+    """With no token: the prompt of the mail that it answers, or the one open when it came."""
+    for message_id in letter.references[:1]:
+        ours = select(Outbox.post).where(Outbox.seat_id == seat.id, Outbox.message_id == message_id)
+        if post := sitting.db.exec(ours).first():
+            token = sitting.db.get(ReplyToken, msgspec.json.decode(post, type=Post).token)
+            if token:
+                return token.clock_id
+    before = sitting.clocks(col(Clock.opened_at) <= mail.received_at)
+    return before[-1].id if before else None

@@ -1,0 +1,45 @@
+"""The one way in for mail, whichever door it came through."""
+
+import hashlib
+import re
+import secrets
+from datetime import datetime
+
+from gm.mail.reading import limits
+from gm.service import inbox
+from gm.service.judge import Desk
+from gm.store.tables import Inbox
+
+
+def accept(
+    desk: Desk,
+    raw: bytes,
+    recipient: str = "",
+    envelope_from: str | None = None,
+    received_at: datetime | None = None,
+) -> bool:
+    """Store a mail; acknowledge it only once `desk` has committed. False for a second delivery.
+
+    `received_at` is when our side got it, if that was not just now.
+    """
+    recipient = recipient.replace("\0", "").lower()
+    mail = Inbox(
+        digest=_digest(raw, recipient),
+        envelope_from=envelope_from and envelope_from.replace("\0", ""),
+        recipient=recipient,
+        raw=raw[: limits.MESSAGE_BYTES + 1],  # enough to be refused as too large
+        received_at=min(received_at or desk.now, desk.now),
+    )
+    return inbox.store(desk, mail)
+
+
+def _digest(raw: bytes, recipient: str) -> str:
+    """Two deliveries differ in their Received headers and line ends, but not in these."""
+    head, _, body = raw.replace(b"\r\n", b"\n").partition(b"\n\n")
+    head = re.sub(rb"\n[ \t]+", b" ", head[: limits.HEADER_BYTES])
+    names = re.findall(rb"(?im)^(?:message-id|from|to):.*", head)
+    if not any(name.lower().startswith(b"message-id") for name in names):
+        # With no id, only a date tells a second delivery from the same words sent again.
+        names += re.findall(rb"(?im)^date:.*", head) or [secrets.token_bytes(16)]
+    parts = (recipient.encode(errors="replace"), *names, body.rstrip())
+    return hashlib.sha256(b"\0".join(parts)).hexdigest()

@@ -1,0 +1,112 @@
+"""Whether a mail is acted on and answered, and to whom the answer goes."""
+
+from gm.mail import identity, tokens
+from gm.mail.commands import kinds
+from gm.mail.commands.kinds import Parsed
+from gm.mail.errands import Errands
+from gm.mail.identity import Identity
+from gm.mail.reading import Letter
+from gm.mail.seat_errands import SeatErrands
+from gm.service import accounts, inbox, outbox, posts
+from gm.service.judge import Desk
+from gm.service.posts import Post
+from gm.service.settings import ADDRESS
+from gm.service.sitting import Sitting
+from gm.store.tables import Inbox
+
+# A From can be forged, so answers to mail that proves nothing are few.
+STRANGER_MAILS_PER_HOUR = 20
+ALL_STRANGERS_PER_HOUR = 200
+# Two robots must not write to each other for ever.
+MOST_IDLE_ANSWERS = 5
+
+
+def handle(desk: Desk, mail: Inbox, letter: Letter, who: Identity, parsed: Parsed) -> None:
+    seated = who.seat is not None and not who.doubt
+    mail.account = f"seat {who.seat.id}" if who.seat and seated else letter.sender
+    mail.outcome = _outcome(desk, mail, letter, who, parsed)
+    if mail.outcome == inbox.WRONG_PASSWORD and who.seat:
+        mail.account = f"password {who.seat.id}"
+    # A player's own mail is kept as evidence of what was ordered, but never a password.
+    secret = any(isinstance(c, kinds.SignOn | kinds.SetPassword) for c in parsed.commands)
+    if secret or not seated or mail.outcome == inbox.IGNORED:
+        mail.raw = b""
+
+
+def _answerable(desk: Desk, mail: Inbox, letter: Letter) -> bool:
+    robot = letter.kind in ("auto-reply", "bounce") or mail.envelope_from == ""
+    own = tokens.is_for_judge(desk.settings, letter.sender)
+    return not robot and not own
+
+
+def _outcome(desk: Desk, mail: Inbox, letter: Letter, who: Identity, parsed: Parsed) -> str:
+    if letter.bounce and letter.bounce.permanent:
+        outbox.bounced(desk, letter.bounce.message_id, "it came back as undeliverable.")
+    if not _answerable(desk, mail, letter):
+        return inbox.IGNORED
+    seated = who.seat is not None and not who.doubt
+    limit = desk.settings.mails_per_hour if seated else STRANGER_MAILS_PER_HOUR
+    earlier = inbox.in_the_hour(desk, mail.received_at, mail.account or "nobody")
+    strangers = inbox.in_the_hour(desk, mail.received_at, outcome=inbox.STRANGER)
+    known = who.seat is not None or accounts.find(desk, letter.sender) is not None
+    if earlier > limit or (not known and strangers >= ALL_STRANGERS_PER_HOUR):
+        return inbox.IGNORED
+    if earlier == limit:
+        why = (
+            f"You have sent more than {limit} mails in an hour, so this one did nothing."
+            " Until you have paused for an hour, more will not be read or answered."
+        )
+        _tell(desk, letter, who, "Too many mails", why)
+        return inbox.IGNORED
+    if who.doubt:
+        return _refuse(desk, letter, who)
+    errands = SeatErrands(desk, letter, who) if seated else Errands(desk, letter, who)
+    acted = errands.run(parsed)
+    if acted or parsed.problems:
+        errands.reply()
+        return inbox.ACTED if seated else inbox.STRANGER
+    run = inbox.idle_run(desk, mail.account, MOST_IDLE_ANSWERS)
+    errands.answer.said.append('No order or command was found. Send "help" for the commands.')
+    if run == MOST_IDLE_ANSWERS - 1:
+        errands.answer.said.append("More mails without one will not be answered today.")
+    if run < MOST_IDLE_ANSWERS:
+        errands.reply()
+    return inbox.IDLE
+
+
+def _tell(desk: Desk, letter: Letter, who: Identity, heading: str, *lead: str) -> None:
+    post = Post(kind="receipt", heading=heading, lead=lead, in_reply_to=letter.message_id)
+    if who.seat and not who.doubt:
+        sitting = Sitting(desk, who.seat.game_id)
+        posts.to_seat(sitting, sitting.seats[who.seat.name], post)
+    elif ADDRESS.fullmatch(letter.sender):
+        posts.to_address(desk, letter.sender, post)
+
+
+def _refuse(desk: Desk, letter: Letter, who: Identity) -> str:
+    """The seat's player is told too, so that a forgery is seen."""
+    sender = accounts.find(desk, letter.sender)
+    from_player = who.seat is not None and sender is not None and sender.id == who.seat.player_id
+    if who.seat:
+        sitting = Sitting(desk, who.seat.game_id)
+        advice = 'If it was not yours, reply "renew token".' * (not who.by_password)
+        lead = (f"A mail from {letter.sender or 'no address'} did nothing. {who.doubt}", advice)
+        post = Post(kind="notice", heading="A mail was refused", lead=tuple(filter(None, lead)))
+        posts.to_seat(sitting, sitting.seats[who.seat.name], post)
+    if not from_player and who.doubt != identity.FORGED:
+        hint = 'To write from this address too, send "I am also" and your registered address.'
+        hints = [hint] * (who.doubt == identity.UNKNOWN_SENDER)
+        _tell(desk, letter, who, "Your mail did nothing", who.doubt, *hints)
+    return inbox.WRONG_PASSWORD if who.by_password else inbox.STRANGER
+
+
+def set_aside(desk: Desk, mail: Inbox, letter: Letter) -> None:
+    """Touches no game, since a game may be what raised."""
+    mail.outcome, mail.account = inbox.FAULT, letter.sender
+    few = inbox.in_the_hour(desk, mail.received_at, letter.sender) <= STRANGER_MAILS_PER_HOUR
+    if few and _answerable(desk, mail, letter):
+        why = (
+            "The judge met a fault while reading your mail, and none of it was carried out."
+            " Please send it again, as plain lines, and tell your GM if this happens twice."
+        )
+        _tell(desk, letter, Identity(), "Your mail did nothing", why)

@@ -1,0 +1,167 @@
+"""Carries out the commands of a mail that acts for a seat."""
+
+from collections.abc import Sequence
+
+from gm.games.api import GM
+from gm.mail.commands import kinds
+from gm.mail.commands.kinds import Parsed
+from gm.mail.errands import Errands
+from gm.mail.identity import Identity
+from gm.mail.reading import Letter
+from gm.service import accounts, orders, posts, press, receipts
+from gm.service.judge import Declined, Desk
+from gm.service.sitting import Sitting, viewer_of
+from gm.store.tables import Clock, Player, Press
+
+
+class SeatErrands(Errands):
+    def __init__(self, desk: Desk, letter: Letter, who: Identity) -> None:
+        super().__init__(desk, letter, who)
+        assert who.seat is not None
+        self.own = self.sitting = Sitting(desk, who.seat.game_id)
+        self.seat = self.sitting.seats[who.seat.name]
+        self.viewer = viewer_of(self.seat)
+        self.player = desk.db.get_one(Player, self.seat.player_id)
+        self._answering = desk.db.get_one(Clock, who.clock_id) if who.clock_id else None
+        self._commands: Sequence[kinds.Command] = ()
+        self._taken: set[str | None] = set()
+        self._fresh = self._spoilt = False
+        self._wants_ready: bool | None = None
+
+    def run(self, parsed: Parsed) -> bool:
+        self.player.failing = ""
+        self._commands = parsed.commands
+        acted = super().run(parsed)
+        # Orders that the reader had to leave out are as good as refused.
+        rules = self.sitting.rules
+        held = any(isinstance(c, kinds.Press) and c.held for c in parsed.commands)
+        if held or any(rules.is_order(problem.line) for problem in parsed.problems):
+            self._spoilt = self.answer.shows_orders = True
+            orders.unsure(self.sitting, self.seat)
+        try:
+            self._settle_readiness()
+        except Declined as no:
+            self.answer.problem("", str(no))
+        self.answer.shows_orders |= not acted
+        return acted
+
+    def carry_out(self, command: kinds.Command) -> None:
+        sitting, seat, said = self.sitting, self.seat, self.answer.said
+        match command:
+            case kinds.Orders():
+                self._orders(command.phase)
+            case kinds.Ready() | kinds.Wait():
+                self._wants_ready = isinstance(command, kinds.Ready)
+            case kinds.ShowOrders() | kinds.SignOn():
+                self.answer.shows_orders = True
+            case kinds.Confirm(code=""):
+                for done in orders.confirm(sitting, seat):
+                    self._note(done)
+            case kinds.Clear():
+                named = command.phase and orders.prompt_named(sitting, seat, command.phase)
+                orders.clear_ahead(seat, named or None)
+                self._taken.discard(command.phase)
+                said.append(f"Nothing that you sent earlier is kept for {named or 'later phases'}.")
+                self.answer.shows_orders = True
+            case kinds.Press():
+                self._press(command)
+            case kinds.ReadyWhenIdle():
+                orders.set_ready_when_idle(sitting, seat, command.on)
+                now = "now" if command.on else "no longer"
+                said.append(f"You {now} count as ready whenever you have nothing to order.")
+            case kinds.Reminders():
+                self.player.reminders = command.on
+                said.append(f"Reminders are {'on' if command.on else 'off'}, in all your games.")
+            case kinds.RenewToken():
+                seat.token_round += 1
+                said.append("Older mails no longer act for you. Reply to this one, or a later one.")
+            case kinds.SetPassword():
+                accounts.ask_password(
+                    self.desk, self.player, seat, command.password, sitting.game.name
+                )
+                said.append(
+                    "The password changes once you answer the mail that asks you to confirm."
+                )
+            case kinds.SetAddress():
+                first, *others = command.addresses or [self.letter.sender]
+                if others:
+                    raise Declined("Mail goes to one address. Name one; I AM ALSO adds senders.")
+                accounts.ask_address(self.desk, self.player, first, only_alias=False)
+                said.append(
+                    "The address changes once you answer the mail that asks you to confirm."
+                )
+            case _:
+                super().carry_out(command)
+
+    def _orders(self, phase: str | None) -> None:
+        """All of a mail's orders for one phase are one submission, wherever they stand."""
+        if phase in self._taken:
+            return
+        self._taken.add(phase)
+        sitting, seat = self.sitting, self.seat
+        blocks = [c for c in self._commands if isinstance(c, kinds.Orders) and c.phase == phase]
+        lines = [line for block in blocks for line in block.lines]
+        self.answer.shows_orders = True
+        try:
+            prompt = None if phase is None else orders.prompt_named(sitting, seat, phase)
+            if prompt is None or prompt in sitting.prompts():
+                self._note(orders.submit(sitting, seat, lines, None if prompt else self._answering))
+            else:
+                orders.send_ahead(sitting, seat, prompt, lines)
+                self.answer.said.append(f"Your orders for {prompt} are kept until it opens.")
+        except Declined as no:
+            self._spoilt = True
+            orders.unsure(sitting, seat)
+            for line in lines[:20]:
+                self.answer.problem(line, str(no))
+
+    def _note(self, done: orders.Submission) -> None:
+        self.answer.add(done)
+        self._fresh |= done.fresh
+        self._spoilt |= done.spoilt
+
+    def _settle_readiness(self) -> None:
+        if self._wants_ready is None:
+            return
+        self.answer.shows_orders = True
+        past = self._answering if self._answering and self._answering.closed_at else None
+        if self._wants_ready and self._spoilt:
+            raise Declined(
+                '"ready" was not taken, since some orders were not filed. Send it again.'
+            )
+        if (
+            self._wants_ready
+            and past
+            and not self._fresh
+            and self.sitting.game.status != "finished"
+        ):
+            raise Declined(
+                f'"ready" was not taken: it answered a mail about {past.title}, now over.'
+            )
+        orders.set_ready(self.sitting, self.seat, self._wants_ready)
+
+    def _press(self, command: kinds.Press) -> None:
+        if command.held:
+            return  # the reader's problem says why
+        unsigned = command.to == (press.UNSIGNED,)
+        answering = self.desk.db.get_one(Press, self.who.press_id) if unsigned else None
+        sent = press.send(
+            self.sitting,
+            self.seat,
+            command.to,
+            command.text,
+            command.broadcast,
+            command.grey,
+            answering,
+        )
+        colour = "Grey press" if sent.grey else "Press"
+        self.answer.said.append(f"{colour} sent to {press.addressees(sent)}.")
+        bots = [name for name in sent.recipients if name != GM and self.sitting.seats[name].bot]
+        if bots and not sent.broadcast:
+            self.answer.said.append(f"Bots do not read press: {', '.join(bots)}.")
+
+    def reply(self) -> None:
+        if self.who.by_password and accounts.find(self.desk, self.letter.sender) != self.player:
+            self.answer.said.append(f"This answers a SIGNON from {self.letter.sender}.")
+        post = receipts.post_for(self.sitting, self.seat, self.answer, self.letter.message_id)
+        posts.to_seat(self.sitting, self.seat, self.with_map(post))

@@ -1,0 +1,39 @@
+"""Where a reply token goes in a mail, and finding it in the reply."""
+
+import re
+from collections.abc import Iterable
+
+from gm.service.posts import CODE_LENGTH
+from gm.service.settings import Settings
+
+_CODE = f"[a-z2-7]{{{CODE_LENGTH}}}"
+
+
+def reply_address(settings: Settings, token: str) -> str:
+    if not token or settings.tokens == "subject":
+        return settings.address
+    return settings.address.replace("@", f"{'+' if settings.tokens == 'plus' else '-'}{token}@")
+
+
+def subject_tag(settings: Settings, token: str) -> str:
+    return f" #{token}" if token and settings.tokens == "subject" else ""
+
+
+def _tag(settings: Settings, address: str) -> re.Match[str] | None:
+    local, _, domain = map(re.escape, settings.address.partition("@"))
+    # Both signs, so that tokens already mailed outlive a change of the setting.
+    return re.fullmatch(f"{local}(?:[+-]({_CODE})|\\+[^@]*)?@{domain}", address.strip().lower())
+
+
+def is_for_judge(settings: Settings, address: str) -> bool:
+    return _tag(settings, address) is not None
+
+
+def in_addresses(settings: Settings, addresses: Iterable[str]) -> str:
+    tags = (_tag(settings, address) for address in addresses)
+    return next((found[1] for found in tags if found and found[1]), "")
+
+
+def in_subject(subject: str) -> str:
+    found = re.search(rf"#({_CODE})\b", subject.lower())
+    return found[1] if found else ""

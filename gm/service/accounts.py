@@ -1,0 +1,175 @@
+"""Players, their addresses and passwords. A change counts once a mailed code comes back."""
+
+import hashlib
+import hmac
+import secrets
+from datetime import timedelta
+
+from sqlmodel import col, func, select
+from werkzeug.security import check_password_hash, generate_password_hash
+
+from gm.service import posts
+from gm.service.judge import Declined, Desk
+from gm.service.posts import Post
+from gm.service.settings import ADDRESS
+from gm.store.tables import Alias, Confirmation, Player, Seat
+
+CODE_LIFE = timedelta(days=3)
+MOST_CODES_A_DAY = 10
+SHORTEST_PASSWORD = 6
+
+# What a code confirms. A new address is agreed from the old one, and then shown to work.
+REGISTER, PASSWORD = "register", "password"
+NEXT_STEP = {"allow address": "address", "allow alias": "alias"}
+
+
+def valid_address(desk: Desk, typed: str) -> str:
+    address = typed.strip().lower()
+    if len(address) > 254 or not ADDRESS.fullmatch(address):
+        raise Declined(f"{typed!r} is not a plain mail address, such as ann@example.org.")
+    if address == desk.settings.address:
+        raise Declined(f"{address} is the judge's own address. Give another one to play from.")
+    return address
+
+
+def find(desk: Desk, address: str) -> Player | None:
+    """By any address that they have registered."""
+    main = select(Player).where(Player.address == address)
+    other = select(Player).join(Alias).where(Alias.address == address)
+    return desk.db.exec(main).first() or desk.db.exec(other).first()
+
+
+def enrol(desk: Desk, typed: str) -> Player:
+    address = valid_address(desk, typed)
+    player = find(desk, address) or Player(address=address, key=secrets.token_hex(32))
+    desk.db.add(player)
+    desk.db.flush()
+    return player
+
+
+def knows_password(seat: Seat, password: str) -> bool:
+    return bool(seat.password) and check_password_hash(seat.password, password)
+
+
+def unsubscribe_code(player: Player) -> str:
+    return posts.code(player.key, "unsubscribe")
+
+
+def unsubscribe(desk: Desk, code: str) -> bool:
+    for player in desk.db.exec(select(Player)):
+        if hmac.compare_digest(unsubscribe_code(player).encode(), code.encode()):
+            player.reminders = False
+            return True
+    return False
+
+
+# One-time codes
+
+
+def _hashed(code: str) -> str:
+    return hashlib.sha256(code.lower().encode()).hexdigest()
+
+
+def issue(desk: Desk, pending: Confirmation, life: timedelta = CODE_LIFE) -> str:
+    """Store a confirmation, and return the code that spends it."""
+    today = (
+        Confirmation.address == pending.address,
+        Confirmation.purpose == pending.purpose,
+        Confirmation.created_at > desk.now - timedelta(days=1),
+        col(Confirmation.used_at).is_(None),
+    )
+    unused = desk.db.exec(select(func.count()).select_from(Confirmation).where(*today)).one()
+    if unused >= MOST_CODES_A_DAY:
+        raise Declined("Too many unused codes have gone to that address today. Try tomorrow.")
+    code = posts.random_code()
+    pending.code_hash = _hashed(code)
+    pending.created_at, pending.expires_at = desk.now, desk.now + life
+    desk.db.add(pending)
+    return code
+
+
+def pending(desk: Desk, code: str) -> Confirmation | None:
+    """What a code would confirm, unless it is unknown, spent or too old."""
+    query = select(Confirmation).where(Confirmation.code_hash == _hashed(code))
+    found = desk.db.exec(query.with_for_update() if desk.writer else query).first()
+    return found if found and not found.used_at and desk.now < found.expires_at else None
+
+
+def _ask(desk: Desk, request: Confirmation, question: str) -> None:
+    code = issue(desk, request)
+    lead = (
+        question,
+        f'To agree, reply with the line "confirm {code}" within three days.'
+        " If you did not ask for this, do nothing, and nothing will change.",
+    )
+    post = Post(kind="notice", heading="Please confirm", lead=lead, token=code)
+    posts.to_address(desk, request.address, post)
+
+
+def register(desk: Desk, typed: str, name: str) -> None:
+    address, name = valid_address(desk, typed), " ".join(name.split())[:80]
+    request = Confirmation(purpose=REGISTER, address=address, value=name)
+    _ask(desk, request, f"Somebody asked to register {address} with this judge.")
+
+
+def ask_address(desk: Desk, player: Player, typed: str, only_alias: bool) -> None:
+    address = valid_address(desk, typed)
+    if address == player.address or (only_alias and find(desk, address) == player):
+        raise Declined(f"{address} is yours already.")
+    purpose = "allow alias" if only_alias else "allow address"
+    what = "to act for you as well" if only_alias else "to get all your game mail from now on"
+    request = Confirmation(
+        purpose=purpose, address=player.address, player_id=player.id, value=address
+    )
+    _ask(desk, request, f"Somebody asked for {address} {what}.")
+
+
+def ask_password(desk: Desk, player: Player, seat: Seat, password: str, game: str) -> None:
+    if len(password) < SHORTEST_PASSWORD:
+        raise Declined(f"A password needs at least {SHORTEST_PASSWORD} characters.")
+    request = Confirmation(
+        purpose=PASSWORD,
+        address=player.address,
+        player_id=player.id,
+        seat_id=seat.id,
+        value=generate_password_hash(password),
+    )
+    _ask(desk, request, f"Somebody asked to set the password of {seat.name} in {game}.")
+
+
+def confirm(desk: Desk, request: Confirmation) -> str:
+    """Make the change, and say what was done."""
+    if request.purpose == REGISTER:
+        player = enrol(desk, request.address)
+        player.name = request.value or player.name
+        done = f"{request.address} is registered. A GM can now give you a seat."
+    elif request.purpose == PASSWORD:
+        desk.db.get_one(Seat, request.seat_id).password = request.value
+        done = "The password is set. With SIGNON, it works from any address."
+    elif request.purpose in NEXT_STEP:
+        then = Confirmation(
+            purpose=NEXT_STEP[request.purpose], address=request.value, player_id=request.player_id
+        )
+        _ask(desk, then, "A player asked to use this address with this judge.")
+        done = f"One step is left: answer the mail that has gone to {request.value}."
+    elif request.purpose in NEXT_STEP.values():
+        done = _add_address(desk, request)
+    else:
+        raise Declined("That code is for signing in to the site, not for mail.")
+    request.used_at = desk.now
+    return done
+
+
+def _add_address(desk: Desk, request: Confirmation) -> str:
+    player, address = desk.db.get_one(Player, request.player_id), request.address
+    if find(desk, address) not in (None, player):
+        raise Declined(f"{address} is registered to another player. Ask the host to help.")
+    alias = desk.db.exec(select(Alias).where(Alias.address == address)).first()
+    if request.purpose == "alias":
+        if not alias and address != player.address:
+            desk.db.add(Alias(address=address, player_id=player.id))
+        return f"Mail from {address} now acts for you too."
+    if alias:
+        desk.db.delete(alias)
+    player.address, player.failing = address, ""
+    return f"Your game mail now goes to {address}, and the old address no longer acts for you."

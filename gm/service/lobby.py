@@ -1,0 +1,119 @@
+"""Creating a game, starting it, and listing games."""
+
+import re
+import secrets
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from sqlmodel import col, select
+
+from gm.games import registry
+from gm.games.api import GM, PUBLIC, AnyRuleset, SetupError
+from gm.games.dice import Dice
+from gm.service import accounts, steps
+from gm.service.judge import Declined, Desk
+from gm.service.results import PRESS_RULES
+from gm.service.sitting import Sitting
+from gm.store.tables import Game, Player, Seat
+
+BOT = "bot"
+
+
+@dataclass(frozen=True)
+class Plan:
+    name: str
+    ruleset: str
+    gm: str
+    players: Mapping[str, str]  # seat to address, or to BOT
+    phase_seconds: int = 48 * 3600
+    grace_seconds: int = 0
+    options: Mapping[str, object] = field(default_factory=dict)
+    position: Mapping[str, Any] | None = None
+    press: str = "white"
+    anonymous: bool = False
+
+
+def create(desk: Desk, plan: Plan) -> Sitting:
+    """For the host, so the addresses count as confirmed."""
+    _check(desk, plan)
+    try:
+        rules = registry.load(plan.ruleset)
+        options = registry.settle(rules, plan.options)
+        taken = _seating(rules, plan.players)
+        names = list(rules.seating(list(taken)))
+        # A dry run, with a throwaway seed, finds a bad position now and not at the start.
+        trial = rules.start(names, options, Dice(secrets.token_hex(32)), plan.position)
+    except SetupError as error:
+        raise Declined(f"{plan.name} was not created: {error}.") from error
+    in_play = rules.in_play(rules.view(trial.state, PUBLIC))
+    if empty := [s for s in names if s in in_play and s not in taken]:
+        raise Declined(f"Nobody plays {', '.join(empty)}. Give each an address, or {BOT}.")
+    game = Game(
+        name=plan.name,
+        slug=plan.name.lower(),
+        ruleset=plan.ruleset,
+        options=options,
+        position=None if plan.position is None else dict(plan.position),
+        phase_seconds=plan.phase_seconds,
+        grace_seconds=plan.grace_seconds,
+        press=plan.press,
+        anonymous=plan.anonymous,
+        seed=secrets.token_hex(32),
+        mail_key=secrets.token_hex(32),
+        created_at=desk.now,
+    )
+    desk.db.add(game)
+    desk.db.flush()
+    for name in (*names, GM):
+        who = plan.gm if name == GM else taken.get(name)
+        bot = name != GM and who == BOT
+        player_id = accounts.enrol(desk, who).id if who is not None and not bot else None
+        desk.db.add(Seat(game_id=game.id, name=name, bot=bot, player_id=player_id))
+    return Sitting(desk, game.id)
+
+
+def _check(desk: Desk, plan: Plan) -> None:
+    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]{0,39}", plan.name):
+        raise Declined(
+            "A game's name has up to 40 letters, digits, - and _, and starts with no sign."
+        )
+    if desk.db.exec(select(Game).where(Game.slug == plan.name.lower())).first():
+        raise Declined(f"There is already a game called {plan.name}.")
+    if plan.phase_seconds < 1:
+        raise Declined("A phase must last at least a second.")
+    if plan.press not in PRESS_RULES:
+        raise Declined(f"Press is {' or '.join(PRESS_RULES)}, not {plan.press!r}.")
+
+
+def _seating(rules: AnyRuleset, players: Mapping[str, str]) -> dict[str, str]:
+    seats = {seat.lower(): seat for seat in rules.seats}
+    taken: dict[str, str] = {}
+    for name, who in players.items():
+        if name.lower() not in seats:
+            raise SetupError(f"{name!r} is not a seat; they are {', '.join(rules.seats)}")
+        if seats[name.lower()] in taken:
+            raise SetupError(f"{name} is given twice")
+        taken[seats[name.lower()]] = BOT if who.lower() == BOT else who
+    return {seat: taken[seat] for seat in rules.seats if seat in taken}
+
+
+def start(sitting: Sitting) -> None:
+    game = sitting.game
+    if sitting.started:
+        raise Declined(f"{game.name} has already started.")
+    seats = [name for name in sitting.seats if name != GM]
+    step = sitting.rules.start(seats, game.options, sitting.dice, game.position)
+    game.status = "playing"
+    setup = {"ruleset": game.ruleset, "options": game.options, "position": game.position}
+    steps.take(sitting, step, kind="start", seats=seats, **setup)
+
+
+def games(desk: Desk) -> Sequence[Game]:
+    return desk.db.exec(select(Game).order_by(col(Game.slug))).all()
+
+
+def seats_of(desk: Desk, player: Player) -> Sequence[tuple[Game, Seat]]:
+    """The GM's seat is among them."""
+    query = select(Game, Seat).join(Seat).where(Seat.player_id == player.id)
+    return desk.db.exec(query.order_by(col(Game.slug), col(Seat.id))).all()

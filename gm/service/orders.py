@@ -1,0 +1,164 @@
+"""A seat's submissions: for now, for a later phase, or in answer to an older mail."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from gm.games.api import GM, Refusal
+from gm.service import readiness, steps
+from gm.service.judge import Declined
+from gm.service.sitting import Sitting
+from gm.store.tables import Clock, Seat
+
+MOST_LINES = 300
+MOST_PHASES_AHEAD = 35  # five years of Diplomacy
+
+
+@dataclass
+class Submission:
+    """What became of one mail or form post. Orders are in their canonical spelling."""
+
+    accepted: list[str] = field(default_factory=list)
+    refused: list[Refusal] = field(default_factory=list)
+    held: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    fresh: bool = False  # it filed orders for the open phase, not only votes and the like
+    spoilt: bool = False  # something meant as an order was not filed
+
+
+def on_file(sitting: Sitting, seat: Seat) -> list[str]:
+    return [str(order) for order in sitting.rules.check(sitting.view(seat.name), ()).standing]
+
+
+def submit(
+    sitting: Sitting, seat: Seat, lines: Sequence[str], answering: Clock | None = None
+) -> Submission:
+    """`answering` is the prompt that the sender had in front of them, if not the open one."""
+    _may_order(sitting, seat, lines)
+    rules, done = sitting.rules, Submission()
+    clock = sitting.clock_for(seat)
+    stale = answering is not None and _is_stale(sitting, seat, answering)
+    for batch in rules.batches(lines):
+        receipt = rules.check(sitting.view(seat.name), batch)
+        done.refused += receipt.refused
+        taken = [order for order in receipt.accepted if not stale or rules.timeless(order)]
+        done.held += [str(order) for order in receipt.accepted if order not in taken]
+        if taken:
+            done.accepted += map(str, taken)
+            done.fresh |= not all(map(rules.timeless, taken))
+            file(sitting, seat, taken)
+        if not stale:
+            done.warnings += receipt.warnings
+            done.notes += receipt.notes
+    done.spoilt = bool(done.held) or any(rules.is_order(no.line) for no in done.refused)
+    if answering and stale and done.spoilt:
+        _hold(sitting, seat, done, answering, clock)
+    elif answering and answering.closed_at and done.fresh:
+        done.notes.append(
+            f"You answered a mail about {answering.title}. The board is as it was,"
+            f" so these orders stand for {clock.title}."
+        )
+    if done.fresh and seat.held:
+        dropped = "; ".join(line for held in seat.held for line in held)
+        done.notes.append(f"These new orders take the place of those that were held: {dropped}.")
+        seat.held = []
+    if clock.closed_at is None:
+        _second_look(sitting, clock, seat, done)
+    return done
+
+
+def file(sitting: Sitting, seat: Seat, orders: Sequence[Any]) -> None:
+    step = sitting.rules.submit(sitting.state, seat.name, orders, sitting.dice)
+    steps.take(sitting, step, kind="orders", seat=seat.name, orders=orders)
+
+
+def _may_order(sitting: Sitting, seat: Seat, lines: Sequence[str]) -> None:
+    if seat.name == GM:
+        raise Declined("You are the GM of this game, and have no units to order.")
+    if sitting.game.status == "finished":
+        raise Declined(f"{sitting.game.name} is over, so it takes no more orders.")
+    if len(lines) > MOST_LINES:
+        raise Declined(f"No orders were filed: one message may hold {MOST_LINES} lines of them.")
+
+
+def _is_stale(sitting: Sitting, seat: Seat, answering: Clock) -> bool:
+    if answering.closed_at is None:
+        return False
+    then = sitting.rules.view(sitting.state_at(answering.opened_position), seat.name)
+    return not sitting.rules.same_board(then, sitting.view(seat.name))
+
+
+def _hold(sitting: Sitting, seat: Seat, done: Submission, answering: Clock, clock: Clock) -> None:
+    why = (
+        f"You answered a mail about {answering.title}, which is over, and the board has changed."
+        f" It is now {clock.title}."
+    )
+    # Where turns cannot be named beforehand, a late answer has no other turn to belong to.
+    if sitting.rules.rank(clock.prompt) is None:
+        done.refused += [Refusal(line, "not allowed", "that turn is over") for line in done.held]
+        done.held = []
+    if done.held:
+        seat.held = [*seat.held, done.held]
+        why += ' Your orders are held, not filed. Reply "confirm" to file them, or send new ones.'
+    done.warnings.append(why)
+
+
+def _second_look(sitting: Sitting, clock: Clock, seat: Seat, done: Submission) -> None:
+    if done.spoilt or (done.warnings and done.fresh):
+        unsure(sitting, seat)
+    elif done.fresh and clock.said.get(seat.name) == readiness.UNSURE:
+        readiness.say(sitting, clock, seat, None)
+
+
+def unsure(sitting: Sitting, seat: Seat) -> None:
+    """A slip must not run the phase before its sender has read the receipt."""
+    if not sitting.started:
+        return
+    clock = sitting.clock_for(seat)
+    if clock.closed_at is None and clock.said.get(seat.name) != readiness.WAIT:
+        readiness.say(sitting, clock, seat, readiness.UNSURE)
+
+
+def confirm(sitting: Sitting, seat: Seat) -> list[Submission]:
+    if not seat.held:
+        raise Declined("There are no held orders to confirm.")
+    held, seat.held = seat.held, []
+    return [submit(sitting, seat, lines) for lines in held]
+
+
+def set_ready(sitting: Sitting, seat: Seat, ready: bool) -> None:
+    clock = sitting.clock_for(seat)
+    if clock.closed_at or seat.name == GM:
+        raise Declined("No phase is waiting for you.")
+    readiness.say(sitting, clock, seat, readiness.READY if ready else readiness.WAIT)
+
+
+def set_ready_when_idle(sitting: Sitting, seat: Seat, on: bool) -> None:
+    seat.ready_when_idle = on
+    readiness.schedule(sitting)
+
+
+def prompt_named(sitting: Sitting, seat: Seat, words: str) -> str:
+    """The open or later prompt that a player names."""
+    rules, clock = sitting.rules, sitting.clock_for(seat)
+    prompt = rules.prompt_named(sitting.view(seat.name), words)
+    if prompt is None:
+        raise Declined(f'"{words}" does not name a phase. This one is {clock.prompt}.')
+    distance = (rules.rank(prompt) or 0) - (rules.rank(clock.prompt) or 0)
+    if distance < 0:
+        raise Declined(f"{prompt} is over. It is now {clock.title}.")
+    if distance > MOST_PHASES_AHEAD:
+        raise Declined(f"{prompt} is too far ahead. It is now {clock.title}.")
+    return prompt
+
+
+def send_ahead(sitting: Sitting, seat: Seat, prompt: str, lines: Sequence[str]) -> None:
+    """Kept as typed: they can be checked only against the board of their own phase."""
+    earlier = [batch for batch in seat.ahead.get(prompt, []) if batch != list(lines)]
+    _may_order(sitting, seat, [*lines, *(line for batch in earlier for line in batch)])
+    seat.ahead = seat.ahead | {prompt: [*earlier, list(lines)]}
+
+
+def clear_ahead(seat: Seat, prompt: str | None) -> None:
+    seat.ahead = {later: sent for later, sent in seat.ahead.items() if prompt not in (None, later)}

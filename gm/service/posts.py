@@ -1,0 +1,122 @@
+"""Outgoing mail as rows. All that a mail says is frozen here, under the game's lock."""
+
+import base64
+import hmac
+import secrets
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any, Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from gm.games.api import Section
+from gm.service.judge import Desk
+from gm.service.sitting import Sitting, as_json
+from gm.store.tables import Clock, Outbox, Press, ReplyToken, Seat
+
+CODE_LENGTH = 20  # 100 bits, and short enough to fit a local part
+
+
+class Post(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    kind: Literal["start", "results", "receipt", "reminder", "press", "notice"]
+    heading: str
+    warnings: tuple[str, ...] = ()
+    lead: tuple[str, ...] = ()  # paragraphs
+    quoted: str = ""  # a player's own words, shown as typed
+    sections: tuple[Section, ...] = ()
+    appendix: str = ""  # set in fixed width, such as help
+    closing: tuple[str, ...] = ()
+    link: str = ""  # a path on the site; left out where there is no public URL
+    files: dict[str, str] = {}  # text attachments, by name
+    in_reply_to: str = ""
+    # These show the reader's own view: "report" in words and as a map, "map" as a map alone.
+    shows: Literal["", "report", "news", "map"] = ""
+    view: str = ""
+    facts: str = "[]"
+    map_ruleset: str = ""  # where the map is not of the mail's own game
+    # Filled in as it is posted.
+    game: str = ""
+    ruleset: str = ""
+    seat: str = ""
+    phase: str = ""
+    next_title: str = ""
+    deadline: datetime | None = None
+    timezone: str = "UTC"
+    token: str = ""
+    thread: str = ""
+    unsubscribe: str = ""  # only on mail that a player can do without
+
+
+def code(key: str, *facts: object) -> str:
+    """Made of what its reader knows, so that it tells nothing else."""
+    digest = hmac.digest(key.encode(), as_json(facts).encode(), "sha256")
+    return base64.b32encode(digest).decode().lower()[:CODE_LENGTH]
+
+
+def random_code() -> str:
+    return code(secrets.token_hex(32))
+
+
+def showing(
+    post: Post, shows: Literal["report", "news", "map"], view: object, facts: Sequence[Any]
+) -> Post:
+    return replace(post, shows=shows, view=as_json(view), facts=as_json(facts))
+
+
+def to_address(desk: Desk, address: str, post: Post) -> None:
+    """Mail that belongs to no seat."""
+    message_id = f"<{random_code()}@{desk.settings.domain}>"
+    _queue(desk, Outbox(address=address, message_id=message_id, post=as_json(post)))
+
+
+def to_seat(sitting: Sitting, seat: Seat, post: Post, press: Press | None = None) -> None:
+    """Always to the registered address. A reply acts for the seat, or answers `press`."""
+    player = sitting.player(seat)
+    if player is None:
+        return
+    game, domain = sitting.game, sitting.desk.settings.domain
+    first, this = (
+        f"<{code(game.mail_key, 'mail', seat.name, n)}@{domain}>" for n in (0, seat.mails)
+    )
+    seat.mails += 1
+    post = replace(
+        post,
+        game=game.name,
+        ruleset=game.ruleset,
+        seat=seat.name,
+        timezone=player.timezone,
+        thread=first,
+        link=post.link or f"/games/{game.slug}",
+    )
+    if sitting.started:
+        clock = sitting.clock_for(seat)
+        running = clock.closed_at is None and game.status == "playing"
+        post = replace(
+            post,
+            phase=post.phase or clock.prompt,
+            next_title=clock.title if running else "",
+            deadline=clock.deadline if running else None,
+            token=_reply_token(sitting, seat, clock, press),
+        )
+    row = Outbox(address=player.address, message_id=this, post=as_json(post))
+    row.game_id, row.seat_id = game.id, seat.id
+    _queue(sitting.desk, row)
+
+
+def _queue(desk: Desk, row: Outbox) -> None:
+    row.created_at = row.due_at = desk.now
+    desk.db.add(row)
+    desk.has_work = True
+
+
+def _reply_token(sitting: Sitting, seat: Seat, clock: Clock, press: Press | None) -> str:
+    made_of = (seat.name, seat.token_round, clock.prompt, clock.replay, press and press.handle)
+    token = ReplyToken(
+        code=code(sitting.game.mail_key, "token", *made_of),
+        seat_id=seat.id,
+        round=seat.token_round,
+        clock_id=clock.id,
+        press_id=press.id if press else None,
+    )
+    return sitting.db.merge(token).code

@@ -1,0 +1,170 @@
+"""Messages between players, shared by mail and the site."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlmodel import col, select
+
+from gm.games.api import GM
+from gm.service import accounts, posts
+from gm.service.judge import Declined
+from gm.service.posts import CODE_LENGTH, Post
+from gm.service.sitting import Sitting
+from gm.store.tables import Press, ReplyToken, Seat
+
+LONGEST = 20_000
+UNSIGNED = "somebody unnamed"
+
+_CODE = re.compile(rf"(?<![a-z2-7])[a-z2-7]{{{CODE_LENGTH}}}(?![a-z2-7])", re.IGNORECASE)
+_ADDRESS = re.compile(r"(?<![\w.+=%'-])[\w.+=%'-]+@[\w-]+(?:\.[\w-]+)+")
+
+
+@dataclass(frozen=True)
+class Message:
+    """Press as one seat may see it."""
+
+    handle: str
+    sender: str | None  # None if it is grey and not the reader's own
+    recipients: tuple[str, ...]  # none if it answers grey press and is the reader's own
+    broadcast: bool
+    grey: bool
+    text: str
+    prompt: str
+    sent_at: datetime
+
+
+def label(name: str | None) -> str:
+    return UNSIGNED if name is None else "the GM" if name == GM else name
+
+
+def as_seen(press: Press, reader: str) -> Message:
+    own = press.sender == reader
+    return Message(
+        handle=press.handle,
+        sender=None if press.grey and not own else press.sender,
+        recipients=() if press.blind and own else tuple(press.recipients),
+        broadcast=press.broadcast,
+        grey=press.grey,
+        text=press.text,
+        prompt=press.prompt,
+        sent_at=press.sent_at,
+    )
+
+
+def addressees(message: Message) -> str:
+    return "everyone" if message.broadcast else ", ".join(map(label, message.recipients or [None]))
+
+
+def _all(sitting: Sitting) -> Sequence[Press]:
+    query = select(Press).where(Press.game_id == sitting.game.id).order_by(col(Press.id))
+    return sitting.db.exec(query).all()
+
+
+def messages(sitting: Sitting, seat: Seat) -> list[Message]:
+    """All that a seat sent or got, oldest first."""
+    mine = [p for p in _all(sitting) if seat.name == p.sender or seat.name in p.recipients]
+    return [as_seen(press, seat.name) for press in mine]
+
+
+def received(sitting: Sitting, seat: Seat, handle: str) -> Press:
+    query = select(Press).where(Press.game_id == sitting.game.id, Press.handle == handle)
+    press = sitting.db.exec(query).first()
+    if press is None or seat.name not in press.recipients:
+        raise Declined("There is no such press to answer.")
+    return press
+
+
+def send(
+    sitting: Sitting,
+    seat: Seat,
+    to: Sequence[str],
+    text: str,
+    broadcast: bool = False,
+    grey: bool | None = None,
+    answering: Press | None = None,
+) -> Message:
+    """An answer goes to the sender of `answering`, whatever `to` is; a grey one stays hidden."""
+    game = sitting.game
+    if answering:
+        to = [answering.sender]
+    elif broadcast:
+        to = list(sitting.seats)
+    if unknown := [name for name in to if name not in sitting.seats]:
+        raise Declined(f"This press was not sent: {unknown[0]} is not a seat in {game.name}.")
+    blind = bool(answering and answering.grey)
+    recipients = [name for name in sitting.seats if name in to and name != seat.name]
+    grey = _colour(sitting, seat, recipients, broadcast, grey)
+    text = _scrubbed(sitting, text, hide_addresses=game.anonymous or grey)
+    if not recipients:
+        raise Declined("This press was not sent: it is addressed to nobody but you.")
+    if not text or len(text) > LONGEST:
+        raise Declined(f"This press was not sent: it must have 1 to {LONGEST} characters.")
+    if broadcast:  # a list that left out only its sender would sign a grey one
+        recipients = list(sitting.seats)
+    prompt = sitting.clock_for(seat).prompt
+    press = Press(
+        game_id=game.id,
+        sender=seat.name,
+        recipients=recipients,
+        broadcast=broadcast,
+        grey=grey,
+        blind=blind,
+        text=text,
+        prompt=prompt,
+        sent_at=sitting.desk.now,
+        handle=posts.random_code(),
+    )
+    sitting.db.add(press)
+    sitting.db.flush()
+    for name in recipients:
+        if name != seat.name:
+            _relay(sitting, sitting.seats[name], press)
+    return as_seen(press, seat.name)
+
+
+def _colour(
+    sitting: Sitting, seat: Seat, recipients: list[str], broadcast: bool, grey: bool | None
+) -> bool:
+    allowed = sitting.game.press
+    if seat.name == GM or (recipients == [GM] and not broadcast):
+        if grey:
+            raise Declined("This press was not sent: press to or from the GM is always signed.")
+        return False
+    if allowed == "none" and sitting.game.status != "finished":
+        raise Declined("This press was not sent: in this game you may write only to the GM.")
+    if grey is None:
+        grey = allowed == "grey"
+    if allowed != "both" and grey != (allowed == "grey"):
+        raise Declined(
+            f"This press was not sent: this game has no {'grey' if grey else 'white'} press."
+        )
+    if grey and GM in recipients and not broadcast:
+        raise Declined("This press was not sent: press to the GM is always signed.")
+    return grey
+
+
+def _scrubbed(sitting: Sitting, text: str, hide_addresses: bool) -> str:
+    def hidden(found: re.Match[str]) -> str:
+        code = found[0].lower()
+        secret = sitting.db.get(ReplyToken, code) or accounts.pending(sitting.desk, code)
+        return "[token removed]" if secret else found[0]
+
+    text = text.replace("\0", "").strip()
+    if len(text) > LONGEST:
+        return text
+    text = _CODE.sub(hidden, text)
+    return _ADDRESS.sub("[address removed]", text) if hide_addresses else text
+
+
+def _relay(sitting: Sitting, reader: Seat, press: Press) -> None:
+    message = as_seen(press, reader.name)
+    sender = label(message.sender)
+    post = Post(
+        kind="press",
+        heading=f"Press from {sender} to {addressees(message)}",
+        quoted=message.text,
+        closing=(f"A reply to this mail goes to {sender} alone, as press. Send orders apart.",),
+    )
+    posts.to_seat(sitting, reader, post, press)

@@ -1,0 +1,72 @@
+"""Who is ready, and so when a prompt closes."""
+
+from datetime import datetime, timedelta
+
+from sqlmodel import func, select
+
+from gm.games.api import Prompt
+from gm.service.sitting import Sitting
+from gm.store.tables import Clock, Seat
+
+READY = "ready"
+WAIT = "wait"
+# The last submission needs a second look, so complete orders do not count as ready.
+UNSURE = "unsure"
+
+# Bots can reach a stalemate. Past this, a game that awaits no person goes at its deadlines' pace.
+MOST_UNATTENDED_PROMPTS = 1000
+
+
+def say(sitting: Sitting, clock: Clock, seat: Seat, word: str | None) -> None:
+    others = {name: said for name, said in clock.said.items() if name != seat.name}
+    clock.said = others | ({seat.name: word} if word else {})
+    schedule(sitting)
+
+
+def _has_answered(prompt: Prompt, clock: Clock, seat: Seat) -> bool:
+    idle = seat.ready_when_idle and seat.name not in prompt.asked
+    said_ready = clock.said.get(seat.name) == READY
+    return seat.player_id is None or said_ready or idle or seat.name in prompt.done
+
+
+def is_ready(prompt: Prompt, clock: Clock, seat: Seat) -> bool:
+    return _has_answered(prompt, clock, seat) and clock.said.get(seat.name) not in (WAIT, UNSURE)
+
+
+def awaited(sitting: Sitting, clock: Clock) -> list[str]:
+    """Those not yet ready whom anyone may be told of: in fog, nobody."""
+    prompt = sitting.prompts().get(clock.prompt)
+    if prompt is None:
+        return []
+    return [name for name in prompt.awaited if not is_ready(prompt, clock, sitting.seats[name])]
+
+
+def last_moment(sitting: Sitting, prompt: Prompt, clock: Clock) -> datetime:
+    """The deadline, and the grace too while somebody has not answered."""
+    late = not all(_has_answered(prompt, clock, sitting.seats[name]) for name in prompt.needed)
+    return clock.deadline + timedelta(seconds=sitting.game.grace_seconds * late)
+
+
+def runs_early(sitting: Sitting, prompt: Prompt, clock: Clock) -> bool:
+    needed = [sitting.seats[name] for name in prompt.needed]
+    if not all(is_ready(prompt, clock, seat) for seat in needed):
+        return False
+    if any(seat.player_id for seat in needed):
+        return True
+    so_far = select(func.count()).select_from(Clock).where(Clock.game_id == clock.game_id)
+    return sitting.db.exec(so_far).one() < MOST_UNATTENDED_PROMPTS
+
+
+def schedule(sitting: Sitting) -> None:
+    """Note on each open clock when a worker must next look at it."""
+    desk, prompts = sitting.desk, sitting.prompts()
+    for clock in sitting.open_clocks():
+        prompt = prompts[clock.prompt]
+        if clock.stopped_at or sitting.game.status != "playing":
+            clock.due_at = None
+        elif not clock.bots_played or runs_early(sitting, prompt, clock):
+            clock.due_at = desk.now
+        else:
+            end = last_moment(sitting, prompt, clock)
+            clock.due_at = min(end, clock.remind_at or end)
+        desk.has_work |= clock.due_at is not None and clock.due_at <= desk.now

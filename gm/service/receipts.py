@@ -1,0 +1,118 @@
+"""The answer to a submission: what was understood, what was not and why, and what now stands."""
+
+from dataclasses import dataclass, field
+
+from gm.games.api import GM, Line, Section
+from gm.render.text import refusal_reason
+from gm.service import orders, posts, readiness
+from gm.service.orders import Submission
+from gm.service.posts import Post
+from gm.service.sitting import Sitting
+from gm.store.tables import Seat
+
+LONGEST_ECHO = 200
+MOST_ECHOES = 60
+
+
+@dataclass
+class Answer:
+    """Gathers the one reply that a message gets."""
+
+    warnings: list[str] = field(default_factory=list)
+    problems: list[Line] = field(default_factory=list)
+    understood: list[Line] = field(default_factory=list)
+    said: list[str] = field(default_factory=list)
+    sections: list[Section] = field(default_factory=list)
+    passed_over: list[str] = field(default_factory=list)
+    appendix: str = ""
+    files: dict[str, str] = field(default_factory=dict)
+    shows_orders: bool = False
+
+    def problem(self, line: str, why: str) -> None:
+        self.problems.append(Line(_short(line), why, "bad") if line else Line(why, tone="bad"))
+
+    def add(self, done: Submission) -> None:
+        self.shows_orders = True
+        self.warnings += done.warnings
+        self.understood += map(Line, done.accepted)
+        self.said += done.notes
+        for refusal in done.refused:
+            self.problem(refusal.line, refusal_reason(refusal))
+
+    def post(
+        self, standing: tuple[Section, ...] = (), state: str = "", in_reply_to: str = ""
+    ) -> Post:
+        sections = (
+            Section("Not done", _few(self.problems)),
+            Section("Understood", tuple(self.understood)),
+            *standing,
+            *self.sections,
+            Section("Passed over as chat", _few([Line(_short(s)) for s in self.passed_over])),
+        )
+        return Post(
+            kind="receipt",
+            heading="Receipt",
+            warnings=tuple(dict.fromkeys(self.warnings)),
+            lead=tuple(filter(None, dict.fromkeys([self._verdict(), *self.said, state]))),
+            sections=tuple(section for section in sections if section.lines),
+            appendix=self.appendix,
+            files=self.files,
+            in_reply_to=in_reply_to,
+        )
+
+    def _verdict(self) -> str:
+        filed, faults = len(self.understood), len(self.problems)
+        parts = [f"{filed} order{'s' * (filed != 1)} filed."] * bool(filed)
+        parts += [f"{faults} thing{'s' * (faults != 1)} not done: see below."] * bool(faults)
+        return " ".join(parts)
+
+
+def _short(line: str) -> str:
+    return line if len(line) <= LONGEST_ECHO else f"{line[:LONGEST_ECHO]}…"
+
+
+def _few(lines: list[Line]) -> tuple[Line, ...]:
+    more = len(lines) - MOST_ECHOES
+    return (*lines[:MOST_ECHOES], *[Line(f"and {more} more")] * (more > 0))
+
+
+def standing(sitting: Sitting, seat: Seat) -> tuple[Section, ...]:
+    """All that the judge has from a seat."""
+    if sitting.game.status == "finished" or seat.name == GM:
+        return ()
+    filed = orders.on_file(sitting, seat) or ["nothing"]
+    missing = sitting.rules.unordered(sitting.view(seat.name))
+    lists = {
+        f"Now on file for {sitting.clock_for(seat).title}": filed,
+        "Still without orders": missing,
+        'Held until you reply "confirm"': [line for lines in seat.held for line in lines],
+    }
+    for prompt, batches in seat.ahead.items():
+        lists[f"Kept for {prompt}, to be checked when it opens"] = [x for b in batches for x in b]
+    return tuple(Section(title, tuple(map(Line, lines))) for title, lines in lists.items() if lines)
+
+
+def readiness_words(sitting: Sitting, seat: Seat) -> str:
+    clock = sitting.clock_for(seat)
+    prompt = sitting.prompts().get(clock.prompt)
+    if prompt is None or seat.name == GM:
+        return ""
+    if seat.name not in prompt.needed:
+        return "This phase does not wait for you."
+    if readiness.is_ready(prompt, clock, seat):
+        return 'You are ready, so the phase runs as soon as everyone is. "wait" takes that back.'
+    if clock.said.get(seat.name) == readiness.WAIT:
+        return 'The phase will not run before its deadline, unless you reply "ready".'
+    return 'You are not marked ready. Reply "ready" to let the phase run before its deadline.'
+
+
+def post_for(sitting: Sitting, seat: Seat, answer: Answer, in_reply_to: str = "") -> Post:
+    if not answer.shows_orders:
+        return answer.post(in_reply_to=in_reply_to)
+    return answer.post(standing(sitting, seat), readiness_words(sitting, seat), in_reply_to)
+
+
+def send(sitting: Sitting, seat: Seat, done: Submission) -> None:
+    answer = Answer()
+    answer.add(done)
+    posts.to_seat(sitting, seat, post_for(sitting, seat, answer))

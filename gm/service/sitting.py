@@ -1,0 +1,125 @@
+"""One game, loaded for one transaction. A writer holds the game's lock."""
+
+import hashlib
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import msgspec
+from sqlmodel import col, select
+
+from gm.games import registry
+from gm.games.api import GM, PUBLIC, Event, Prompt, Step, facts_for
+from gm.games.dice import Dice
+from gm.service.judge import Declined, Desk
+from gm.store.database import lock_game
+from gm.store.tables import Clock, Game, Journal, Player, Seat, Snapshot
+
+# Of journal entries and snapshots. A change to either needs a reader for the old form.
+FORMAT = 1
+
+
+def as_json(value: object) -> str:
+    return msgspec.json.encode(value).decode()
+
+
+def viewer_of(seat: Seat | None) -> str:
+    """A club's GM often plays too, so the GM's mail shows no more than a spectator sees."""
+    return PUBLIC if seat is None or seat.name == GM else seat.name
+
+
+class Sitting:
+    def __init__(self, desk: Desk, game_id: int) -> None:
+        self.desk = desk
+        self.db = desk.db
+        self.game = lock_game(desk.db, game_id) if desk.writer else desk.db.get_one(Game, game_id)
+        self.rules = registry.load(self.game.ruleset)
+        self.dice = Dice(self.game.seed)
+        seats = select(Seat).where(Seat.game_id == game_id).order_by(col(Seat.id))
+        self.seats = {
+            seat.name: seat
+            for seat in self.db.exec(seats.execution_options(populate_existing=True))
+        }
+
+    @classmethod
+    def named(cls, desk: Desk, name: str) -> "Sitting":
+        game_id = desk.db.exec(select(Game.id).where(Game.slug == name.lower())).first()
+        if game_id is None:
+            raise Declined(f"There is no game called {name}.")
+        return cls(desk, game_id)
+
+    @property
+    def started(self) -> bool:
+        return self.game.head > 0
+
+    def player(self, seat: Seat) -> Player | None:
+        return self.db.get(Player, seat.player_id) if seat.player_id else None
+
+    def players(self) -> list[Seat]:
+        """The seats that people play."""
+        return [seat for seat in self.seats.values() if seat.player_id and seat.name != GM]
+
+    # The state and its past
+
+    @cached_property
+    def state(self) -> Any:
+        if not self.started:
+            raise Declined(f"{self.game.name} has not started.")
+        return self.state_at(self.game.head)
+
+    def state_at(self, position: int) -> Any:
+        mine = (Snapshot.game_id == self.game.id, Snapshot.position == position)
+        stored = self.db.exec(select(Snapshot.state).where(*mine)).one()
+        return msgspec.json.decode(stored, type=self.rules.state_type)
+
+    def view(self, viewer: str) -> Any:
+        return self.rules.view(self.state, viewer)
+
+    def facts(self, viewer: str, after: int, until: int) -> list[Any]:
+        """What a viewer was told between two journal positions."""
+        span = col(Snapshot.position).between(after + 1, until)
+        query = select(Snapshot.events).where(Snapshot.game_id == self.game.id, span)
+        events_type = list[Event[self.rules.fact_type]]  # type: ignore[name-defined]
+        return [
+            fact
+            for stored in self.db.exec(query.order_by(col(Snapshot.position)))
+            for fact in facts_for(msgspec.json.decode(stored, type=events_type), viewer)
+        ]
+
+    def chain_head(self) -> str:
+        mine = (Journal.game_id == self.game.id, Journal.position == self.game.head)
+        return self.db.exec(select(Journal.hash).where(*mine)).first() or ""
+
+    def record(self, step: Step[Any, Any], **entry: object) -> None:
+        """Add an input to the journal, and what came of it to the snapshots."""
+        game = self.game
+        text = as_json({"format": FORMAT, "rules": self.rules.version} | entry)
+        digest = hashlib.sha256((self.chain_head() + text).encode()).hexdigest()
+        game.head += 1
+        where = {"game_id": game.id, "position": game.head}
+        self.db.add(Journal(**where, at=self.desk.now, entry=text, hash=digest))
+        state, events = as_json(step.state), as_json(step.events)
+        self.db.add(Snapshot(**where, format=FORMAT, state=state, events=events))
+        self.state = step.state
+
+    # What it waits for
+
+    def prompts(self) -> dict[str, Prompt]:
+        return {prompt.id: prompt for prompt in self.rules.prompts(self.state)}
+
+    def clocks(self, *where: Any) -> Sequence[Clock]:
+        query = select(Clock).where(Clock.game_id == self.game.id, *where).order_by(col(Clock.id))
+        return self.db.exec(query.execution_options(populate_existing=True)).all()
+
+    def open_clocks(self) -> Sequence[Clock]:
+        return self.clocks(col(Clock.closed_at).is_(None))
+
+    def clock_for(self, seat: Seat | None) -> Clock:
+        """The open prompt that concerns a seat most or, in a finished game, the last one."""
+        prompts = self.prompts()
+        name = seat.name if seat else PUBLIC
+
+        def remoteness(clock: Clock) -> tuple[bool, bool]:
+            return clock.stopped_at is not None, name not in prompts[clock.prompt].asked
+
+        return min(self.open_clocks(), key=remoteness, default=None) or self.clocks()[-1]

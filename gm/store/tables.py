@@ -1,0 +1,187 @@
+"""The tables. JSON columns notice only assignment, so never change one in place."""
+
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import JSON, LargeBinary, UniqueConstraint
+from sqlmodel import Field, SQLModel
+
+SQLModel.metadata.naming_convention = {
+    "ix": "ix_%(column_0_label)s",
+    "uq": "uq_%(table_name)s_%(column_0_name)s",
+    "fk": "fk_%(table_name)s_%(column_0_name)s",
+    "pk": "pk_%(table_name)s",
+}
+
+
+class Row(SQLModel):
+    id: int = Field(default=None, primary_key=True)
+
+
+class Player(Row, table=True):
+    address: str = Field(unique=True)  # where mail goes; lower case, as all addresses are
+    name: str = ""
+    timezone: str = "UTC"
+    reminders: bool = True
+    key: str  # secret; signs this player's cookies and unsubscribe links
+    failing: str = ""  # why mail to the address is not arriving
+
+
+class Alias(Row, table=True):
+    """Another address that a player writes from."""
+
+    address: str = Field(unique=True)
+    player_id: int = Field(foreign_key="player.id")
+
+
+class Game(Row, table=True):
+    name: str
+    slug: str = Field(unique=True)  # the name in lower case
+    ruleset: str
+    options: dict[str, Any] = Field(sa_type=JSON)
+    position: dict[str, Any] | None = Field(default=None, sa_type=JSON)
+    status: str = "forming"  # then playing, parked or finished
+    trouble: str = ""  # why it is parked
+    phase_seconds: int
+    grace_seconds: int = 0
+    press: str = "white"  # or grey, both or none
+    anonymous: bool = False
+    seed: str
+    mail_key: str  # never published, unlike the seed; makes reply tokens and Message-IDs
+    head: int = 0  # the last journal position
+    created_at: datetime
+
+
+class Seat(Row, table=True):
+    """The GM has one too, named "gm", for mail and press."""
+
+    __table_args__ = (UniqueConstraint("game_id", "name"),)
+    game_id: int = Field(foreign_key="game.id")
+    name: str
+    player_id: int | None = Field(default=None, foreign_key="player.id", index=True)
+    bot: bool = False
+    password: str = ""  # a hash
+    token_round: int = 0  # reply tokens of earlier rounds are void
+    ready_when_idle: bool = False
+    reported: int = 0  # the journal position that its last result covered
+    mails: int = 0  # how many it has been sent
+    # Submissions, as lists of lines: by later prompt, and those that wait for `confirm`.
+    ahead: dict[str, list[list[str]]] = Field(default_factory=dict, sa_type=JSON)
+    held: list[list[str]] = Field(default_factory=list, sa_type=JSON)
+
+
+class Clock(Row, table=True):
+    """One opening of a prompt, with its deadline and who is ready."""
+
+    game_id: int = Field(foreign_key="game.id", index=True)
+    prompt: str
+    title: str
+    replay: int = 0  # how often this prompt was opened before
+    opened_at: datetime
+    opened_position: int
+    deadline: datetime
+    stopped_at: datetime | None = None
+    remind_at: datetime | None = None
+    due_at: datetime | None = Field(default=None, index=True)  # when a worker must next look
+    bots_played: bool = False
+    said: dict[str, str] = Field(default_factory=dict, sa_type=JSON)  # by seat
+    closed_at: datetime | None = None
+    closed_position: int | None = None
+
+
+class Journal(Row, table=True):
+    """Every input to the rules, in a hash chain. Rows are only ever added."""
+
+    __table_args__ = (UniqueConstraint("game_id", "position"),)
+    game_id: int = Field(foreign_key="game.id")
+    position: int
+    at: datetime
+    entry: str  # JSON, hashed as it stands
+    hash: str
+
+
+class Snapshot(Row, table=True):
+    """The state after a journal entry, and that step's events."""
+
+    __table_args__ = (UniqueConstraint("game_id", "position"),)
+    game_id: int = Field(foreign_key="game.id")
+    position: int
+    format: int
+    state: str
+    events: str
+
+
+class Press(Row, table=True):
+    game_id: int = Field(foreign_key="game.id", index=True)
+    sender: str
+    recipients: list[str] = Field(sa_type=JSON)
+    broadcast: bool = False
+    grey: bool = False
+    blind: bool = False  # an answer to grey press: its sender does not know who gets it
+    text: str
+    prompt: str
+    sent_at: datetime
+    handle: str = Field(unique=True)  # names it to players, who never see a row id
+
+
+class ReplyToken(SQLModel, table=True):
+    __tablename__ = "reply_token"
+    code: str = Field(primary_key=True)
+    seat_id: int = Field(foreign_key="seat.id")
+    round: int
+    clock_id: int = Field(foreign_key="clock.id")
+    press_id: int | None = Field(default=None, foreign_key="press.id")
+
+
+class Confirmation(Row, table=True):
+    """A change or a sign-in that waits for its one-time code."""
+
+    code_hash: str = Field(default=None, unique=True)  # this and the times are set on issue
+    purpose: str
+    address: str = Field(index=True)  # where the code went
+    player_id: int | None = Field(default=None, foreign_key="player.id")
+    seat_id: int | None = Field(default=None, foreign_key="seat.id")
+    value: str = ""
+    created_at: datetime = Field(default=None)
+    expires_at: datetime = Field(default=None)
+    used_at: datetime | None = None
+
+
+class ApiKey(Row, table=True):
+    __tablename__ = "api_key"
+    seat_id: int = Field(foreign_key="seat.id", index=True)
+    key_hash: str = Field(unique=True)
+    label: str = ""
+    created_at: datetime
+
+
+class Inbox(Row, table=True):
+    digest: str = Field(unique=True)  # of recipient, Message-ID and body
+    envelope_from: str | None  # "" is the null sender; None, not known
+    recipient: str
+    raw: bytes = Field(sa_type=LargeBinary)
+    received_at: datetime
+    read_at: datetime | None = Field(default=None, index=True)
+    account: str = Field(default="", index=True)  # whose hourly limit it counts toward
+    outcome: str = ""
+
+
+class Outbox(Row, table=True):
+    game_id: int | None = Field(default=None, foreign_key="game.id")
+    seat_id: int | None = Field(default=None, foreign_key="seat.id")
+    address: str
+    message_id: str = Field(unique=True)
+    post: str  # JSON: all that the mail says, frozen
+    created_at: datetime = Field(default=None)  # set as it is queued
+    due_at: datetime | None = Field(default=None, index=True)  # None once sent or given up
+    attempts: int = 0
+    sent_at: datetime | None = Field(default=None, index=True)
+    failure: str = ""
+
+
+class Pulse(SQLModel, table=True):
+    """When a routine last ran, and where it stopped."""
+
+    name: str = Field(primary_key=True)
+    at: datetime
+    value: str = ""

@@ -1,0 +1,137 @@
+"""A judge on SQLite with a clock that the test turns, and players who mail it."""
+
+import itertools
+from datetime import UTC, datetime, timedelta
+from email import message_from_bytes, policy
+from email.message import EmailMessage
+
+from sqlmodel import col, select
+
+from gm.games.api import GM
+from gm.mail import intake, sorting
+from gm.mail.compose import compose
+from gm.service import deadlines, lobby, orders, outbox, phases
+from gm.service.judge import Judge
+from gm.service.settings import Settings
+from gm.service.sitting import Sitting
+from gm.store.tables import Outbox
+
+POWERS = ("Austria", "England", "France", "Germany", "Italy", "Russia", "Turkey")
+_ids = itertools.count()
+
+
+def address(seat):
+    return f"{seat.lower()}@players.example"
+
+
+class Mail:
+    def __init__(self, raw):
+        self.raw = raw
+        self.message = message_from_bytes(raw, policy=policy.default)
+        self.subject = self.message["Subject"]
+        self.to = self.message["To"]
+        self.reply_to = self.message["Reply-To"]
+
+    @property
+    def text(self):
+        return self.message.get_body(("plain",)).get_content().replace("\r\n", "\n")
+
+    @property
+    def html(self):
+        return self.message.get_body(("html",)).get_content()
+
+    def reply(self, words, sender=None, quote=True):
+        quoted = "".join(f"> {line}\n" for line in self.text.splitlines())
+        body = f"{words}\n\nOn Friday, Fogpost wrote:\n{quoted}" if quote else words
+        answer = letter(sender or self.to, self.reply_to, body, f"Re: {self.subject}")
+        answer["In-Reply-To"] = self.message["Message-ID"]
+        return answer
+
+
+def letter(sender, to, body, subject="Orders"):
+    message = EmailMessage()
+    message["From"], message["To"], message["Subject"] = sender, to, subject
+    message["Message-ID"] = f"<{next(_ids)}@players.example>"
+    message.set_content(body)
+    return message
+
+
+class Club:
+    def __init__(self, folder, **settings):
+        self.time = datetime(2030, 3, 1, 12, tzinfo=UTC)
+        settings = {"address": "judge@club.example", "data_dir": folder} | settings
+        self.judge = Judge.open(Settings(_env_file=None, **settings))
+        self.judge.now = lambda: self.time
+        self._rows = []
+        deadlines.beat(self.judge)
+
+    def create(self, name="lantern", people=POWERS, ruleset="nuclear-diplomacy", **plan):
+        """Seats that `people` leaves out are played by bots."""
+        players = {power: address(power) if power in people else "bot" for power in POWERS}
+        plan = {"gm": address(GM), "players": players} | plan
+        with self.judge.writing() as desk:
+            lobby.start(lobby.create(desk, lobby.Plan(name=name, ruleset=ruleset, **plan)))
+        self.work()
+
+    def work(self):
+        """All that the workers would do now. Mail is composed only when a test reads it."""
+        deadlines.beat(self.judge)
+        sorting.drain(self.judge)
+        for _ in range(2000):
+            before = self._progress()
+            phases.catch_up(self.judge)
+            if self._progress() == before:
+                break
+        while row := outbox.lease(self.judge):
+            self._rows.append(row)
+            outbox.sent(self.judge, row)
+
+    def _progress(self):
+        with self.judge.reading() as desk:
+            mails = desk.db.exec(select(Outbox.id).order_by(col(Outbox.id).desc())).first()
+            return mails, [game.head for game in lobby.games(desk)]
+
+    def wait(self, **length):
+        """Let time pass with the judge up."""
+        self.time += timedelta(**length)
+        with self.judge.writing() as desk:
+            desk.set_pulse(deadlines.SWEEP, self.time)
+        self.work()
+
+    def sleep(self, **length):
+        """Let time pass with the judge down."""
+        self.time += timedelta(**length)
+
+    def deliver(self, message, work=True, **envelope):
+        raw = message if isinstance(message, bytes) else message.as_bytes()
+        envelope.setdefault("recipient", "" if isinstance(message, bytes) else str(message["To"]))
+        with self.judge.writing() as desk:
+            intake.accept(desk, raw, **envelope)
+        if work:
+            self.work()
+
+    def rows(self, who):
+        to = who if "@" in who else address(who)
+        return [row for row in self._rows if row.address == to]
+
+    def mails(self, who):
+        return [Mail(compose(self.judge.settings, row)) for row in self.rows(who)]
+
+    def last(self, who):
+        return Mail(compose(self.judge.settings, self.rows(who)[-1]))
+
+    def say(self, seat, words, to=None):
+        """Reply to the seat's last mail, or to `to`, and return the first mail that follows."""
+        count = len(self.rows(seat))
+        self.deliver((to or self.last(seat)).reply(words))
+        return Mail(compose(self.judge.settings, self.rows(seat)[count]))
+
+    def position(self, viewer=GM, name="lantern"):
+        with self.judge.reading() as desk:
+            sitting = Sitting.named(desk, name)
+            return sitting.rules.position(sitting.view(viewer))
+
+    def on_file(self, seat, name="lantern"):
+        with self.judge.reading() as desk:
+            sitting = Sitting.named(desk, name)
+            return orders.on_file(sitting, sitting.seats[seat])
