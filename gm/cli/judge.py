@@ -1,5 +1,6 @@
 """`fogpost judge`: adjudicates cases with no database, broker or mail."""
 
+import gc
 import json
 import sys
 from collections.abc import Iterator
@@ -21,6 +22,7 @@ from gm.games.sandbox import Case, Sandbox
 def command(file: BinaryIO, as_json: bool, truth_only: bool, viewer: str | None) -> None:
     """Adjudicate the cases in FILE (- for standard input): one JSON case, or JSON Lines."""
     failed = False
+    gc.set_threshold(50_000)  # the rules make many small objects, and hardly a cycle
     for case in _cases(file.read()):
         name = case.get("id") if isinstance(case, dict) else None
         try:

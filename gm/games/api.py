@@ -180,6 +180,10 @@ class Ruleset(ABC, Generic[StateT, ViewT, OrderT, FactT]):
     def is_order(self, line: str) -> bool:
         """Whether a line looks like an attempt at an order, and not like chat."""
 
+    def open_prompts(self, state: StateT) -> Sequence[str]:
+        """The ids of `prompts`, for a game that can give them faster. This one sees the truth."""
+        return [prompt.id for prompt in self.prompts(state)]
+
     def rejoin(self, state: StateT, seat: str) -> Step[StateT, FactT]:
         """Somebody plays a seat again after `leave`. This one sees the truth."""
         return Step(state)

@@ -58,7 +58,7 @@ class Sandbox:
     def _reach_and_play(self, turn: Turn) -> Iterator[tuple[str, list[Event[Any]]]]:
         wanted = self.rules.rank(turn.phase)
         for _ in range(MOST_EMPTY_PHASES):
-            open_now = [prompt.id for prompt in self.rules.prompts(self.state)]
+            open_now = self.rules.open_prompts(self.state)
             if turn.phase in open_now:
                 self._submit(turn)
                 yield self._close(turn.phase)
@@ -81,7 +81,7 @@ class Sandbox:
                     self._take(self.rules.submit(self.state, seat, receipt.accepted, self.dice))
 
     def _close(self, prompt: str) -> tuple[str, list[Event[Any]]]:
-        if prompt in [still.id for still in self.rules.prompts(self.state)]:
+        if prompt in self.rules.open_prompts(self.state):
             self._take(self.rules.close(self.state, prompt, self.dice))
         events, self._untold = self._untold, []
         return prompt, events

@@ -55,7 +55,7 @@ class Simulation:
             self.waits += bool(prompt.needed)
             for seat in prompt.asked:
                 yield from self._answer(prompt.id, seat)
-            if prompt.id in [still.id for still in self.rules.prompts(self.state)]:
+            if prompt.id in self.rules.open_prompts(self.state):
                 yield Action(prompt.id), self.apply(Action(prompt.id))
             else:
                 self.turns += 1

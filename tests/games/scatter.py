@@ -64,10 +64,12 @@ def moves(rng, position):
             attacker, backer = rng.sample(near, 2)
             unit = units[attacker]
             to = rng.choice([to for to in STEPS[unit[0]][unit[2:]] if to[:3] == victim])
-            lines[victim] = f"{units[victim]} H"
+            if victim not in SEAS:  # a fleet there is left free to convoy
+                lines[victim] = f"{units[victim]} H"
             lines[attacker], goes[attacker] = f"{unit} - {to}", victim
             lines[backer] = f"{units[backer]} S {unit} - {victim}"
-    for space, unit in rng.sample(sorted(units.items()), len(units)):
+    # Armies first, so that their fleets have no other order yet.
+    for space, unit in sorted(rng.sample(sorted(units.items()), len(units)), key=lambda u: u[1][0]):
         if space in lines:
             continue
         steps = [to for to in STEPS[unit[0]][unit[2:]] if to[:3] not in closed]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Generic
 
 from gm.games.dice import Dice
-from gm.games.diplomacy.board import CENTERS, REACH, SEAS, SHORES
+from gm.games.diplomacy.board import CENTERS, REACH, SEAS, SHORES, STEPS
 from gm.games.diplomacy.clerk import ViewT
 from gm.games.diplomacy.legal import unit_builds
 from gm.games.diplomacy.orders import (
@@ -36,7 +36,7 @@ class Bot(Generic[ViewT]):
             for center in CENTERS.difference(view.impassable)
             if view.centers.get(center) != self.me
         }
-        self._steps_to_prize = {kind: self._survey(kind) for kind in "AF"}
+        self._steps_to_prize: dict[str, dict[str, int]] = {}
 
     def chance(self, label: str, sides: int) -> int:
         return self.dice.draw(f"{self.view.phase} {self.me} {label}", sides)
@@ -52,15 +52,17 @@ class Bot(Generic[ViewT]):
     def _survey(self, kind: str) -> dict[str, int]:
         """Steps from each place to the nearest centre worth taking."""
         found = {place: 0 for place in REACH[kind] if place[:3] in self.prizes}
-        queue = list(found)
+        queue, closed = list(found), self.view.impassable
         for place in queue:
-            for step in self.ways.steps(kind, place):
-                if step not in found:
+            for step in STEPS[kind][place]:
+                if step not in found and step[:3] not in closed:
                     found[step] = found[place] + 1
                     queue.append(step)
         return found
 
     def _distance(self, kind: str, place: str) -> int:
+        if kind not in self._steps_to_prize:
+            self._steps_to_prize[kind] = self._survey(kind)
         return self._steps_to_prize[kind].get(place, FAR)
 
     def _foe(self, space: str) -> bool:

@@ -50,14 +50,17 @@ class Clerk(Generic[ViewT]):
         self.view = view
         self.ways = Ways(view)
         self.filing: Filing[Any] = Filing(view.orders)
+        self._kind = view.phase[-1]
+        self._closed = view.impassable
+        self._barred = "" if view.viewer in BOARD.powers else "you have no power in play"
+        if view.ending:
+            self._barred = "the game is over"
         self.remarks: list[str] = []  # on how lines were read
 
     def order(self, sketch: Sketch) -> Order:
-        if self.view.ending:
-            raise Refused("the game is over")
-        if self.view.viewer not in BOARD.powers:
-            raise Refused("you have no power in play")
-        if sketch.power not in (None, self.view.viewer):
+        if self._barred:
+            raise Refused(self._barred)
+        if sketch.power and sketch.power != self.view.viewer:
             raise Refused(f"you play {self.view.viewer}, not {sketch.power}")
         order: Order = getattr(self, sketch.verb)(sketch)
         if isinstance(order, Adjustment) and len(self.filing.written(order.slot)) >= LONGEST_LIST:
@@ -65,11 +68,9 @@ class Clerk(Generic[ViewT]):
         return order
 
     def accept(self, sketch: Sketch, order: Order) -> None:
-        if isinstance(order, UnitOrder):
-            for earlier in self.filing.written(order.slot):
-                if earlier != order:
-                    self.remarks.append(f"A unit has one order, so {order} replaced {earlier}.")
-        self.filing.add(order)
+        for earlier in self.filing.add(order):
+            if isinstance(order, UnitOrder) and earlier != order:
+                self.remarks.append(f"A unit has one order, so {order} replaced {earlier}.")
 
     def standing(self) -> tuple[Order, ...]:
         return self.filing.standing()
@@ -95,30 +96,31 @@ class Clerk(Generic[ViewT]):
 
     def _notes_on_moves(self, standing: Sequence[Order]) -> list[str]:
         notes = []
+        moves = {order.unit: order for order in standing if isinstance(order, Move)}
         for order in standing:
-            if not isinstance(order, Support | Convoy):
+            if not isinstance(order, (Support, Convoy)):
                 continue
             aided = self.view.units.get(order.aided[2:5])
             if aided and aided.power == self.view.viewer:
-                moves = [o for o in standing if isinstance(o, Move) and o.unit == order.aided]
-                if [move.to[:3] for move in moves] != list(order.spaces[2:]):
-                    does = moves[0] if moves else f"{order.aided} staying where it is"
+                move = moves.get(order.aided)
+                if order.to not in ((move.to, move.to[:3]) if move else (None,)):
+                    does = move or f"{order.aided} staying where it is"
                     notes.append(f"{order} does not match {does}, so it will do nothing.")
         return notes
 
     # The parts of an order
 
     def during(self, kinds: str, what: str) -> None:
-        if self.view.phase[-1] not in kinds:
+        if self._kind not in kinds:
             when = " or ".join(phases.KINDS[kind] for kind in kinds)
             raise Refused(f"{what} belongs in {when}, and this is {phases.title(self.view.phase)}")
 
     def space(self, token: Token) -> str:
         if not token.means:
             raise Refused(f"{token.text} is impassable")
-        if token.means[0] in self.view.impassable:
-            raise Refused(f"{name_of(token.means[0])} is destroyed")
-        return token.means[0]
+        if (space := token.means[0]) in self._closed:
+            raise Refused(f"{name_of(space)} is destroyed")
+        return space
 
     def place(self, token: Token) -> str:
         """With its coast, if one is named and the space has several."""
@@ -129,7 +131,7 @@ class Clerk(Generic[ViewT]):
 
     def own_unit(self, sketch: Sketch) -> Unit:
         space = self.space(sketch.parts["at"][0])
-        retreating = self.view.phase[-1] == "R"
+        retreating = self._kind == "R"
         unit = (self.view.dislodged if retreating else self.view.units).get(space)
         if unit is None or unit.power != self.view.viewer:
             raise Refused(f"you have no {'dislodged ' * retreating}unit in {name_of(space)}")
@@ -151,9 +153,9 @@ class Clerk(Generic[ViewT]):
     def _landing(self, unit: Unit, token: Token, make: type[Move | Retreat]) -> str:
         """The place that one step into a space ends on."""
         wanted = self.place(token) if unit.kind == "F" else self.space(token)
-        steps = [to for to in STEPS[unit.kind][unit.place] if to[:3] == wanted[:3]]
-        if wanted in steps:
+        if wanted in STEPS[unit.kind][unit.place]:
             return wanted
+        steps = [to for to in STEPS[unit.kind][unit.place] if to[:3] == wanted[:3]]
         offers = [make(str(unit), to) for to in steps]
         if not steps:
             raise Refused(_out_of_reach(unit.kind, unit.place, wanted[:3]))
@@ -164,7 +166,7 @@ class Clerk(Generic[ViewT]):
         return steps[0]
 
     def _seas_named(self, sketch: Sketch) -> bool:
-        named = (*sketch.parts.get("route", ()), *sketch.parts.get("via", ()))
+        named = sketch.parts.get("route", ()) + sketch.parts.get("via", ())
         for token in named:
             if token.symbol == PLACE and self.space(token) not in SEAS:
                 raise Refused("a unit moves one space; only the seas of a convoy may lie between")
@@ -177,12 +179,14 @@ class Clerk(Generic[ViewT]):
         return Hold(str(self.own_unit(sketch)))
 
     def move(self, sketch: Sketch) -> Order:
-        if self.view.phase[-1] == "R":
+        if self._kind == "R":
             return self.retreat(sketch)
         self.during("M", "a move")
         unit = self.own_unit(sketch)
         target = self.space(sketch.parts["to"][0])
         by_sea = self._seas_named(sketch)
+        if not by_sea and target in STEPS[unit.kind][unit.place]:
+            return Move(str(unit), target)
         walks = target in REACH[unit.kind][unit.place]
         if unit.kind == "F" and "route" in sketch.parts:
             raise Refused("a fleet moves one space, and cannot be convoyed")

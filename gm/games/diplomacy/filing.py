@@ -1,6 +1,6 @@
 """What stands when orders are sent again (N53). A mail sent twice changes nothing."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Generic
 
 from gm.games.diplomacy.orders import Cancel, Order
@@ -12,25 +12,27 @@ class Filing(Generic[OrderT]):
 
     def __init__(self, standing: Iterable[OrderT]) -> None:
         self._slots: dict[str, list[OrderT]] = {}
-        self._fresh: set[str] = set()
+        self._fresh: dict[str, list[OrderT]] = {}  # the slots that this submission has filled
         for order in standing:
             self._slots.setdefault(order.slot, []).append(order)
 
-    def add(self, order: OrderT) -> None:
+    def add(self, order: OrderT) -> Sequence[OrderT]:
+        """Returns what it overrules of this same submission."""
         if isinstance(order, Cancel):
             for orders in self._slots.values():
                 orders[:] = [o for o in orders if not _cancels(order, o)]
-            return
+            return ()
         slot = order.slot
-        if order.adds_up and slot in self._fresh:
-            self._slots[slot].append(order)
-        else:
-            self._slots[slot] = [order]
-            self._fresh.add(slot)
+        earlier = self._fresh.get(slot)
+        if earlier is not None and order.adds_up:
+            earlier.append(order)
+            return ()
+        self._slots[slot] = self._fresh[slot] = [order]
+        return earlier or ()
 
     def written(self, slot: str) -> list[OrderT]:
         """What this submission has put in a slot so far."""
-        return self._slots[slot] if slot in self._fresh else []
+        return self._fresh.get(slot, [])
 
     def standing(self) -> tuple[OrderT, ...]:
         return tuple([order for orders in self._slots.values() for order in orders])

@@ -81,11 +81,7 @@ class Grammar:
     def sketch(self, text: str, tokens: Sequence[Token]) -> Sketch:
         power = tokens[0].means[0] if tokens and tokens[0].symbol == POWER else None
         # A nationality before another unit says nothing that the board does not.
-        kept = tuple(
-            token
-            for at, token in enumerate(tokens)
-            if token.symbol != POWER or (at and at + 1 == len(tokens))
-        )
+        kept = (*[token for token in tokens[:-1] if token.symbol != POWER], *tokens[-1:])
         verb, spans = self._match("".join([token.symbol for token in kept]))
         parts = {name: kept[span] for name, span in spans}
         vague = any(len(token.means) > 1 for token in kept)

@@ -77,7 +77,11 @@ class Movement:
 
     def _resolve(self) -> None:
         unsettled = [("carried", space) for space in self.routes]
-        unsettled += [("moved", space) for space in self.moves]
+        for space, target in self.targets.items():
+            if target in self.units or space in self.routes or len(self.attackers[target]) > 1:
+                unsettled.append(("moved", space))
+            else:  # most moves meet nobody
+                self._answers["moved", space] = True
         while unsettled:
             leans: dict[Question, set[Question]] = {}
             for question in unsettled:

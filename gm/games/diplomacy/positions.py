@@ -63,8 +63,10 @@ def place_pieces(state: State[Any], position: Position) -> None:
         if place[:3] in state.impassable:
             raise SetupError(f"{text} stands on destroyed land")
         state.units[place[:3]] = Unit(power, kind, place)
-    homes = {p: [home for home in HOMES[p] if home not in state.impassable] for p in POWERS}
-    for power, code in by_power(homes if position.centers is None else position.centers):
+    centers = position.centers
+    if centers is None:
+        centers = {p: [home for home in HOMES[p] if home not in state.impassable] for p in POWERS}
+    for power, code in by_power(centers):
         if code not in CENTERS or code in state.impassable:
             raise SetupError(f"{power}'s {code!r} is not a supply centre, or is destroyed")
         if code in state.centers:

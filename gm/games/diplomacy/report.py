@@ -70,7 +70,7 @@ class Reporter(Generic[ViewT]):
         if own and not any(outcome.given for outcome in own):
             yield Line("No orders came from you, so the defaults applied.", tone="bad")
         elif idle:
-            yield Line(f"{listed(idle)} had no order, and held.")
+            yield Line(f"{listed(sorted(idle))} had no order, and held.")
         yield from (Line(f"{f.power} is eliminated.") for f in of_type(self.fresh, Eliminated))
         for fact in of_type(self.fresh, Disorder):
             yield Line(f"{fact.power} is {'no longer ' * fact.over}in civil disorder.")

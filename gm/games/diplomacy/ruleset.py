@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any, ClassVar, Generic, TypeVar
 
+from msgspec.structs import replace
+
 from gm.games.api import (
     GM,
     PUBLIC,
@@ -54,6 +56,9 @@ Second thoughts
 class DiplomacyFamily(Ruleset[StateT, ViewT, Any, Any], Generic[StateT, ViewT]):
     seats = POWERS
     grammar: Grammar
+
+    def open_prompts(self, state: StateT) -> Sequence[str]:
+        return () if state.ending else (state.phase,)
 
     def leave(self, state: StateT, seat: str) -> Step[StateT, Any]:
         if state.ending or seat not in waiting.playing(state):
@@ -137,12 +142,13 @@ class Diplomacy(DiplomacyFamily[State[StandardOrder], View[StandardOrder]]):
             raise SetupError("standard Diplomacy has no interception phase")
         state: State[StandardOrder] = State(phase=given.phase, units={}, centers={})
         positions.place_pieces(state, given)
+        state.tidy()
         return Step(state)
 
     def prompts(self, state: State[StandardOrder]) -> Sequence[Prompt]:
         if state.ending:
             return ()
-        asked = [power for power in waiting.playing(state) if waiting.has_choice(state, power)]
+        asked = waiting.with_a_choice(state)
         done = [power for power in asked if waiting.complete(state, power)]
         return (waiting.prompt(state, asked, asked, done),)
 
@@ -150,9 +156,8 @@ class Diplomacy(DiplomacyFamily[State[StandardOrder], View[StandardOrder]]):
         self, state: State[StandardOrder], seat: str, orders: Sequence[StandardOrder], dice: Dice
     ) -> Step[State[StandardOrder], StandardFact]:
         back = self.rejoin(state, seat) if orders else Step(state)
-        state = back.state.fork()
-        state.orders[seat] = file(state.orders.get(seat, ()), orders)
-        return Step(state, back.events)
+        filed = state.orders | {seat: file(state.orders.get(seat, ()), orders)}
+        return Step(replace(back.state, orders=filed), back.events)
 
     def close(
         self, state: State[StandardOrder], prompt: str, dice: Dice
@@ -165,10 +170,10 @@ class Diplomacy(DiplomacyFamily[State[StandardOrder], View[StandardOrder]]):
         return View(
             viewer=PUBLIC if viewer in state.out else viewer,
             phase=state.phase,
-            units=dict(sorted(state.units.items())),
-            centers=dict(sorted(state.centers.items())),
-            dislodged=dict(state.dislodged),
-            retreats=dict(state.retreats),
+            units=state.units.copy(),
+            centers=state.centers.copy(),
+            dislodged=state.dislodged.copy(),
+            retreats=state.retreats.copy(),
             out=state.out,
             disorder=state.disorder,
             ending=state.ending,

@@ -1,5 +1,6 @@
 """Plays one phase of the standard game, on a state that it may change."""
 
+from collections import Counter
 from typing import Any
 
 from gm.games.api import Ending
@@ -31,6 +32,7 @@ def play(state: State[Any]) -> list[StandardFact]:
         state.phase = phases.with_kind(state.phase, "R")
     else:
         _end_season(state, facts)
+    state.tidy()
     return facts
 
 
@@ -44,7 +46,7 @@ def move_units(
     state: State[Any], given: dict[str, UnitOrder]
 ) -> tuple[Movement, list[Outcome[Any]], list[Dislodged]]:
     """Adjudicate, put the units where they end, and explain it all in full."""
-    units = dict(sorted(state.units.items()))
+    units = {space: state.units[space] for space in sorted(state.units)}
     orders = {space: given.get(space) or Hold(str(unit)) for space, unit in units.items()}
     movement = Movement(units, orders)
     outcomes: list[Outcome[Any]] = []
@@ -104,8 +106,8 @@ def _end_season(state: State[Any], facts: list[StandardFact]) -> None:
             state.out += (power,)
             facts.append(Eliminated(phase=state.phase, power=power))
     if state.phase[0] == "F":
-        for power in POWERS:
-            if len(state.centers_of(power)) >= BOARD.centers_to_win:
+        for power, owned in Counter(state.centers.values()).items():
+            if owned >= BOARD.centers_to_win:
                 state.ending = Ending("majority", (power,))
                 return
     state.phase = phases.next_season(state.phase)

@@ -51,18 +51,23 @@ class Table(Struct, Generic[OrderT], kw_only=True):
 
     def allowance(self, power: str) -> int:
         """Builds due or, below zero, removals."""
-        return len(self.centers_of(power)) - len(self.units_of(power))
+        return list(self.centers.values()).count(power) - len(self.units_of(power))
 
 
 class State(Table[OrderT], Generic[OrderT], kw_only=True):
     orders: dict[str, tuple[OrderT, ...]] = {}  # by power, for this phase
+
+    def tidy(self) -> None:
+        """Sort by space once a phase, so that views need not."""
+        self.units = {space: self.units[space] for space in sorted(self.units)}
+        self.centers = {space: self.centers[space] for space in sorted(self.centers)}
 
     def fork(self) -> Self:
         """A copy to change. What the maps and lists hold is immutable, so one level is enough."""
         twin = copy(self)
         for name in self.__struct_fields__:
             value = getattr(self, name)
-            if isinstance(value, dict | list):
+            if isinstance(value, (dict, list)):
                 setattr(twin, name, value.copy())
         return twin
 

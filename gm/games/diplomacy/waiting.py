@@ -12,7 +12,8 @@ from gm.games.diplomacy.state import State, Table
 
 
 def playing(table: Table[Any]) -> tuple[str, ...]:
-    return tuple(power for power in POWERS if power not in table.out + table.disorder)
+    absent = table.out + table.disorder
+    return tuple(power for power in POWERS if power not in absent) if absent else POWERS
 
 
 def choices(table: Table[Any], power: str) -> list[str]:
@@ -26,19 +27,25 @@ def choices(table: Table[Any], power: str) -> list[str]:
 def winter_due(table: Table[Any], power: str) -> int:
     """Builds that there is room for or, below zero, removals that leave a choice."""
     allowance = table.allowance(power)
-    if allowance < 0:
+    if allowance <= 0:
         return allowance if table.centers_of(power) else 0
     return min(allowance, len({build.spaces for build in unit_builds(table, power)}))
 
 
-def has_choice(state: State[Any], power: str) -> bool:
-    return bool(winter_due(state, power) if state.phase[-1] == "A" else choices(state, power))
+def with_a_choice(state: State[Any]) -> list[str]:
+    if state.phase[-1] == "M":
+        able = {unit.power for unit in state.units.values()}
+        return [power for power in playing(state) if power in able]
+    due = winter_due if state.phase[-1] == "A" else choices
+    return [power for power in playing(state) if due(state, power)]
 
 
 def complete(state: State[Any], power: str) -> bool:
     filed = state.orders.get(power, ())
+    if not filed:
+        return False
     if state.phase[-1] != "A":
-        return bool(filed) and {order.slot for order in filed}.issuperset(choices(state, power))
+        return {order.slot for order in filed}.issuperset(choices(state, power))
     return settles(filed, winter_due(state, power))
 
 

@@ -39,7 +39,10 @@ KEYWORDS = {
 ADJECTIVES = {"austrian": "Austria", "french": "France", "german": "Germany"}
 ADJECTIVES |= {"italian": "Italy", "russian": "Russia", "turkish": "Turkey"}
 SHORTEST_PREFIX = 4
+LONGEST_PHRASE = 5
 
+# Most lines are in codes, and need no cleaning.
+_PLAIN = re.compile(r"(?:[A-Z] |[A-Z]{3} |- )*(?:[A-Z]|[A-Z]{3})")
 _DASHES = re.compile(r"[-=>\u2010-\u2015\u2212\u2192\u21d2\u2794\u279c\u27a1\u27f6\ufe58]+")
 _SILENT = re.compile(r"['’\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufe0f\ufeff]")
 _SHORT_COAST = re.compile(r"/\s*([nsew])\b")
@@ -55,12 +58,15 @@ class Token(Struct, frozen=True):
     coast: str = ""
 
 
+_NOTHING = Token(FILLER, "")
+
+
 def split(text: str) -> list[str]:
+    if _PLAIN.fullmatch(text):
+        return text.lower().split()
     text = _SILENT.sub("", unicodedata.normalize("NFKC", text)).casefold()
-    text = _DASHES.sub(" - ", text)
-    if "c" in text or "/" in text:
-        text = _JOINED_COAST.sub(r"\1 \2", _SHORT_COAST.sub(r" \1c", text))
-    return _WORD.findall(text)
+    text = _SHORT_COAST.sub(r" \1c", _DASHES.sub(" - ", text))
+    return _WORD.findall(_JOINED_COAST.sub(r"\1 \2", text))
 
 
 class Vocabulary:
@@ -112,7 +118,7 @@ class Vocabulary:
     def _next(self, words: list[str], at: int) -> tuple[Token, int]:
         word = words[at]
         if word in self._openers:
-            for length in range(min(4, len(words) - at), 1, -1):
+            for length in range(min(LONGEST_PHRASE, len(words) - at), 1, -1):
                 if token := self.known.get(" ".join(words[at : at + length])):
                     return token, length
         if token := self.known.get(word):
@@ -124,7 +130,7 @@ class Vocabulary:
 
 def _append(found: list[Token], token: Token) -> None:
     """Add a token, joining it to the one before where the two are one thing."""
-    last = found[-1] if found else Token(FILLER, "")
+    last = found[-1] if found else _NOTHING
     if token.symbol == COAST and last.symbol == PLACE and not last.coast:
         found[-1] = replace(last, coast=token.coast)
     elif token.symbol == PLACE and last.symbol == COAST:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 from msgspec.structs import replace
 
-from gm.games.api import GM
+from gm.games.api import GM, PUBLIC
 from gm.games.diplomacy.board import ADJACENT, SEAS, convoy_routes
 from gm.games.diplomacy.facts import Dislodged, Outcome
 from gm.games.diplomacy.moves import Movement
@@ -21,6 +21,8 @@ def dark_route(movement: Movement, space: str, dark: Collection[str]) -> bool:
     """Whether a fleet in a dark sea could legally convoy the move from a space (N47)."""
     if space not in movement.moves or movement.units[space].kind != "A":
         return False
+    if SEAS.isdisjoint(dark):
+        return False
     seas = SEAS.intersection([*movement.units, *dark])
     routes = convoy_routes(space, movement.targets[space], seas)
     return any(not route.isdisjoint(dark) for route in routes)
@@ -28,10 +30,11 @@ def dark_route(movement: Movement, space: str, dark: Collection[str]) -> bool:
 
 def explained(movement: Movement, viewer: str, dark: Collection[str]) -> set[str]:
     """The spaces named by the groups of orders that this viewer is told in full."""
-    shaded = set(dark).union(*(ADJACENT[space] for space in dark))
+    dark = set(dark)
+    shaded = dark.union(*(ADJACENT[space] for space in dark))
     shown = []
     for space, order in movement.orders.items():
-        if movement.units[space].power == viewer or not any(s in dark for s in order.spaces):
+        if movement.units[space].power == viewer or dark.isdisjoint(order.spaces):
             shown.append(order.spaces)
             if dark_route(movement, space, dark):
                 shown.append((space, next(iter(dark))))
@@ -49,7 +52,13 @@ def tell_moves(
 ) -> dict[str, set[str]]:
     """Returns, for each viewer, the spaces that were explained in full."""
     dark = herald.state.fallout
-    full = {viewer: explained(movement, viewer, dark) for viewer in herald.others()}
+    # Only a power with an order that touches the dark is shown more than a spectator.
+    insiders = {told.power for told in outcomes if not herald.lit(told.order.spaces)}
+    public = explained(movement, PUBLIC, dark)
+    full = {
+        viewer: explained(movement, viewer, dark) if viewer in insiders else public
+        for viewer in herald.others()
+    }
     for outcome in outcomes:
         _tell_order(herald, outcome, full)
     for fact in routed:

@@ -10,8 +10,10 @@ def view(state: NuclearState, viewer: str) -> NuclearView:
         viewer = PUBLIC
     whole = viewer == GM or state.ending is not None
 
-    def sees(owner: str, *spaces: str) -> bool:
-        return whole or owner == viewer or state.fallout.keys().isdisjoint(spaces)
+    dark = () if whole else state.fallout
+
+    def sees(owner: str, space: str, over: str = "") -> bool:
+        return owner == viewer or (space not in dark and over not in dark)
 
     counted = [weapon for weapon in state.weapons if whole or weapon.power == viewer]
     marks = {w for w in state.weapons if sees(w.power, w.space, w.over)}.difference(counted)

@@ -43,4 +43,4 @@ def _has_business(state: NuclearState, power: str) -> bool:
         return power in state.asked
     if kind == "A":
         return _armed(state, power) or _winter_due(state, power) != 0
-    return waiting.has_choice(state, power) or (kind == "M" and _armed(state, power))
+    return bool(waiting.choices(state, power)) or (kind == "M" and _armed(state, power))
