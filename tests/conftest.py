@@ -21,6 +21,7 @@ def club(tmp_path):
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="fail if any test is skipped")
+    parser.addoption("--fogpost", help="an installed fogpost command for the demo test to run")
 
 
 def pytest_sessionfinish(session):

@@ -31,3 +31,12 @@ def reference() -> str:
             *(f"```\n{example}\n```" for example in entry.examples),
         ]
     return "\n\n".join(blocks) + "\n"
+
+
+def page() -> str:
+    """docs/commands.md, which `make docs` writes."""
+    return f"# Mail commands\n\n{reference()}"
+
+
+if __name__ == "__main__":
+    print(page(), end="")

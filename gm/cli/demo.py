@@ -1,0 +1,76 @@
+"""`fogpost demo`: one game against bots, with a mailbox in the browser, and nothing kept."""
+
+import json
+import os
+import socket
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import click
+from werkzeug.middleware.dispatcher import DispatcherMiddleware
+
+from gm.cli import wiring
+from gm.games import registry
+from gm.games.api import SetupError
+from gm.service import lobby
+from gm.service.settings import Settings
+from gm.web import mailbox
+from gm.web.app import create_app
+from workers import embedded
+
+YOU = "you@fogpost.localhost"
+OPENINGS = Path(__file__).with_name("demo.json")
+
+
+@click.command("demo")
+@click.option("--ruleset", default="nuclear-diplomacy", show_default=True)
+def command(ruleset: str) -> None:
+    """Play against bots, by mail that never leaves this machine."""
+    try:
+        seats = registry.load(ruleset).seats
+    except SetupError as error:
+        raise click.UsageError(str(error)) from error
+    opening = json.loads(OPENINGS.read_bytes()).get(ruleset, {})
+    yours = opening.get("seat", seats[0])
+    plan = lobby.Plan(
+        name="demo",
+        ruleset=ruleset,
+        gm="gm@fogpost.localhost",
+        players={seat: YOU if seat == yours else lobby.BOT for seat in seats},
+        position=opening.get("position"),
+    )
+    wiring.log_to_terminal()
+    with TemporaryDirectory(prefix="fogpost-") as folder, wiring.opened(_settings(folder)) as judge:
+        with judge.writing() as desk:
+            lobby.start(lobby.create(desk, plan))
+        reader = mailbox.create_app(judge.settings, YOU, opening.get("hint", ""))
+        site = DispatcherMiddleware(create_app(judge), {"/mailbox": reader})
+        url = f"{judge.settings.base_url}/mailbox/"
+        embedded.run(
+            judge,
+            site,
+            lambda: click.echo(f"You are {yours}. Ctrl-C ends the game. Your mail: {url}"),
+        )
+
+
+def _settings(folder: str) -> Settings:
+    """Not read from the environment: a demo must never reach a host's relay or database."""
+    http = _loopback("FOGPOST_HTTP_BIND", 8000)
+    return Settings.model_construct(
+        data_dir=Path(folder),
+        http_bind=http,
+        smtp_bind=_loopback("FOGPOST_SMTP_BIND", 0),
+        base_url=f"http://{http}",
+        mails_per_hour=10_000,
+    )
+
+
+def _loopback(setting: str, usual: int) -> str:
+    """The port that the setting names, or else any free one."""
+    named = os.environ.get(setting, "").rpartition(":")[2]
+    with socket.socket() as probe:
+        try:
+            probe.bind(("127.0.0.1", int(named) if named.isdecimal() else usual))
+        except (OSError, OverflowError):
+            probe.bind(("127.0.0.1", 0))
+        return f"127.0.0.1:{probe.getsockname()[1]}"

@@ -1,0 +1,124 @@
+"""The demo's mail program. It reads the local mailbox, and replies through the SMTP listener."""
+
+import base64
+import secrets
+import smtplib
+import time
+from dataclasses import dataclass
+from email import message_from_bytes, policy
+from email.message import EmailMessage
+from email.utils import formatdate, make_msgid
+
+from flask import Flask, abort, redirect, render_template, request, url_for
+from flask_wtf.csrf import CSRFProtect
+from markupsafe import Markup
+from werkzeug.wrappers import Response
+
+from gm.mail.sending import local_mailbox
+from gm.render.templates import folder
+from gm.service.settings import Settings, host_and_port
+
+# Mail is styled inline, and its map is shown as a data URL. Nothing may run or be fetched.
+POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; form-action 'self'"
+PATIENCE = 8.0
+QUIET = 1.0
+
+
+@dataclass(frozen=True)
+class Mail:
+    key: str
+    message: EmailMessage
+
+    def part(self, kind: str) -> str:
+        body = self.message.get_body((kind,))
+        return str(body.get_content()) if body else ""
+
+    def page(self) -> Markup:
+        """Only the judge writes to this mailbox, and it has escaped all that players typed."""
+        html = self.part("html").partition("<body")[2].partition(">")[2].rpartition("</body>")[0]
+        for part in self.message.walk():
+            if part.get_content_maintype() == "image":
+                data = base64.b64encode(part.get_content()).decode()
+                html = html.replace(
+                    f"cid:{part['Content-ID'][1:-1]}", f"data:image/png;base64,{data}"
+                )
+        return Markup(html)
+
+    def draft(self) -> str:
+        if "Order template:" in self.part("plain") or " results" in self.message["Subject"]:
+            return self.part("plain").partition("Order template:\n")[2] + "ready\n"
+        return ""
+
+    def reply(self, words: str) -> EmailMessage:
+        answer = EmailMessage()
+        answer["From"], answer["To"] = self.message["To"], self.message["Reply-To"]
+        answer["Subject"], answer["Date"] = f"Re: {self.message['Subject']}", formatdate()
+        answer["Message-ID"] = make_msgid(domain="fogpost.localhost")
+        answer["In-Reply-To"] = self.message["Message-ID"]
+        quoted = "".join(f"> {line}\n" for line in self.part("plain").splitlines())
+        answer.set_content(f"{words}\n\nOn {self.message['Date']}, Fogpost wrote:\n{quoted}")
+        return answer
+
+
+class Mailbox:
+    def __init__(self, settings: Settings, address: str) -> None:
+        self._settings = settings
+        self._address = address
+        self._read: dict[str, Mail] = {}
+
+    def mails(self) -> list[Mail]:
+        """Newest first."""
+        box = local_mailbox(self._settings)
+        for key in set(box.keys()).difference(self._read):
+            self._read[key] = Mail(
+                key, message_from_bytes(box.get_bytes(key), policy=policy.default)
+            )
+        own = [mail for mail in list(self._read.values()) if mail.message["To"] == self._address]
+        # A Maildir's names count up after their Q.
+        return sorted(own, key=lambda mail: -int(mail.key.partition("Q")[2].partition(".")[0]))
+
+    def send(self, message: EmailMessage) -> None:
+        """Returns once the answers have stopped coming, so that the next page shows them."""
+        seen, began = len(self.mails()), time.monotonic()
+        with smtplib.SMTP(*host_and_port(self._settings.smtp_bind), "localhost", PATIENCE) as smtp:
+            smtp.send_message(message)
+        until = began + PATIENCE
+        while time.monotonic() < until:
+            time.sleep(0.1)
+            if len(self.mails()) > seen:
+                seen, until = len(self.mails()), min(time.monotonic() + QUIET, began + PATIENCE)
+
+
+def create_app(settings: Settings, address: str, hint: str) -> Flask:
+    app = Flask(__name__, template_folder=folder(), static_folder=None)
+    app.config.update(
+        SECRET_KEY=secrets.token_hex(32),
+        SESSION_COOKIE_NAME="mailbox",
+        WTF_CSRF_TIME_LIMIT=None,
+        TRUSTED_HOSTS=["127.0.0.1", "localhost"],
+    )
+    CSRFProtect(app)
+    box = Mailbox(settings, address)
+    opened: set[str] = set()
+
+    def find(key: str) -> Mail:
+        return next((mail for mail in box.mails() if mail.key == key), None) or abort(404)
+
+    @app.get("/")
+    @app.get("/<key>")
+    def show(key: str = "") -> tuple[str, dict[str, str]]:
+        mails = box.mails()
+        mail = find(key) if key else next(iter(mails), None)
+        opened.update([mail.key] if mail else [])
+        words = {"mails": mails, "mail": mail, "opened": opened, "address": address}
+        page = render_template(
+            "web/mailbox/page.html", hint=hint if len(mails) < 2 else "", **words
+        )
+        return page, {"Content-Security-Policy": POLICY}
+
+    @app.post("/<key>")
+    def answer(key: str) -> Response:
+        box.send(find(key).reply(request.form.get("words", "")))
+        return redirect(url_for("show"), 303)
+
+    return app
