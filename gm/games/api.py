@@ -103,6 +103,40 @@ class Report(Struct, frozen=True, kw_only=True):
     template: tuple[str, ...] = ()  # the orders that silence stands for
 
 
+class Tap(Struct, frozen=True, omit_defaults=True):
+    """One step in giving an order on the site: a button and, with `space`, a spot on the map."""
+
+    label: str
+    space: str = ""
+    # The steps after a "usual" one are on offer without it. A "detail" with no rival is skipped.
+    role: Literal["", "usual", "detail"] = ""
+    asks: str = ""  # the question that the next step answers
+
+
+class Gesture(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """How an order is tapped out, and drawn while it is on file."""
+
+    taps: tuple[Tap, ...]  # no legal order's taps may begin with all of another's
+    slot: str = ""  # a submission replaces all that is on file in each slot that it fills
+    # What a tapped order does to its slot. "extends" adds its last word to the line there.
+    joins: Literal["replaces", "adds", "extends"] = "adds"
+    mark: str = ""  # arrow, aid, ferry, arc, strike, ring, plus or cross
+    places: tuple[str, ...] = ()  # where the mark goes
+    caution: str = ""  # what it does, if the site is to ask once more before filing it
+
+
+class Score(Struct, frozen=True):
+    seat: str
+    points: int
+    at_least: bool = False  # more may be hidden
+
+
+class Standings(Struct, frozen=True):
+    title: str
+    period: str  # a chart shows the last standings of each period
+    scores: tuple[Score, ...]
+
+
 class Ruleset(ABC, Generic[StateT, ViewT, OrderT, FactT]):
     """The rules of one game: pure, and with no state of their own.
 
@@ -219,6 +253,26 @@ class Ruleset(ABC, Generic[StateT, ViewT, OrderT, FactT]):
     def timeless(self, order: OrderT) -> bool:
         """Whether an order, such as a vote, holds whichever mail it answers."""
         return False
+
+    def gesture(self, view: ViewT, order: OrderT) -> Gesture:
+        """By default the site offers each legal order as one button."""
+        return Gesture(taps=(Tap(str(order)),))
+
+    def withdrawal(self, view: ViewT, order: OrderT) -> Sequence[str]:
+        """A submission that takes this order off the file and leaves the rest, if one can."""
+        return ()
+
+    def standings(self, view: ViewT) -> Standings | None:
+        """The scores that the viewer can see, for a chart."""
+        return None
+
+    def revealed(self, prompt: str, later: Sequence[FactT]) -> Sequence[FactT]:
+        """Of the facts told after a prompt closed, those that are about it."""
+        return ()
+
+    def imagine(self, view: ViewT, options: Mapping[str, Setting], dice: Dice) -> StateT:
+        """A state for the sandbox, made of the view alone. Raises SetupError if there is none."""
+        return self.start(self.in_play(view), options, dice, self.position(view)).state
 
 
 AnyRuleset = Ruleset[Any, Any, Any, Any]

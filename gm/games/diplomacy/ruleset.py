@@ -11,16 +11,27 @@ from gm.games.api import (
     PUBLIC,
     Ending,
     Event,
+    Gesture,
     Prompt,
     Receipt,
     Report,
     Ruleset,
     Setting,
     SetupError,
+    Standings,
     Step,
 )
 from gm.games.dice import Dice
-from gm.games.diplomacy import parser, phases, positions, season, waiting
+from gm.games.diplomacy import (
+    gestures,
+    imagining,
+    lookback,
+    parser,
+    phases,
+    positions,
+    season,
+    waiting,
+)
 from gm.games.diplomacy.board import POWERS
 from gm.games.diplomacy.clerk import Clerk, ViewT
 from gm.games.diplomacy.facts import Disorder, StandardFact
@@ -104,6 +115,18 @@ class DiplomacyFamily(Ruleset[StateT, ViewT, Any, Any], Generic[StateT, ViewT]):
     def same_board(self, then: ViewT, now: ViewT) -> bool:
         undated = {"phase": ""}
         return self.position(then) | undated == self.position(now) | undated
+
+    def gesture(self, view: ViewT, order: Any) -> Gesture:
+        return gestures.gesture(order)
+
+    def withdrawal(self, view: ViewT, order: Any) -> Sequence[str]:
+        return gestures.withdrawal(view, order)
+
+    def standings(self, view: ViewT) -> Standings:
+        return lookback.standings(view)
+
+    def revealed(self, prompt: str, later: Sequence[Any]) -> Sequence[Any]:
+        return lookback.revealed(prompt, later)
 
 
 def check_seats(seats: Sequence[str]) -> None:
@@ -195,6 +218,13 @@ class Diplomacy(DiplomacyFamily[State[StandardOrder], View[StandardOrder]]):
         from gm.games.diplomacy.report import Reporter  # likewise
 
         return Reporter(view, facts).report()
+
+    def imagine(
+        self, view: View[StandardOrder], options: Mapping[str, Setting], dice: Dice
+    ) -> State[StandardOrder]:
+        state: State[StandardOrder] = State(phase=view.phase, units={}, centers={})
+        imagining.furnish(state, view)
+        return state
 
     def position(self, view: View[StandardOrder]) -> dict[str, Any]:
         return positions.write(view)

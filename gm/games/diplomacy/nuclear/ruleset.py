@@ -6,12 +6,12 @@ from typing import Any, ClassVar
 
 import msgspec
 
-from gm.games.api import Event, Option, Prompt, Receipt, Report, Setting, Step
+from gm.games.api import Event, Gesture, Option, Prompt, Receipt, Report, Setting, Step
 from gm.games.dice import Dice
-from gm.games.diplomacy import parser
+from gm.games.diplomacy import imagining, parser
 from gm.games.diplomacy.filing import file
 from gm.games.diplomacy.grammar import Grammar
-from gm.games.diplomacy.nuclear import positions, season, sight, waiting
+from gm.games.diplomacy.nuclear import gestures, positions, season, sight, waiting
 from gm.games.diplomacy.nuclear.bot import NuclearBot
 from gm.games.diplomacy.nuclear.clerk import NuclearClerk
 from gm.games.diplomacy.nuclear.facts import NuclearFact, VoteCalled
@@ -121,6 +121,19 @@ class NuclearDiplomacy(DiplomacyFamily[NuclearState, NuclearView]):
 
     def position(self, view: NuclearView) -> dict[str, Any]:
         return positions.write(view)
+
+    def gesture(self, view: NuclearView, order: NuclearOrder) -> Gesture:
+        return gestures.gesture(order)
+
+    def imagine(
+        self, view: NuclearView, options: Mapping[str, Setting], dice: Dice
+    ) -> NuclearState:
+        state = NuclearState(phase=view.phase, units={}, centers={}, options=view.options)
+        imagining.furnish(state, view)
+        state.weapons, state.open_retreats = view.weapons.copy(), state.retreats.copy()
+        state.destroyed, state.fallout = view.destroyed, view.fallout.copy()
+        state.caller = view.caller
+        return state
 
     def timeless(self, order: NuclearOrder) -> bool:
         return isinstance(order, Ballot | CallVote | Intercept)
