@@ -1,13 +1,25 @@
-"""The site."""
+"""The site. docs/site.md lists its routes."""
 
 from flask import Flask
+from jinja2 import StrictUndefined
 
+from gm.render.templates import folder
 from gm.service import deadlines
 from gm.service.judge import Judge
+from gm.web import account, errors, game, guards, home, layout, sign_in, visits
+
+PARTS = (home, sign_in, account, game)
 
 
 def create_app(judge: Judge) -> Flask:
-    app = Flask(__name__)
+    app = Flask(__name__, template_folder=folder() / "web")
+    app.jinja_options = {"undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
+    app.extensions[visits.JUDGE] = judge
+    guards.install(app, judge.settings, limited=sign_in.routes, cookieless=[account.unsubscribe])
+    layout.install(app)
+    errors.install(app)
+    for part in PARTS:
+        app.register_blueprint(part.routes)
 
     @app.get("/healthz")
     def healthz() -> tuple[str, int]:

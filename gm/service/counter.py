@@ -1,0 +1,78 @@
+"""Orders handed in on the site or through the API, where the sender names the phase."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from gm.service import orders
+from gm.service.judge import Declined
+from gm.service.orders import Submission
+from gm.service.sitting import Sitting
+from gm.store.tables import Clock, Seat
+
+LONGEST_LINE = 1000
+
+
+class TooLate(Declined):
+    """The phase that was named is not the open one."""
+
+
+def lines_of(text: str) -> list[str]:
+    lines = [line.strip() for line in text.splitlines() if line.strip()]
+    if len(lines) > orders.MOST_LINES or any(len(line) > LONGEST_LINE for line in lines):
+        raise Declined(
+            f"That is too much at once: send up to {orders.MOST_LINES} lines,"
+            f" of up to {LONGEST_LINE} characters each."
+        )
+    return lines
+
+
+def open_clock(sitting: Sitting, seat: Seat, prompt: str, replay: int) -> Clock:
+    clock = sitting.clock_for(seat)
+    if clock.closed_at:
+        raise TooLate(f"Nothing was filed: {sitting.game.name} is over.")
+    if (clock.prompt, clock.replay) != (prompt, replay):
+        why = "has been reopened" if clock.prompt == prompt else "is not the open phase"
+        raise TooLate(f"Nothing was filed: {prompt[:40]} {why}. It is now {clock.title}.")
+    return clock
+
+
+def cautions(sitting: Sitting, seat: Seat, lines: Sequence[str]) -> list[str]:
+    """What the lines would do that deserves a second ask, and is not on file already."""
+    rules, view = sitting.rules, sitting.view(seat.name)
+    filed = Counter(orders.on_file(sitting, seat))
+    found = []
+    for order in rules.check(view, lines).accepted:
+        filed[str(order)] -= 1
+        if filed[str(order)] < 0 and (caution := rules.gesture(view, order).caution):
+            found.append(caution)
+    return found
+
+
+def withdraw(sitting: Sitting, seat: Seat, line: str) -> Submission:
+    """Take one order off the file, and leave the rest."""
+    rules, view = sitting.rules, sitting.view(seat.name)
+    for order in rules.check(view, ()).standing:
+        if str(order) == line and (lines := rules.withdrawal(view, order)):
+            return orders.submit(sitting, seat, lines)
+    raise Declined("That order is no longer on file.")
+
+
+def settle_readiness(sitting: Sitting, seat: Seat, ready: bool, done: Submission) -> None:
+    """After `done`, which may have been handed in with it."""
+    if ready and done.spoilt:
+        done.warnings.append("You are not marked ready, since some orders were not filed.")
+    else:
+        orders.set_ready(sitting, seat, ready)
+
+
+def to_mend(sitting: Sitting, seat: Seat, done: Submission) -> list[str]:
+    """The refused lines, after any list just filed that a mended line alone would replace."""
+    if not done.refused:
+        return []
+    rules, view = sitting.rules, sitting.view(seat.name)
+    listed = [
+        str(order)
+        for order in rules.check(view, ()).standing
+        if str(order) in done.accepted and rules.gesture(view, order).joins == "adds"
+    ]
+    return [*listed, *(refusal.line for refusal in done.refused)]

@@ -1,0 +1,57 @@
+"""Signing in to the site: a mailed one-time code, and then a proof that a cookie keeps."""
+
+import hmac
+import secrets
+from contextlib import suppress
+from datetime import timedelta
+
+from gm.service import accounts, posts
+from gm.service.judge import Declined, Desk
+from gm.service.posts import Post
+from gm.store.tables import Confirmation, Player
+
+PURPOSE = "sign in"
+# As long as the daily limit on codes, so that a pest who uses it up leaves the player live ones.
+LIFE = timedelta(days=1)
+
+
+def ask(desk: Desk, typed: str, then: str) -> None:
+    """Mail a code. Nothing that the caller can see depends on whether the address is known."""
+    player = accounts.find(desk, accounts.valid_address(desk, typed))
+    if player is None:
+        return
+    request = Confirmation(purpose=PURPOSE, address=player.address, player_id=player.id, value=then)
+    with suppress(Declined):
+        code = accounts.issue(desk, request, LIFE)
+        how = "Open the link below, or type" if desk.settings.base_url else "Type"
+        lead = (
+            f"{how} this code on the sign-in page: {code}",
+            "It works once, within a day. Do not forward this mail: it opens all your games."
+            " If you did not ask for it, do nothing.",
+        )
+        post = Post(kind="notice", heading="Sign in", lead=lead, link=f"/sign-in/{code}")
+        posts.to_address(desk, player.address, post)
+
+
+def spend(desk: Desk, typed: str) -> tuple[Player, str]:
+    """Who has signed in, and the page that they were on their way to."""
+    request = accounts.pending(desk, "".join(typed.split()))
+    if request and request.purpose == PURPOSE:
+        player = desk.db.get_one(Player, request.player_id)
+        if player.address == request.address:
+            request.used_at = desk.now
+            return player, request.value
+    raise Declined("That code is mistyped, used or more than a day old. Ask for a new one.")
+
+
+def proof(player: Player) -> str:
+    return posts.code(player.key, "signed in", player.address)
+
+
+def recognise(desk: Desk, address: str, shown: str) -> Player | None:
+    player = accounts.find(desk, address)
+    return player if player and hmac.compare_digest(proof(player), shown) else None
+
+
+def sign_out_everywhere(player: Player) -> None:
+    player.key = secrets.token_hex(32)

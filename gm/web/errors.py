@@ -1,0 +1,47 @@
+"""Refusals and faults, as a page or as JSON. A page gives back whatever was typed."""
+
+from contextlib import suppress
+
+from flask import Flask, g, jsonify, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from flask_wtf.csrf import CSRFError
+from werkzeug.exceptions import BadRequest, Conflict, HTTPException, MethodNotAllowed
+
+from gm.service.counter import TooLate
+from gm.service.judge import Declined
+
+WORDS = {
+    401: "You are not signed in, so nothing was done.",
+    413: "That is too much to send at once, so nothing was done.",
+    429: "There have been too many tries from your network. Wait a few minutes.",
+    500: "The judge met a fault. Look at what is on file before you try again.",
+}
+STALE_FORM = "This page was too old, or cookies are off, so nothing was done. Open it again."
+
+
+def install(app: Flask) -> None:
+    app.register_error_handler(HTTPException, _answer)
+    app.register_error_handler(Declined, lambda no: _answer(BadRequest(str(no))))
+    app.register_error_handler(TooLate, lambda no: _answer(Conflict(str(no))))
+
+
+def _answer(error: HTTPException) -> ResponseReturnValue:
+    status = error.code or 500
+    own_words = error.description != type(error).description and status != 429
+    why = error.description if own_words else WORDS.get(status, error.description)
+    if isinstance(error, CSRFError):
+        why = STALE_FORM
+    headers = dict(error.get_headers()[1:]) if isinstance(error, MethodNotAllowed) else {}
+    if request.path.startswith("/api/") or request.accept_mimetypes.best == "application/json":
+        if status == 401:
+            headers["WWW-Authenticate"] = "Bearer"
+        return jsonify(error=why), status, headers
+    if status == 401 and request.method != "POST":
+        return redirect(url_for("sign_in.form", then=request.path))
+    if status == 500:
+        g.setdefault("signed_in", False)
+    typed = ""
+    with suppress(HTTPException):
+        typed = request.form.get("orders") or request.form.get("text", "")
+    page = render_template("error.html", title=error.name, why=why, typed=typed)
+    return page, status, headers

@@ -1,0 +1,139 @@
+"""The game page and its order form. One form holds every button, so that none drops the text."""
+
+from dataclasses import dataclass, field
+
+from flask import Blueprint, render_template, request
+from flask.typing import ResponseReturnValue
+
+from gm.service import counter, history, orders, receipts, results
+from gm.service.judge import Declined
+from gm.service.orders import Submission
+from gm.service.sitting import Sitting
+from gm.store.tables import Seat
+from gm.web import layout, status, visits
+
+routes = Blueprint("game", __name__, url_prefix="/games/<slug>/<name>")
+
+
+@dataclass
+class Outcome:
+    """What a post came to."""
+
+    text: str = ""  # what goes back into the form
+    done: Submission | None = None
+    said: list[str] = field(default_factory=list)
+    problem: str = ""
+
+
+class SecondAsk(Exception):
+    def __init__(self, cautions: list[str], warnings: tuple[str, ...]) -> None:
+        self.cautions, self.warnings = cautions, warnings
+
+
+@routes.get("")
+def board(slug: str, name: str) -> str:
+    return _page(slug, name, None)
+
+
+def _page(slug: str, name: str, outcome: Outcome | None) -> str:
+    with visits.reading(slug, name) as visit:
+        sitting, rules = visit.sitting, visit.sitting.rules
+        view, facts = history.latest(sitting, visit.viewer)
+        place, phase, file = layout.place(visit), status.phase(visit), status.file(visit)
+        about = [results.table_rules(sitting), results.roster(sitting, addresses=place.seated)]
+    filed = rules.check(view, ()) if file else None
+    return render_template(
+        "game.html",
+        place=place,
+        phase=phase,
+        file=file,
+        warnings=filed.warnings if filed else (),
+        removable=[str(o) for o in filed.standing if rules.withdrawal(view, o)] if filed else [],
+        outcome=outcome,
+        report=rules.report(view, facts),
+        map=layout.drawn(place.ruleset, view, facts),
+        order_help=rules.order_help,
+        about=about,
+    )
+
+
+@routes.post("")
+def hand_in(slug: str, name: str) -> ResponseReturnValue:
+    text = request.form.get("orders", "")
+    try:
+        with visits.writing(slug, name) as visit:
+            place, phase = layout.place(visit), status.phase(visit)
+            outcome = _act(visit.sitting, visit.playing_seat(), text)
+    except SecondAsk as ask:
+        words = {"cautions": ask.cautions, "warnings": ask.warnings, "form": request.form}
+        return render_template("second_ask.html", place=place, phase=phase, **words)
+    except counter.TooLate as late:
+        kept = " What you typed is still below: check it against the new board." * bool(text)
+        return _page(slug, name, Outcome(text, problem=f"{late}{kept}")), 409
+    except Declined as no:
+        return _page(slug, name, Outcome(text, problem=str(no))), 400
+    return _page(slug, name, outcome)
+
+
+def _act(sitting: Sitting, seat: Seat, text: str) -> Outcome:
+    form = request.form
+    counter.open_clock(sitting, seat, form.get("phase", ""), form.get("replay", -1, int))
+    action, _, what = form.get("do", "send").partition(" ")
+    match action:
+        case "send" | "ready" | "wait":
+            return _send(sitting, seat, text, None if action == "send" else action == "ready")
+        case "withdraw":
+            done = counter.withdraw(sitting, seat, what)
+            done.notes.insert(0, f"{what} is withdrawn.")
+            receipts.send(sitting, seat, done)
+            return Outcome(text, said=done.notes)
+        case "confirm":
+            return Outcome(text, _confirm(sitting, seat, what))
+        case "drop":
+            seat.held = []
+            return Outcome(text, said=["The held orders are dropped."])
+        case "clear":
+            orders.clear_ahead(seat, what)
+            return Outcome(text, said=[f"Nothing is kept for {what} any more."])
+        case "edit":
+            return Outcome(text, said=["Nothing was filed. Your orders are below, still unsent."])
+    raise Declined("The form asked for something that the judge cannot do.")
+
+
+def _send(sitting: Sitting, seat: Seat, text: str, ready: bool | None) -> Outcome:
+    lines = counter.lines_of(text)
+    if not lines and ready is None:
+        raise Declined("There was nothing to send. Tap the map, or type one order on each line.")
+    _ask_again(sitting, seat, lines)
+    clock = sitting.clock_for(seat)
+    done = orders.submit(sitting, seat, lines) if lines else Submission()
+    if done.refused:  # a form holds no chat, so every line was meant as an order
+        done.spoilt = True
+        orders.unsure(sitting, seat)
+    if ready is not None and clock.closed_at is None:
+        counter.settle_readiness(sitting, seat, ready, done)
+    if not lines:
+        return Outcome(said=["You are ready." if ready else "The phase will wait for you."])
+    receipts.send(sitting, seat, done)
+    return Outcome("\n".join(counter.to_mend(sitting, seat, done)), done)
+
+
+def _confirm(sitting: Sitting, seat: Seat, shown: str) -> Submission:
+    held = [line for lines in seat.held for line in lines]
+    if held and shown != "; ".join(held):
+        raise Declined("Nothing was filed: the held orders have changed. Look at them again.")
+    _ask_again(sitting, seat, held)
+    total = Submission()
+    for done in orders.confirm(sitting, seat):
+        total.accepted += done.accepted
+        total.refused += done.refused
+        total.warnings += done.warnings
+        total.notes += done.notes
+    receipts.send(sitting, seat, total)
+    return total
+
+
+def _ask_again(sitting: Sitting, seat: Seat, lines: list[str]) -> None:
+    cautions = counter.cautions(sitting, seat, lines)
+    if cautions and cautions != request.form.getlist("sure"):
+        raise SecondAsk(cautions, sitting.rules.check(sitting.view(seat.name), lines).warnings)

@@ -1,0 +1,64 @@
+"""My games, and the way into one game from a link in a mail."""
+
+from dataclasses import dataclass
+
+from flask import Blueprint, redirect, render_template, url_for
+from flask.typing import ResponseReturnValue
+
+from gm.games.api import GM, PUBLIC
+from gm.service import lobby
+from gm.service.sitting import Sitting, viewer_of
+from gm.store.tables import Seat
+from gm.web import layout, status, visits
+from gm.web.visits import Visit
+
+routes = Blueprint("home", __name__)
+
+
+@dataclass(frozen=True)
+class Card:
+    place: layout.Place
+    phase: status.Phase | None  # none before the start
+    file: status.File | None
+
+    def urgency(self) -> tuple[bool, bool, float]:
+        deadline = self.phase and self.phase.deadline
+        owes = self.file is not None and (self.file.needed and not self.file.ready)
+        return not owes, deadline is None, deadline.timestamp() if deadline else 0
+
+
+def _card(sitting: Sitting, seat: Seat) -> Card:
+    visit = Visit(sitting, seat.name.lower(), viewer_of(seat), seat)
+    if not sitting.started:
+        return Card(layout.place(visit), None, None)
+    return Card(layout.place(visit), status.phase(visit), status.file(visit))
+
+
+@routes.get("/")
+def games() -> str:
+    with visits.judge().reading() as desk:
+        player = visits.visitor(desk)
+        if player is None:
+            return render_template("welcome.html")
+        mine = lobby.seats_of(desk, player)
+        cards = [_card(Sitting(desk, game.id), seat) for game, seat in mine]
+        seated = {game.id for game, _ in mine}
+        others = [
+            (game.name, game.slug, game.status)
+            for game in lobby.games(desk)
+            if game.head and game.id not in seated
+        ]
+    return render_template("games.html", cards=sorted(cards, key=Card.urgency), others=others)
+
+
+@routes.get("/games/<slug>")
+def enter(slug: str) -> ResponseReturnValue:
+    with visits.judge().reading() as desk:
+        player, sitting = visits.visitor(desk), visits.game_named(desk, slug)
+        seats = [seat for seat in sitting.seats.values() if player and seat.player_id == player.id]
+        playing = [seat for seat in seats if seat.name != GM]
+        if len(playing) > 1:
+            cards = [_card(sitting, seat) for seat in seats]
+            return render_template("games.html", cards=cards, others=[])
+    name = (playing or seats)[0].name.lower() if seats else PUBLIC
+    return redirect(url_for("game.board", slug=sitting.game.slug, name=name))

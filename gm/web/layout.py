@@ -1,0 +1,92 @@
+"""What every template may use, and the plain facts that head each page of a game."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from flask import Flask, g, url_for
+from markupsafe import Markup
+
+from gm.games.api import GM, PUBLIC
+from gm.render import maps, times
+from gm.render.text import refusal_reason
+from gm.service import press
+from gm.service.durations import spoken
+from gm.web import visits
+from gm.web.visits import TRUTH, Visit
+
+TITLES = {PUBLIC: "Spectator", TRUTH: "The whole truth", GM: "GM"}
+
+
+@dataclass(frozen=True)
+class Place:
+    """A game, and whose eyes it is seen through."""
+
+    game: str
+    slug: str
+    ruleset: str
+    rules_title: str
+    status: str
+    name: str
+    title: str
+    seated: bool
+    plays: bool
+
+    def url(self, endpoint: str, **more: Any) -> str:
+        return url_for(endpoint, **{"slug": self.slug, "name": self.name} | more)
+
+
+def place(visit: Visit) -> Place:
+    game = visit.sitting.game
+    return Place(
+        game=game.name,
+        slug=game.slug,
+        ruleset=game.ruleset,
+        rules_title=visit.sitting.rules.title,
+        status=game.status,
+        name=visit.name,
+        title=TITLES.get(visit.name, visit.viewer),
+        seated=visit.seat is not None,
+        plays=visit.seat is not None and visit.seat.name != GM,
+    )
+
+
+def drawn(ruleset: str, view: object, facts: Sequence[object]) -> Markup:
+    return Markup(maps.svg(ruleset, view, facts) or "")
+
+
+def _local(moment: datetime) -> str:
+    return times.local(moment, g.get("timezone", "UTC"))
+
+
+def _left(deadline: datetime) -> str:
+    seconds = (deadline - visits.judge().now()).total_seconds()
+    if seconds <= 0:
+        return "passed"
+    return f"in {spoken(seconds // 60 * 60)}" if seconds >= 60 else "in under a minute"
+
+
+@cache
+def _stamp(name: str) -> str:
+    return hashlib.sha256((Path(__file__).parent / "static" / name).read_bytes()).hexdigest()[:10]
+
+
+def _asset(name: str) -> str:
+    return url_for("static", filename=name, v=_stamp(name))
+
+
+def _signed_in() -> bool:
+    if "signed_in" not in g:
+        g.signed_in = False  # stays so on the error page, if the database is what failed
+        with visits.judge().reading() as desk:
+            visits.visitor(desk)
+    return bool(g.signed_in)
+
+
+def install(app: Flask) -> None:
+    app.jinja_env.filters.update(local=_local, left=_left, reason=refusal_reason, who=press.label)
+    app.jinja_env.globals.update(asset=_asset, signed_in=_signed_in)

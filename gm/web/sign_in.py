@@ -1,0 +1,63 @@
+"""Signing in. A link is opened by GET and spent by POST, since mail scanners follow links."""
+
+import re
+
+from flask import Blueprint, redirect, render_template, request, session, url_for
+from flask.typing import ResponseReturnValue
+
+from gm.service import signing_in
+from gm.service.judge import Declined
+from gm.web import visits
+
+routes = Blueprint("sign_in", __name__, url_prefix="/sign-in")
+
+_OWN_PATH = re.compile(r"(/[\w-]+){1,8}", re.ASCII)
+
+
+def _then() -> str:
+    path = request.values.get("then", "")
+    return path if len(path) < 200 and _OWN_PATH.fullmatch(path) else ""
+
+
+@routes.get("")
+def form() -> str:
+    return render_template("sign_in.html", then=_then(), address="", problem="")
+
+
+@routes.post("")
+def ask() -> ResponseReturnValue:
+    address = request.form.get("address", "")
+    try:
+        with visits.judge().writing() as desk:
+            signing_in.ask(desk, address, _then())
+    except Declined as no:
+        return render_template("sign_in.html", then=_then(), address=address, problem=str(no)), 400
+    return redirect(url_for(".code_form"), 303)
+
+
+@routes.get("/code")
+def code_form() -> str:
+    return _code_page("")
+
+
+@routes.get("/<code>")
+def link(code: str) -> str:
+    return render_template("sign_in_link.html", code=code)
+
+
+@routes.post("/code")
+def spend() -> ResponseReturnValue:
+    try:
+        with visits.judge().writing() as desk:
+            player, then = signing_in.spend(desk, request.form.get("code", ""))
+    except Declined as no:
+        return _code_page(str(no)), 400
+    session.clear()
+    visits.remember(player)
+    return redirect(request.script_root + (then or "/"), 303)
+
+
+def _code_page(problem: str) -> str:
+    links = bool(visits.judge().settings.base_url)
+    code = request.form.get("code", "")
+    return render_template("sign_in_code.html", problem=problem, code=code, links=links)

@@ -1,0 +1,69 @@
+"""Where a game stands for one viewer, as plain values for a page or for the API."""
+
+from datetime import datetime
+
+from msgspec import Struct
+
+from gm.games.api import GM, Ending
+from gm.service import orders, readiness
+from gm.web.visits import Visit
+
+
+class Phase(Struct, frozen=True):
+    """The open phase or, once the game is over, the last one."""
+
+    id: str
+    replay: int
+    title: str
+    deadline: datetime | None  # none while the clock stands still
+    awaited: list[str]  # in fog, nobody is named
+    ending: Ending | None
+
+
+class File(Struct, frozen=True):
+    """All that the judge has from a seat, whichever door it came through."""
+
+    orders: list[str]
+    unordered: list[str]
+    held: list[str]
+    ahead: dict[str, list[str]]
+    asked: bool  # it has something to order
+    needed: bool  # the phase waits for it
+    ready: bool
+    waiting: bool  # it has asked that the phase not run early
+
+
+def phase(visit: Visit) -> Phase:
+    sitting = visit.sitting
+    clock = sitting.clock_for(visit.seat)
+    running = sitting.game.status == "playing" and not clock.stopped_at
+    return Phase(
+        id=clock.prompt,
+        replay=clock.replay,
+        title=clock.title,
+        deadline=clock.deadline if running else None,
+        awaited=readiness.awaited(sitting, clock),
+        ending=sitting.rules.ending(visit.view()),
+    )
+
+
+def file(visit: Visit) -> File | None:
+    """None for those who give no orders: spectators, the GM, the fallen, and all at the end."""
+    sitting, seat = visit.sitting, visit.seat
+    if seat is None or seat.name == GM or sitting.game.status == "finished":
+        return None
+    view = visit.view()
+    if seat.name not in sitting.rules.in_play(view):
+        return None
+    clock = sitting.clock_for(seat)
+    prompt = sitting.prompts()[clock.prompt]
+    return File(
+        orders=orders.on_file(sitting, seat),
+        unordered=list(sitting.rules.unordered(view)),
+        held=[line for lines in seat.held for line in lines],
+        ahead={later: [x for lines in sent for x in lines] for later, sent in seat.ahead.items()},
+        asked=seat.name in prompt.asked,
+        needed=seat.name in prompt.needed,
+        ready=readiness.is_ready(prompt, clock, seat),
+        waiting=clock.said.get(seat.name) == readiness.WAIT,
+    )

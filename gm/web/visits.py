@@ -1,0 +1,113 @@
+"""Who is asking, and whose eyes they may look through. Every game route starts here."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from flask import abort, current_app, g, session
+
+from gm.games.api import GM, PUBLIC
+from gm.mail import sorting
+from gm.service import phases, signing_in
+from gm.service.judge import Declined, Desk, Judge
+from gm.service.sitting import Sitting, viewer_of
+from gm.store.tables import Player, Seat
+
+JUDGE = "fogpost.judge"
+# In a URL, a viewer is a seat in lower case, "public", or this.
+TRUTH = "truth"
+
+
+@dataclass(frozen=True)
+class Visit:
+    """Holds the true state, so it never goes to a template."""
+
+    sitting: Sitting
+    name: str  # the viewer, as in the URL
+    viewer: str  # as the rules know it
+    seat: Seat | None = None
+
+    def view(self) -> Any:
+        return self.sitting.view(self.viewer)
+
+    def own_seat(self) -> Seat:
+        return self.seat or abort(403, "Only those with a seat in this game can do that.")
+
+    def playing_seat(self) -> Seat:
+        if self.own_seat().name == GM:
+            abort(403, "You are the GM of this game, and have no units to order.")
+        return self.own_seat()
+
+
+def judge() -> Judge:
+    found: Judge = current_app.extensions[JUDGE]
+    return found
+
+
+def remember(player: Player) -> None:
+    session.permanent = True
+    session.update(address=player.address, proof=signing_in.proof(player))
+
+
+def visitor(desk: Desk) -> Player | None:
+    player = None
+    if "address" in session:
+        player = signing_in.recognise(desk, session["address"], session["proof"])
+    if player and session.get("seen") != (month := f"{desk.now:%Y-%m}"):
+        session["seen"] = month  # renews the cookie
+    g.timezone = player.timezone if player else "UTC"
+    g.signed_in = player is not None
+    return player
+
+
+def member(desk: Desk) -> Player:
+    return visitor(desk) or abort(401)
+
+
+def game_named(desk: Desk, slug: str) -> Sitting:
+    try:
+        return Sitting.named(desk, slug)
+    except Declined:
+        abort(404, "There is no game of that name.")
+
+
+def _admit(desk: Desk, slug: str, name: str) -> Visit:
+    player, sitting = visitor(desk), game_named(desk, slug)
+    if not sitting.started:
+        abort(404, f"{sitting.game.name} has not started. Its players get a mail when it does.")
+    if name == PUBLIC:
+        return Visit(sitting, name, PUBLIC)
+    if name == TRUTH:
+        if sitting.game.status != "finished":
+            abort(403, "The whole truth is shown once the game is over.")
+        return Visit(sitting, name, GM)
+    seat = next((seat for seat in sitting.seats.values() if seat.name.lower() == name), None)
+    if seat is None:
+        abort(404, f"{sitting.game.name} has no such seat.")
+    if player is None:
+        abort(401)
+    if seat.player_id != player.id:
+        abort(403, "That seat is not yours.")
+    return Visit(sitting, name, viewer_of(seat), seat)
+
+
+@contextmanager
+def reading(slug: str, name: str) -> Iterator[Visit]:
+    with judge().reading() as desk:
+        yield _admit(desk, slug, name)
+
+
+@contextmanager
+def writing(slug: str, name: str) -> Iterator[Visit]:
+    with reading(slug, name) as visit:
+        visit.own_seat()  # a stranger must not be able to take the lock
+    let_earlier_things_happen()
+    with judge().writing() as desk:
+        yield _admit(desk, slug, name)
+
+
+def let_earlier_things_happen() -> None:
+    """Mail that came first applies first, and a phase that is due closes."""
+    sorting.drain(judge())
+    phases.catch_up(judge())

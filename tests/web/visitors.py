@@ -1,0 +1,78 @@
+"""The site of a club, through Flask's test client or a real server."""
+
+import re
+from contextlib import contextmanager
+from html import unescape
+from threading import Thread
+
+from werkzeug.datastructures import MultiDict
+from werkzeug.serving import make_server
+
+from tests.support.browser import Page, code_in
+from tests.support.club import address
+
+# France can do one of everything.
+ARMED = {
+    "phase": "S1905M",
+    "units": {
+        "France": ["A PAR", "A MAR", "A BRE", "F ENG", "F MAO"],
+        "Germany": ["A MUN", "A RUH", "A BEL", "F HOL"],
+        "England": ["F NTH", "A YOR"],
+        "Italy": ["A VEN", "F NAP"],
+        "Austria": ["A VIE", "A BUD"],
+        "Russia": ["A MOS", "A WAR", "F SEV"],
+        "Turkey": ["A CON", "F ANK"],
+    },
+    "nukes": {"France": ["PAR", "PAR"], "Russia": ["MOS"]},
+    "scuds": {"France": ["MAR"]},
+    "fired_scuds": {"France": ["BRE>SPA"]},
+}
+
+
+class Visitor:
+    def __init__(self, app, club, who=None):
+        self.client, self.club = app.test_client(), club
+        if who:
+            self.sign_in(who)
+
+    def _page(self, answer):
+        return Page(answer.text, answer.status_code, answer.request.path)
+
+    def get(self, path):
+        return self._page(self.client.get(path, follow_redirects=True))
+
+    def submit(self, page, to=None, **fields):
+        data = MultiDict(page.filled(**fields))
+        return self._page(self.client.post(to or page.url, data=data, follow_redirects=True))
+
+    def post(self, path, **fields):
+        return self.submit(self.get(path), **fields)
+
+    def ask_code(self, who, page="/sign-in"):
+        self.post(page, address=who if "@" in who else address(who))
+        self.club.work()
+        return code_in(self.club.last(who))
+
+    def sign_in(self, who):
+        return self.post("/sign-in/code", code=self.ask_code(who))
+
+    def token(self, seat_url):
+        return re.search(r"fogpost_\w+", self.post(f"{seat_url}/tokens", label="bot").text)[0]
+
+
+def typed(page):
+    """What the page's text box holds."""
+    return unescape(re.search(r"<textarea[^>]*>\n(.*?)</textarea>", page.html, re.DOTALL)[1])
+
+
+@contextmanager
+def serving(app):
+    server = make_server("127.0.0.1", 0, app, threaded=True)
+    thread = Thread(target=server.serve_forever, args=(0.02,))
+    thread.start()
+    try:
+        yield f"http://127.0.0.1:{server.port}"
+    finally:
+        server.shutdown()
+        thread.join()
+        server.server_close()
