@@ -20,7 +20,7 @@ from gm.games.sandbox import Case, Sandbox
 @click.option("--truth-only", is_flag=True, help="Leave out each viewer's view and reports.")
 @click.option("--as", "viewer", metavar="SEAT", help="Without --json: print this seat's reports.")
 def command(file: BinaryIO, as_json: bool, truth_only: bool, viewer: str | None) -> None:
-    """Adjudicate the cases in FILE (- for standard input): one JSON case, or JSON Lines."""
+    """Adjudicate FILE (- for standard input): one JSON case, a list of them, or JSON Lines."""
     failed = False
     gc.set_threshold(50_000)  # the rules make many small objects, and hardly a cycle
     for case in _cases(file.read()):
@@ -51,10 +51,14 @@ def _cases(data: bytes) -> Iterator[object]:
     except UnicodeDecodeError as error:
         yield SetupError(f"the file is not UTF-8 text: {error}")
         return
+    # Not splitlines(), which also breaks at characters that a JSON string may hold.
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
     lines = [(n, line) for n, line in enumerate(text.split("\n"), 1) if line.strip()]
     if not lines:
         yield SetupError("the file holds no case")
-    elif isinstance(whole := _decoded(text, 1), dict) or not any(
+    elif isinstance(whole := _decoded(text, 1), list):
+        yield from whole or [SetupError("the file holds no case")]
+    elif isinstance(whole, dict) or not any(
         line.startswith("{") and line.rstrip().endswith("}") for _, line in lines
     ):
         yield whole

@@ -84,6 +84,11 @@ def test_a_file_may_come_from_any_editor(encoding, indent):
     assert answers(text.encode(encoding)) == answers(json.dumps(OPENING))
 
 
+def test_cases_may_come_as_a_list_or_with_any_line_ending():
+    line = json.dumps(OPENING)
+    assert answers(f"[{line}, {line}]") == answers(f"{line}\r{line}".encode()) == answers(line) * 2
+
+
 CHAIN = {
     "ruleset": "nuclear-diplomacy",
     "position": {"nukes": {"France": ["PAR"], "Italy": ["ROM"]}},
@@ -114,7 +119,9 @@ def test_a_bad_case_is_reported_and_the_rest_still_run(bad, error):
     assert (second["position"]["phase"], result.exit_code) == ("F1901M", 2)
 
 
-@pytest.mark.parametrize(("data", "error"), [(b"", "holds no case"), (b"{\xe9}", "not UTF-8")])
+@pytest.mark.parametrize(
+    ("data", "error"), [(b"", "holds no case"), (b"[]", "holds no case"), (b"{\xe9}", "not UTF-8")]
+)
 def test_an_unreadable_file_says_so(data, error):
     result = judge(data)
     assert (result.exit_code, error in result.stderr) == (2, True)

@@ -56,12 +56,13 @@ def headcount(facts):
 
 
 def audit(number, seen):
-    game, actions, ledger, units = new_game(number), [], Counter(), 22
+    game, actions, ledger = new_game(number), [], Counter()
+    units, out = len(game.state.units), ()
     for action, step in game.play():
         actions.append(action)
         if action.seat:
             continue
-        state, out_before = step.state, seen.pop("out", 0)
+        state = step.state
         facts = facts_for(step.events, GM)
         for fact in facts:
             enter(ledger, fact)
@@ -75,13 +76,12 @@ def audit(number, seen):
         assert ledger == held
         standing = len(state.units) + len(state.dislodged)
         # An eliminated power's units go without a fact each.
-        assert standing == units + headcount(facts) or len(state.out) > out_before
-        units, seen["out"] = standing, len(state.out)
+        assert standing == units + headcount(facts) or state.out != out
+        units, out = standing, state.out
         assert all(space == unit.place[:3] for space, unit in state.units.items())
         used = {*state.units, *state.dislodged, *state.centers, *(w.space for w in state.weapons)}
         assert used.isdisjoint(state.destroyed)
         seen[f"phase {state.phase[-1]}"] += 1
-    del seen["out"]
     seen[game.summary()["ending"]] += 1
     return actions, game.state
 

@@ -13,6 +13,7 @@ from gm.games.diplomacy.board import BOARD, name_of
 from gm.games.diplomacy.clerk import Clerk, Refused
 from gm.games.diplomacy.grammar import LONGEST_LINE, Grammar, Sketch, attempt
 from gm.games.diplomacy.orders import Order
+from gm.games.diplomacy.wording import listed
 from gm.games.diplomacy.words import FILLER, NUMBER, PLACE, UNKNOWN, Token
 
 MOST_SUGGESTIONS = 5
@@ -70,7 +71,7 @@ def _settle(grammar: Grammar, clerk: Clerk[Any], sketch: Sketch) -> Order:
     if len(offers) == 1 and offers == _allowed(grammar, clerk, [usual]):
         return offers[0]
     vague = next(token for token in sketch.tokens if len(token.means) > 1)
-    names = " or ".join(f"{name_of(code)} ({code})" for code in vague.means)
+    names = listed([f"{name_of(code)} ({code})" for code in vague.means], "or")
     raise Refused(f'"{vague.text}" could be {names}', offers[:MOST_SUGGESTIONS], "ambiguous")
 
 

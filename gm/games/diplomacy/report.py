@@ -68,7 +68,7 @@ class Reporter(Generic[ViewT]):
             yield Line(f"{failed} of your orders failed.")
         idle = [o.order.unit for o in own if isinstance(o.order, Hold) and not o.given]
         if own and not any(outcome.given for outcome in own):
-            yield Line("No orders came from you, so the defaults applied.", tone="bad")
+            yield Line("You had no orders on file, so the defaults applied.", tone="bad")
         elif idle:
             yield Line(f"{listed(sorted(idle))} had no order, and held.")
         yield from (Line(f"{f.power} is eliminated.") for f in of_type(self.fresh, Eliminated))
@@ -164,7 +164,7 @@ class Reporter(Generic[ViewT]):
         if kind == "R":
             for space, unit in view.dislodged.items():
                 if unit.power == self.me and view.retreats[space]:
-                    yield f"Retreat {unit} to {' or '.join(view.retreats[space])}, or disband it."
+                    yield f"Retreat {unit} to {listed(view.retreats[space], 'or')}, or disband it."
                 elif unit.power == self.me:
                     yield f"{unit} has nowhere to go, and will disband."
         if kind == "A":
@@ -176,7 +176,10 @@ class Reporter(Generic[ViewT]):
         if allowance < 0:
             yield f"Disband {count(-allowance, 'unit')}."
         elif allowance and free:
-            yield f"Build up to {count(min(allowance, len(free)), 'unit')}, in {' or '.join(free)}."
+            units = count(min(allowance, len(free)), "unit")
+            yield f"Build up to {units}, in {listed(free, 'or')}."
+        elif allowance:
+            yield "You cannot build: you own no empty home centre."
 
     def template(self) -> Sequence[object]:
         view, kind = self.view, self.view.phase[-1]

@@ -37,9 +37,9 @@ ENDINGS = {
 }
 
 
-def listed(items: Iterable[str]) -> str:
+def listed(items: Iterable[str], last_word: str = "and") -> str:
     *most, last = list(items) or ["none"]
-    return f"{', '.join(most)} and {last}" if most else last
+    return f"{', '.join(most)} {last_word} {last}" if most else last
 
 
 def count(number: int, noun: str) -> str:

@@ -43,7 +43,9 @@ LONGEST_PHRASE = 5
 
 # Most lines are in codes, and need no cleaning.
 _PLAIN = re.compile(r"(?:[A-Z] |[A-Z]{3} |- )*(?:[A-Z]|[A-Z]{3})")
-_DASHES = re.compile(r"[-=>\u2010-\u2015\u2212\u2192\u21d2\u2794\u279c\u27a1\u27f6\ufe58]+")
+_DASHES = re.compile(
+    r"[-=>\u2010-\u2015\u2043\u2e3a\u2e3b\u2212\u2192\u21d2\u2794\u279c\u27a1\u27f6\ufe58]+"
+)
 _SILENT = re.compile(r"['’\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufe0f\ufeff]")
 _SHORT_COAST = re.compile(r"/\s*([nsew])\b")
 _JOINED_COAST = re.compile(r"\b(spa|stp|bul)(?:\s+-\s+)?(nc|sc|ec)\b")

@@ -159,8 +159,12 @@ class NuclearReporter(Reporter[NuclearView]):
         elif allowance and homes:
             yield (
                 f"Build up to {min(allowance, len(homes))}: army, fleet, nuke or scud, one to a"
-                f" centre, in {' or '.join(homes)}. A weapon does not need the centre empty."
+                f" centre, in {listed(homes, 'or')}. A weapon does not need the centre empty."
             )
+        elif allowance:
+            yield "You cannot build: you own no home centre."
+        elif self.view.options.weapon_upkeep and (self._own("nuke") or self._own("scud")):
+            yield "You have no builds: your units and weapons use all your centres."
         if self.view.caller and self._own("nuke"):
             first = name_of(self._own("nuke")[0].space)
             yield (
