@@ -1,6 +1,7 @@
 """Carries out the commands of a mail that acts for a seat."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from gm.games.api import GM
 from gm.mail.commands import kinds
@@ -23,15 +24,12 @@ class SeatErrands(Errands):
         self.viewer = viewer_of(self.seat)
         self.player = desk.db.get_one(Player, self.seat.player_id)
         self._answering = desk.db.get_one(Clock, who.clock_id) if who.clock_id else None
-        self._commands: Sequence[kinds.Command] = ()
-        self._taken: set[str | None] = set()
         self._fresh = self._spoilt = False
         self._wants_ready: bool | None = None
 
     def run(self, parsed: Parsed) -> bool:
         self.player.failing = ""
-        self._commands = parsed.commands
-        acted = super().run(parsed)
+        acted = super().run(replace(parsed, commands=_merged(parsed.commands)))
         # Orders that the reader had to leave out are as good as refused.
         rules = self.sitting.rules
         held = any(isinstance(c, kinds.Press) and c.held for c in parsed.commands)
@@ -49,7 +47,7 @@ class SeatErrands(Errands):
         sitting, seat, said = self.sitting, self.seat, self.answer.said
         match command:
             case kinds.Orders():
-                self._orders(command.phase)
+                self._orders(command.phase, command.lines)
             case kinds.Ready() | kinds.Wait():
                 self._wants_ready = isinstance(command, kinds.Ready)
             case kinds.ShowOrders() | kinds.SignOn():
@@ -60,7 +58,6 @@ class SeatErrands(Errands):
             case kinds.Clear():
                 named = command.phase and orders.prompt_named(sitting, seat, command.phase)
                 orders.clear_ahead(seat, named or None)
-                self._taken.discard(command.phase)
                 said.append(f"Nothing that you sent earlier is kept for {named or 'later phases'}.")
                 self.answer.shows_orders = True
             case kinds.Press():
@@ -93,14 +90,8 @@ class SeatErrands(Errands):
             case _:
                 super().carry_out(command)
 
-    def _orders(self, phase: str | None) -> None:
-        """All of a mail's orders for one phase are one submission, wherever they stand."""
-        if phase in self._taken:
-            return
-        self._taken.add(phase)
+    def _orders(self, phase: str | None, lines: Sequence[str]) -> None:
         sitting, seat = self.sitting, self.seat
-        blocks = [c for c in self._commands if isinstance(c, kinds.Orders) and c.phase == phase]
-        lines = [line for block in blocks for line in block.lines]
         self.answer.shows_orders = True
         try:
             prompt = None if phase is None else orders.prompt_named(sitting, seat, phase)
@@ -165,3 +156,19 @@ class SeatErrands(Errands):
             self.answer.said.append(f"This answers a SIGNON from {self.letter.sender}.")
         post = receipts.post_for(self.sitting, self.seat, self.answer, self.letter.message_id)
         posts.to_seat(self.sitting, self.seat, self.with_map(post))
+
+
+def _merged(commands: Sequence[kinds.Command]) -> tuple[kinds.Command, ...]:
+    """All of a mail's orders for one phase are one submission, wherever they stand."""
+    merged: list[kinds.Command] = []
+    blocks: dict[str | None, tuple[int, tuple[str, ...]]] = {}
+    for command in commands:
+        if isinstance(command, kinds.Clear):
+            blocks = {phase: block for phase, block in blocks.items() if phase is None}
+        if not isinstance(command, kinds.Orders):
+            merged.append(command)
+            continue
+        at, earlier = blocks.get(command.phase, (len(merged), ()))
+        blocks[command.phase] = at, earlier + command.lines
+        merged[at : at + 1] = [kinds.Orders(command.phase, earlier + command.lines)]
+    return tuple(merged)

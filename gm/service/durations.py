@@ -1,6 +1,7 @@
 """Lengths of time, as a host types them and as a mail says them."""
 
 import re
+from itertools import pairwise
 
 from gm.service.judge import Declined
 
@@ -22,7 +23,9 @@ def seconds(text: str) -> int:
 
 def spoken(length: float) -> str:
     """The two largest units, as in "1 day 12 hours"."""
-    parts, left = [], round(length)
+    # To the nearest of the smaller unit, or two days less a moment would be "1 day 23 hours".
+    step = next((small for large, small in pairwise(UNITS.values()) if length >= large), 1)
+    parts, left = [], round(length / step) * step
     for unit, size in UNITS.items():
         number, left = divmod(left, size)
         if number:

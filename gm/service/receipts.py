@@ -42,9 +42,13 @@ class Answer:
     def post(
         self, standing: tuple[Section, ...] = (), state: str = "", in_reply_to: str = ""
     ) -> Post:
+        understood = tuple(self.understood)
+        if standing and standing[0].lines == understood:  # no need to read it twice on a phone
+            both = f"Understood, and n{standing[0].title[1:]}"
+            understood, standing = (), (Section(both, understood), *standing[1:])
         sections = (
             Section("Not done", _few(self.problems)),
-            Section("Understood", tuple(self.understood)),
+            Section("Understood", understood),
             *standing,
             *self.sections,
             Section("Passed over as chat", _few([Line(_short(s)) for s in self.passed_over])),

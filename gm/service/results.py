@@ -84,9 +84,7 @@ def send_start(sitting: Sitting) -> None:
 
 
 def send_results(sitting: Sitting, closed: Clock, seats: Iterable[Seat]) -> None:
-    in_play = sitting.rules.in_play(sitting.view(PUBLIC))
-    # Once only bots are left, they play to the end in moments. One last mail is enough.
-    if not any(seat.name in in_play for seat in sitting.players()):
+    if _only_bots_left(sitting):
         return
     for seat in seats:
         lost = _lapsed_orders(sitting, seat)
@@ -117,12 +115,20 @@ def send_ending(sitting: Sitting, closed: Clock) -> None:
 
 def send_urgent(sitting: Sitting, events: Sequence[Event[Any]]) -> None:
     urgent = [event for event in events if event.urgent]
+    if not urgent or _only_bots_left(sitting):
+        return
     for seat in sitting.players():
         if facts := facts_for(urgent, seat.name):
             post = Post(kind="notice", heading="News")
             posts.to_seat(
                 sitting, seat, posts.showing(post, "news", sitting.view(seat.name), facts)
             )
+
+
+def _only_bots_left(sitting: Sitting) -> bool:
+    """They play to the end in moments, and one last mail is enough."""
+    in_play = sitting.rules.in_play(sitting.view(PUBLIC))
+    return not any(seat.name in in_play for seat in sitting.players())
 
 
 def _report(sitting: Sitting, seat: Seat, post: Post) -> None:

@@ -1,0 +1,75 @@
+"""Two games that differ only in the dark send a viewer the same mails at the same times (N36)."""
+
+import secrets
+
+import pytest
+
+from gm.games.api import GM, PUBLIC
+from gm.mail.compose import compose
+from gm.service import orders, readiness, receipts, results
+from gm.service.sitting import Sitting
+from tests.games.twins import make_twins
+from tests.support.club import POWERS, Club
+
+SEED = "5" * 64
+
+
+def mails_of(folder, twins, side):
+    """The GM's mail is a spectator's. Every other phase runs early, and the rest at the deadline."""
+    club = Club(folder / str(side))
+    with pytest.MonkeyPatch.context() as same:
+        same.setattr(secrets, "token_hex", lambda _: SEED)
+        club.create(position=twins.positions[side], options=twins.options)
+    reader = GM if twins.viewer == PUBLIC else twins.viewer
+    for number, (phase, lines) in enumerate(twins.turns):
+        if club.position()["phase"] != phase:
+            break  # it waited for nobody, and has run without these orders
+        with club.judge.writing() as desk:
+            sitting = Sitting.named(desk, "lantern")
+            for power in POWERS:
+                seat = sitting.seats[power]
+                if lines[side].get(power):
+                    receipts.send(sitting, seat, orders.submit(sitting, seat, lines[side][power]))
+                if number % 2:
+                    orders.set_ready(sitting, seat, True)
+        club.work()
+        question = club.last(reader).reply("status\norders\nhistory")
+        question.replace_header("Message-ID", f"<{number}@players.example>")
+        club.deliver(question)
+        for _ in range(4):
+            if club.position()["phase"] == phase:
+                club.wait(hours=12)
+    club.judge.engine.dispose()
+    return [(row.created_at, compose(club.judge.settings, row)) for row in club.rows(reader)]
+
+
+def differs(folder, number):
+    twins = make_twins(number, phases=4, seed=SEED)
+    ours, theirs = (mails_of(folder / str(number), twins, side) for side in (0, 1))
+    return ours != theirs, len(ours)
+
+
+def test_a_viewer_gets_the_same_mails_at_the_same_times(tmp_path):
+    found = {number: differs(tmp_path, number) for number in range(16)}
+    assert [number for number, (leak, _) in found.items() if leak] == []
+    assert sum(count for _, count in found.values()) > 80
+
+
+def leak_in_a_mail(patch):
+    def count_units(sitting, seat):
+        return (f"{len(sitting.view(GM).units)} units are in play.",)
+
+    patch.setattr(results, "how_to_be_ready", count_units)
+
+
+def leak_in_the_clock(patch):
+    def hasty(sitting, prompt, clock):
+        return bool(sitting.state.orders) and len(sitting.view(GM).units) % 2 == 0
+
+    patch.setattr(readiness, "runs_early", hasty)
+
+
+@pytest.mark.parametrize("plant", [leak_in_a_mail, leak_in_the_clock])
+def test_it_fails_when_a_leak_is_planted(tmp_path, monkeypatch, plant):
+    plant(monkeypatch)
+    assert any(differs(tmp_path, number)[0] for number in range(12))
