@@ -1,14 +1,17 @@
 """The Celery app and its tasks. Tasks carry ids at most, and may run twice or never."""
 
 import logging
+from collections.abc import Callable
 from typing import Any
 
 from celery import Celery
+from kombu import Connection
 from kombu.exceptions import OperationalError
 
-from gm.mail import sending, sorting
-from gm.service import deadlines, inbox, outbox, phases
+from gm.mail import polling, sending, sorting
+from gm.service import deadlines, inbox, outbox, phases, polls
 from gm.service.judge import Judge
+from gm.service.settings import Settings
 
 log = logging.getLogger(__name__)
 
@@ -42,8 +45,18 @@ def publish(app: Celery, task: str, *args: int) -> None:
         log.warning("The broker is not answering (%s); the work waits in the database", error)
 
 
-def make_app(judge: Judge) -> Celery:
-    """Also points `judge.wake` at the new app."""
+def broker_answers(settings: Settings) -> bool:
+    options = ON_REDIS["broker_transport_options"]
+    try:
+        with Connection(settings.broker_url, transport_options=options) as connection:
+            connection.connect()
+    except Exception:  # kombu lets some of Redis's own errors through
+        return False
+    return True
+
+
+def make_app(judge: Judge, stopping: Callable[[], bool] = lambda: False) -> Celery:
+    """Also points `judge.wake` at the new app. Once `stopping`, no mail server is called."""
     url = judge.settings.broker_url
     app = Celery("fogpost", set_as_current=False)
     app.conf.update(
@@ -61,6 +74,10 @@ def make_app(judge: Judge) -> Celery:
     @app.task(name=SWEEP, shared=False)
     def sweep() -> None:
         deadlines.beat(judge)
+        with judge.reading() as desk:
+            unpolled = polls.is_due(desk)
+        if unpolled:
+            publish(app, poll_mailbox.name)
         find_work()
 
     @app.task(name=FIND_WORK, shared=False)
@@ -77,7 +94,18 @@ def make_app(judge: Judge) -> Celery:
 
     @app.task(name="fogpost.resolve", shared=False)
     def resolve(game_id: int) -> None:
-        phases.tend(judge, game_id)
+        with judge.reading() as desk:
+            stale = polls.is_stale(desk)
+        # If a poll is under way, its end wakes the worker for this game again.
+        if not stale or (not stopping() and polling.poll(judge)):
+            phases.tend(judge, game_id)
+
+    @app.task(name="fogpost.poll_mailbox", shared=False)
+    def poll_mailbox() -> None:
+        with judge.reading() as desk:
+            due = polls.is_due(desk)
+        if due and not stopping():
+            polling.poll(judge)
 
     @app.task(name="fogpost.read_inbox", shared=False)
     def read_inbox() -> None:
@@ -85,7 +113,7 @@ def make_app(judge: Judge) -> Celery:
 
     @app.task(name="fogpost.send_outbox", shared=False)
     def send_outbox() -> None:
-        sending.send_all(judge)
+        sending.send_all(judge, stopping)
 
     judge.wake = lambda: publish(app, FIND_WORK)
     return app

@@ -1,5 +1,6 @@
 """The whole judge in one process: a Celery worker, the sweep, the mail listener and the site."""
 
+import logging
 import signal
 import time
 from collections.abc import Callable, Iterator
@@ -12,11 +13,14 @@ from celery import Celery
 from celery.worker import state as worker_state
 from waitress.server import create_server
 
-from gm.mail.listener import listener
-from gm.service import deadlines
+from gm.mail import polling
+from gm.mail.listener import listening
+from gm.service import deadlines, outbox, troubles
 from gm.service.judge import Declined, Judge
 from gm.service.settings import host_and_port
 from workers.app import SWEEP, make_app, publish
+
+log = logging.getLogger(__name__)
 
 # Enough that slow mail in, slow mail out and a slow phase still leave one for the sweep.
 THREADS = 6
@@ -29,16 +33,27 @@ def run(judge: Judge, site: WSGIApplication, ready: Callable[[], None]) -> None:
     stop = Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stop.set())
-    app = make_app(judge)
+    app = make_app(judge, stop.is_set)
     with ExitStack() as running:
+        # First, so that a second `serve` fails here, before it takes over the first one's mail.
+        _mail_listeners(judge, running)
+        _take_up_work(judge)
         running.enter_context(_worker(app))
+        running.callback(stop.set)
         running.enter_context(_every(judge.settings.sweep_seconds, lambda: publish(app, SWEEP)))
         _await_first_sweep(judge, stop)
-        running.enter_context(_mail_listener(judge))
         running.enter_context(_web_server(judge, site))
         ready()
         while not stop.wait(1):
             pass
+
+
+def _take_up_work(judge: Judge) -> None:
+    with judge.writing() as desk:
+        outbox.retry_now(desk)
+        troubles.retry_now(desk, troubles.MAILBOX)
+    if judge.settings.imap_url:
+        polling.first_start(judge)
 
 
 @contextmanager
@@ -65,9 +80,12 @@ def _every(seconds: float, action: Callable[[], None]) -> Iterator[None]:
     done = Event()
 
     def repeat() -> None:
-        action()
-        while not done.wait(seconds):
-            action()
+        while not done.is_set():
+            try:
+                action()
+            except Exception:  # without this thread, no deadline would ever come
+                log.exception("The sweep could not be started")
+            done.wait(seconds)
 
     Thread(target=repeat, name="sweep", daemon=True).start()
     try:
@@ -94,15 +112,13 @@ def _bound(setting: str, bind: str) -> Iterator[None]:
         raise Declined(f"Cannot listen on {bind}: {why}. Set {setting} to a free port.") from error
 
 
-@contextmanager
-def _mail_listener(judge: Judge) -> Iterator[None]:
-    controller = listener(judge)
-    with _bound("FOGPOST_SMTP_BIND", judge.settings.smtp_bind):
-        controller.start()
-    try:
-        yield
-    finally:
-        controller.stop()
+def _mail_listeners(judge: Judge, running: ExitStack) -> None:
+    smtp, lmtp = judge.settings.smtp_bind, judge.settings.lmtp_bind
+    with _bound("FOGPOST_SMTP_BIND", smtp):
+        running.enter_context(listening(judge, smtp))
+    if lmtp:
+        with _bound("FOGPOST_LMTP_BIND", lmtp):
+            running.enter_context(listening(judge, lmtp, lmtp=True))
 
 
 @contextmanager

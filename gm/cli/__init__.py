@@ -4,7 +4,7 @@ from importlib import import_module
 
 import click
 
-COMMANDS = ("demo", "game", "judge", "read-mail", "serve", "simulate")
+COMMANDS = ("deliver", "demo", "doctor", "game", "judge", "read-mail", "serve", "setup", "simulate")
 
 
 class Subcommands(click.Group):

@@ -3,6 +3,8 @@
 import click
 
 from gm.cli import wiring
+from gm.mail import connections, signing
+from gm.service.endpoints import endpoint
 from gm.web.app import create_app
 from workers import embedded
 
@@ -13,11 +15,25 @@ def command() -> None:
     wiring.log_to_terminal()
     with wiring.opened() as judge:
         settings = judge.settings
+        try:
+            connections.tls(settings)
+            signing.signer(settings)
+        except connections.ServerFault as fault:
+            raise click.ClickException(str(fault)) from None
 
         def ready() -> None:
             click.echo(f"Site: {settings.base_url or f'http://{settings.http_bind}'}")
             click.echo(f"Mail for {settings.address}: SMTP on {settings.smtp_bind}")
-            if not settings.smtp_url:
+            if settings.lmtp_bind:
+                click.echo(f"Mail for {settings.address}: LMTP on {settings.lmtp_bind}")
+            if settings.imap_url:
+                mailbox = endpoint(settings.imap_url, "imap")
+                click.echo(f"Mail for {settings.address}: from the mailbox at {mailbox}")
+                if settings.is_personal:
+                    click.echo("That address counts as personal, so only game mail is taken.")
+            if settings.smtp_url:
+                click.echo(f"Mail goes out through {endpoint(settings.smtp_url, 'smtp')}")
+            else:
                 click.echo(f"No FOGPOST_SMTP_URL, so mail stays in {settings.folder() / 'mailbox'}")
 
         embedded.run(judge, create_app(judge), ready)

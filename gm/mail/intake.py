@@ -22,10 +22,10 @@ def accept(
 
     `received_at` is when our side got it, if that was not just now.
     """
-    recipient = recipient.replace("\0", "").lower()
+    recipient = _storable(recipient).lower()
     mail = Inbox(
-        digest=_digest(raw, recipient),
-        envelope_from=envelope_from and envelope_from.replace("\0", ""),
+        digest=_digest(raw, recipient, received_at),
+        envelope_from=envelope_from and _storable(envelope_from),
         recipient=recipient,
         raw=raw[: limits.MESSAGE_BYTES + 1],  # enough to be refused as too large
         received_at=min(received_at or desk.now, desk.now),
@@ -33,13 +33,18 @@ def accept(
     return inbox.store(desk, mail)
 
 
-def _digest(raw: bytes, recipient: str) -> str:
+def _storable(address: str) -> str:
+    return address.replace("\0", "").encode(errors="replace").decode()
+
+
+def _digest(raw: bytes, recipient: str, received_at: datetime | None) -> str:
     """Two deliveries differ in their Received headers and line ends, but not in these."""
     head, _, body = raw.replace(b"\r\n", b"\n").partition(b"\n\n")
     head = re.sub(rb"\n[ \t]+", b" ", head[: limits.HEADER_BYTES])
     names = re.findall(rb"(?im)^(?:message-id|from|to):.*", head)
     if not any(name.lower().startswith(b"message-id") for name in names):
         # With no id, only a date tells a second delivery from the same words sent again.
-        names += re.findall(rb"(?im)^date:.*", head) or [secrets.token_bytes(16)]
-    parts = (recipient.encode(errors="replace"), *names, body.rstrip())
+        arrival = str(received_at.timestamp()) if received_at else secrets.token_hex(16)
+        names += re.findall(rb"(?im)^date:.*", head) or [arrival.encode()]
+    parts = (recipient.encode(), *names, body.rstrip())
     return hashlib.sha256(b"\0".join(parts)).hexdigest()

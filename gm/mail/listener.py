@@ -1,10 +1,14 @@
-"""Takes mail over SMTP. It says 250 only once the mail is in the database."""
+"""Takes mail over SMTP and LMTP. It says 250 only once the mail is in the database."""
 
 import asyncio
 import logging
-from typing import Any
+import socket
+from collections.abc import Awaitable, Iterator
+from contextlib import contextmanager
+from typing import Any, AnyStr
 
 from aiosmtpd.controller import Controller
+from aiosmtpd.lmtp import LMTP
 from aiosmtpd.smtp import SMTP, Envelope
 
 from gm.mail import intake, tokens
@@ -14,21 +18,45 @@ from gm.service.settings import host_and_port
 
 log = logging.getLogger(__name__)
 
+MOST_RECIPIENTS = 10  # each stores a copy
 
-class Handler:
-    def __init__(self, judge: Judge) -> None:
+
+class _Smtp(SMTP):
+    # Some mail programs write a whole HTML part on one line.
+    line_length_limit = limits.MESSAGE_BYTES
+
+    async def push(self, status: AnyStr) -> None:
+        # The player reads this in a bounce, and aiosmtpd's words do not say what to do.
+        if isinstance(status, str) and status.startswith(("552 Error", "500 Line too long")):
+            await super().push(f"552 5.3.4 {limits.too_large()}")
+        else:
+            await super().push(status)
+
+
+class _Lmtp(_Smtp, LMTP):
+    pass
+
+
+class _Handler:
+    def __init__(self, judge: Judge, most_recipients: int) -> None:
         self.judge = judge
+        self.most_recipients = most_recipients
 
     async def handle_RCPT(
         self, server: SMTP, session: Any, envelope: Envelope, address: str, options: list[str]
     ) -> str:
         if not tokens.is_for_judge(self.judge.settings, address):
             return f"550 5.1.1 Only {self.judge.settings.address} gets mail here"
+        if len(envelope.rcpt_tos) >= self.most_recipients:
+            return "452 4.5.3 Too many recipients; send the rest in another transaction"
         envelope.rcpt_tos.append(address)
         return "250 OK"
 
     async def handle_DATA(self, server: SMTP, session: Any, envelope: Envelope) -> str:
-        await asyncio.to_thread(self._store, envelope)
+        try:
+            await asyncio.to_thread(self._store, envelope)
+        except Exception as error:  # caught here, so that the transaction is reset as usual
+            return await self.handle_exception(error)
         return "250 OK"
 
     def _store(self, envelope: Envelope) -> None:
@@ -42,13 +70,39 @@ class Handler:
         return "451 4.3.0 Not stored; try again later"
 
 
-def listener(judge: Judge) -> Controller:
-    host, port = host_and_port(judge.settings.smtp_bind)
-    SMTP.line_length_limit = limits.MESSAGE_BYTES
-    return Controller(
-        Handler(judge),
-        hostname=host,
-        port=port,
-        server_hostname=judge.settings.domain,
-        data_size_limit=limits.MESSAGE_BYTES,
-    )
+class _Controller(Controller):
+    def __init__(self, judge: Judge, bound: socket.socket, lmtp: bool) -> None:
+        host, port = bound.getsockname()[:2]
+        super().__init__(
+            # LMTP owes each recipient an answer to DATA, and aiosmtpd gives only one.
+            _Handler(judge, 1 if lmtp else MOST_RECIPIENTS),
+            hostname={"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host),
+            port=port,
+            ready_timeout=60,
+            server_hostname=judge.settings.domain,
+            data_size_limit=limits.MESSAGE_BYTES,
+            ident="Fogpost",
+        )
+        self._bound = bound
+        self._protocol = _Lmtp if lmtp else _Smtp
+
+    def factory(self) -> SMTP:
+        return self._protocol(self.handler, **self.SMTP_kwargs)
+
+    def _create_server(self) -> Awaitable[asyncio.AbstractServer]:
+        return self.loop.create_server(self._factory_invoker, sock=self._bound)
+
+
+@contextmanager
+def listening(judge: Judge, bind: str, lmtp: bool = False) -> Iterator[None]:
+    """Raises OSError if the port cannot be had."""
+    host, port = host_and_port(bind)
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    # Bound here, since aiosmtpd reports a port in use only after its whole timeout.
+    with socket.create_server((host, port), family=family) as bound:
+        controller = _Controller(judge, bound, lmtp)
+        controller.start()
+        try:
+            yield
+        finally:
+            controller.stop()

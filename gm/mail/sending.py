@@ -2,16 +2,22 @@
 
 import logging
 import mailbox
-import smtplib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from threading import Lock
-from urllib.parse import urlsplit
 
+from gm.mail import relay
 from gm.mail.compose import compose
-from gm.service import outbox
+from gm.mail.connections import ServerFault
+from gm.service import holdups, outbox
 from gm.service.judge import Judge
 from gm.service.settings import Settings
+from gm.store.tables import Outbox
 
 log = logging.getLogger(__name__)
+
+# A relay that refuses this many in a row would refuse the rest too.
+MOST_REFUSALS = 3
 
 # One sender at a time keeps a player's mails in order, and a slow relay off the other threads.
 _sending = Lock()
@@ -21,26 +27,69 @@ def local_mailbox(settings: Settings) -> mailbox.Maildir:
     return mailbox.Maildir(settings.folder() / "mailbox")
 
 
-def send_all(judge: Judge) -> None:
+def send_all(judge: Judge, stopping: Callable[[], bool] = lambda: False) -> None:
+    """All that is due, over one connection. Once `stopping`, no further mail is leased."""
     if not _sending.acquire(blocking=False):
         return
     try:
-        while row := outbox.lease(judge):
-            try:
-                _deliver(judge.settings, row.address, compose(judge.settings, row))
-            except Exception as error:
-                log.exception("Mail to %s was not sent", row.address)
-                outbox.failed(judge, row, str(error), permanent=False)
-            else:
-                outbox.sent(judge, row)
+        if not stopping() and _may_send(judge):
+            settings = judge.settings
+            with relay.connected(settings) if settings.smtp_url else _local(settings) as send:
+                _send_batch(judge, send, stopping)
+    except ServerFault as fault:
+        trouble = outbox.relay_failed(judge, str(fault))
+        log.warning("Mail is kept, and waits (try %d): %s", trouble.tries, fault)
     finally:
         _sending.release()
 
 
-def _deliver(settings: Settings, address: str, message: bytes) -> None:
-    if not settings.smtp_url:
-        local_mailbox(settings).add(message.replace(b"\r\n", b"\n"))
-        return
-    relay = urlsplit(settings.smtp_url)
-    with smtplib.SMTP(relay.hostname or "", relay.port or 25, settings.domain, 30) as smtp:
-        smtp.sendmail(settings.address, [address], message)
+def _may_send(judge: Judge) -> bool:
+    with judge.reading() as desk:
+        if not outbox.has_due(desk):
+            return False
+        why = outbox.pause(desk)
+    if why:
+        with judge.writing() as desk:
+            holdups.mark_waiting_mail(desk, why)
+    return not why
+
+
+def _send_batch(judge: Judge, send: relay.Send, stopping: Callable[[], bool]) -> None:
+    refusals = 0
+    while not stopping() and _may_send(judge) and (row := outbox.lease(judge)):
+        try:
+            _send(judge, send, row)
+            refusals = 0
+        except (relay.Refused, ServerFault) as error:
+            # Even a broken connection sets this mail back, in case the mail is what breaks it.
+            outbox.refused(judge, row, str(error))
+            refusals += 1
+            if isinstance(error, ServerFault) or refusals == MOST_REFUSALS:
+                raise ServerFault(str(error)) from None
+            log.warning("Mail to %s is kept, and waits: %s", row.address, error)
+
+
+def _send(judge: Judge, send: relay.Send, row: Outbox) -> None:
+    try:
+        send(row.address, compose(judge.settings, row))
+    except (relay.Refused, ServerFault):
+        raise
+    except relay.Undeliverable as error:
+        log.warning("Mail to %s was not delivered: %s", row.address, error)
+        outbox.failed(judge, row, str(error), error.permanent)
+    except Exception as error:
+        log.exception("Mail %s to %s could not be written", row.id, row.address)
+        outbox.unwritable(judge, row, f"Writing it raised {type(error).__name__}.")
+    else:
+        outbox.sent(judge, row)
+
+
+@contextmanager
+def _local(settings: Settings) -> Iterator[relay.Send]:
+    def send(address: str, message: bytes) -> None:
+        try:
+            local_mailbox(settings).add(message.replace(b"\r\n", b"\n"))
+        except (OSError, mailbox.Error) as error:
+            raise ServerFault(f"The local mailbox cannot be written: {error}") from None
+
+    yield send

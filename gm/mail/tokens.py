@@ -29,6 +29,11 @@ def is_for_judge(settings: Settings, address: str) -> bool:
     return _tag(settings, address) is not None
 
 
+def mailbox_address(settings: Settings) -> str:
+    """The address that the judge's is a sub-address of, or else the judge's own."""
+    return re.sub(r"\+[^@]*", "", settings.address)
+
+
 def in_addresses(settings: Settings, addresses: Iterable[str]) -> str:
     tags = (_tag(settings, address) for address in addresses)
     return next((found[1] for found in tags if found and found[1]), "")

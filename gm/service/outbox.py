@@ -2,52 +2,122 @@
 
 from datetime import timedelta
 
-from sqlmodel import col, select
+from sqlalchemy.orm import aliased
+from sqlmodel import col, func, select, update
 
 from gm.games.api import GM
-from gm.service import accounts, lobby, posts
+from gm.service import accounts, holdups, lobby, posts, troubles
 from gm.service.judge import Desk, Judge
 from gm.service.posts import Post
+from gm.service.settings import quotas
 from gm.service.sitting import Sitting
-from gm.store.tables import Outbox
+from gm.store.tables import Outbox, Player
 
 LEASE = timedelta(minutes=5)
 FIRST_RETRY = timedelta(seconds=5)
 LONGEST_RETRY = timedelta(minutes=30)
 GIVE_UP = timedelta(days=4)
+# For this many tries, about 20 minutes, a mail keeps its reader's later mails behind it.
+TRIES_IN_ORDER = 8
+
+
+def _next(desk: Desk) -> Outbox | None:
+    earlier = aliased(Outbox)
+    in_the_way = select(earlier.id).where(
+        col(earlier.due_at) > desk.now,
+        earlier.address == Outbox.address,
+        earlier.id < Outbox.id,
+        earlier.attempts <= TRIES_IN_ORDER,
+    )
+    due = select(Outbox).where(col(Outbox.due_at) <= desk.now, ~in_the_way.exists())
+    first = due.order_by(col(Outbox.id)).limit(1)
+    return desk.db.exec(first.with_for_update(skip_locked=True) if desk.writer else first).first()
 
 
 def has_due(desk: Desk) -> bool:
-    return desk.db.exec(select(Outbox.id).where(col(Outbox.due_at) <= desk.now)).first() is not None
+    return _next(desk) is not None
+
+
+def pause(desk: Desk) -> str:
+    """Why nothing may be handed to the relay just now, if that is so."""
+    trouble = troubles.current(desk, troubles.RELAY)
+    if trouble and desk.now < trouble.retry_at:
+        return trouble.why
+    for most, span in quotas(desk.settings.send_rate):
+        lately = select(func.count()).where(col(Outbox.sent_at) > desk.now - span)
+        if desk.db.exec(lately).one() >= most:
+            return f"The send rate of {desk.settings.send_rate} is used up."
+    return ""
 
 
 def lease(judge: Judge) -> Outbox | None:
     """The oldest due mail. If its sender dies, it is due again when the lease ends."""
     with judge.writing() as desk:
-        due = select(Outbox).where(col(Outbox.due_at) <= desk.now).order_by(col(Outbox.id))
-        row = desk.db.exec(due.limit(1).with_for_update(skip_locked=True)).first()
+        row = _next(desk)
         if row:
             row.due_at = desk.now + LEASE
             row.attempts += 1
         return row
 
 
+def retry_now(desk: Desk) -> None:
+    """At a start: no lease has a living holder, and the host may have mended the settings."""
+    desk.db.exec(update(Outbox).where(col(Outbox.due_at) > desk.now).values(due_at=desk.now))
+    troubles.retry_now(desk, troubles.RELAY)
+
+
 def sent(judge: Judge, leased: Outbox) -> None:
     with judge.writing() as desk:
         row = desk.db.get_one(Outbox, leased.id)
-        row.due_at, row.sent_at, row.failure = None, desk.now, ""
+        holdups.make_up_for(desk, row)
+        # A bounce can be read before this commit, and its reason should stay.
+        row.failure = "" if row.failure == leased.failure else row.failure
+        row.due_at, row.sent_at = None, desk.now
+        troubles.clear(desk, troubles.RELAY)
+
+
+def _try_later(desk: Desk, row: Outbox, why: str) -> None:
+    row.failure = why
+    row.due_at = desk.now + min(FIRST_RETRY * 2 ** min(row.attempts - 1, 12), LONGEST_RETRY)
 
 
 def failed(judge: Judge, leased: Outbox, why: str, permanent: bool) -> None:
+    """The fault lies with the reader's address."""
     with judge.writing() as desk:
         row = desk.db.get_one(Outbox, leased.id)
-        row.failure = why
-        if permanent or desk.now - row.created_at > GIVE_UP:
+        _try_later(desk, row, why)
+        # Age alone is not enough: the mail may have spent those days waiting for the relay.
+        if permanent or (desk.now - row.created_at > GIVE_UP and row.attempts > TRIES_IN_ORDER):
             row.due_at = None
             mark_failing(desk, row.address, why)
-        else:
-            wait = FIRST_RETRY * 2 ** min(row.attempts - 1, 12)
-            row.due_at = desk.now + min(wait, LONGEST_RETRY)
+
+
+def refused(judge: Judge, leased: Outbox, why: str) -> None:
+    """The relay would not take it, for reasons of its own. Such a mail is never given up."""
+    with judge.writing() as desk:
+        row = desk.db.get_one(Outbox, leased.id)
+        # Once the relay takes later mail, it is not down, and no phase waits for this one.
+        later = select(Outbox.id).where(Outbox.id > row.id, col(Outbox.sent_at).is_not(None))
+        overtaken = desk.db.exec(later).first() is not None
+        _try_later(desk, row, why if overtaken else holdups.HELD + why)
+        if row.attempts == TRIES_IN_ORDER:
+            _tell_of_stuck(desk, row, why)
+
+
+def unwritable(judge: Judge, leased: Outbox, why: str) -> None:
+    """The fault is the judge's own. The mail steps aside, and waits for a mended release."""
+    with judge.writing() as desk:
+        row = desk.db.get_one(Outbox, leased.id)
+        if row.failure != why:
+            _tell_of_stuck(desk, row, why)
+        row.attempts = max(row.attempts, TRIES_IN_ORDER + 1)
+        _try_later(desk, row, why)
+
+
+def relay_failed(judge: Judge, why: str) -> troubles.Trouble:
+    with judge.writing() as desk:
+        holdups.mark_waiting_mail(desk, why)
+        return troubles.note(desk, troubles.RELAY, why)
 
 
 def bounced(desk: Desk, message_id: str, why: str) -> bool:
@@ -65,9 +135,30 @@ def mark_failing(desk: Desk, address: str, why: str) -> None:
     if player is None or player.address != address or player.failing:
         return
     player.failing = why
+    _tell_gms(desk, player, "A player's mail is failing", f"is not arriving: {why}")
+
+
+def _tell_of_stuck(desk: Desk, row: Outbox, why: str) -> None:
+    player = accounts.find(desk, row.address)
+    if player is None or row.seat_id is None:
+        return
+    stuck = select(Outbox.id).where(
+        col(Outbox.due_at).is_not(None),
+        Outbox.address == row.address,
+        Outbox.id != row.id,
+        Outbox.attempts >= TRIES_IN_ORDER,
+    )
+    # One notice for an address. That also ends the chain where a GM's own mail is stuck.
+    if desk.db.exec(stuck).first() is None:
+        what = f"cannot be sent, and the judge keeps trying. Please tell the host. {why}"
+        _tell_gms(desk, player, "Mail is stuck at the judge", what)
+
+
+def _tell_gms(desk: Desk, player: Player, heading: str, what: str) -> None:
     for game, seat in lobby.seats_of(desk, player):
         if game.status == "playing" and seat.name != GM:
             sitting = Sitting(desk, game.id)
-            lead = (f"Mail to {seat.name}, at {address}, is not arriving: {why}",)
-            post = Post(kind="notice", heading="A player's mail is failing", lead=lead)
-            posts.to_seat(sitting, sitting.seats[GM], post)
+            lead = (f"Mail to {seat.name}, at {player.address}, {what}",)
+            posts.to_seat(
+                sitting, sitting.seats[GM], Post(kind="notice", heading=heading, lead=lead)
+            )

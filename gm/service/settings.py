@@ -3,11 +3,15 @@
 import os
 import re
 import secrets
+from datetime import timedelta
 from pathlib import Path
 from typing import Literal
+from urllib.parse import urlsplit
 
 from pydantic import Field, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from gm.service.endpoints import endpoint
 
 ADDRESS = re.compile(r"[a-z0-9!#$%&'*+/=?^_`{|}~-]+(\.[a-z0-9!#$%&'*+/=?^_`{|}~-]+)*@[a-z0-9.-]+")
 
@@ -17,6 +21,17 @@ def host_and_port(bind: str) -> tuple[str, int]:
     if not host or not port.isdecimal() or int(port) > 65535:
         raise ValueError(f"must be host:port, such as 127.0.0.1:8000, not {bind!r}")
     return host.strip("[]"), int(port)
+
+
+def quotas(rate: str) -> list[tuple[int, timedelta]]:
+    """From "20/minute, 450/day": how many mails may go in any span of each length."""
+    found = []
+    for part in rate.split(",") if rate else ():
+        quota = re.fullmatch(r"([1-9]\d{0,8})/(second|minute|hour|day)", part.strip().lower())
+        if quota is None:
+            raise ValueError("must be like 450/day, or 20/minute,450/day")
+        found.append((int(quota[1]), timedelta(**{f"{quota[2]}s": 1})))
+    return found
 
 
 class Settings(BaseSettings):
@@ -37,6 +52,14 @@ class Settings(BaseSettings):
     imap_url: str = Field(default="", repr=False)
     http_bind: str = "127.0.0.1:8000"
     smtp_bind: str = "127.0.0.1:8025"
+    lmtp_bind: str = ""
+    poll_seconds: float = Field(default=30, gt=0, le=86400)
+    # Whether the judge's address gets the host's own mail too. Unset, `is_personal` decides.
+    personal_address: bool | None = None
+    send_rate: str = ""
+    ca_file: Path | None = None
+    dkim_key: Path | None = None
+    dkim_selector: str = Field(default="fogpost", pattern=r"^[A-Za-z0-9._-]+$")
     sweep_seconds: float = Field(default=2, gt=0)
     outage_seconds: float = Field(default=60, gt=0)
     # Where a reply token goes: judge+TOKEN@, judge-TOKEN@, or the subject.
@@ -64,13 +87,46 @@ class Settings(BaseSettings):
     def _broker_url(cls, url: str) -> str:
         if url and not url.startswith(("redis://", "rediss://", "redis+socket://")):
             raise ValueError("must be a Redis URL, such as redis://127.0.0.1:6379/0")
+        try:
+            _ = urlsplit(url).port
+        except ValueError:
+            raise ValueError("has a bad port, or a password that is not percent-encoded") from None
         return url
 
-    @field_validator("http_bind", "smtp_bind")
+    @field_validator("smtp_url")
+    @classmethod
+    def _smtp_url(cls, url: str) -> str:
+        if url := url.strip():
+            endpoint(url, "smtp")
+        return url
+
+    @field_validator("imap_url")
+    @classmethod
+    def _imap_url(cls, url: str) -> str:
+        if url := url.strip():
+            endpoint(url, "imap")
+        return url
+
+    @field_validator("http_bind", "smtp_bind", "lmtp_bind")
     @classmethod
     def _bind(cls, bind: str) -> str:
-        host_and_port(bind)
+        if bind:
+            host_and_port(bind)
         return bind
+
+    @field_validator("send_rate")
+    @classmethod
+    def _send_rate(cls, rate: str) -> str:
+        quotas(rate)
+        return rate
+
+    @property
+    def is_personal(self) -> bool:
+        """Answering a host's own mail is the worse mistake, so only a telling name rules it out."""
+        if self.personal_address is not None:
+            return self.personal_address
+        local = self.address.partition("@")[0]
+        return not (local == "judge" or "fogpost" in local or "+" in local)
 
     @property
     def domain(self) -> str:

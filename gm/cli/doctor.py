@@ -1,0 +1,172 @@
+"""`fogpost doctor`: checks the settings by sending the judge a mail and seeing it come back."""
+
+import time
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+import click
+from sqlmodel import col, func, select
+
+from gm.cli import wiring
+from gm.mail import imap, probe, relay
+from gm.mail.connections import ServerFault
+from gm.mail.listener import listening
+from gm.service import deadlines
+from gm.service.endpoints import Endpoint, endpoint
+from gm.service.judge import Judge
+from gm.service.settings import Settings
+from gm.store.tables import Outbox, Player
+from workers.app import broker_answers
+
+LOOPBACK = ("localhost", "127.0.0.1", "::1")
+
+
+class Findings:
+    def __init__(self) -> None:
+        self.faults = 0
+
+    def ok(self, text: str) -> None:
+        click.echo(f"ok    {text}")
+
+    def note(self, text: str) -> None:
+        click.echo(f"note  {text}")
+
+    def mend(self, text: str) -> None:
+        self.faults += 1
+        click.echo(f"MEND  {text}")
+
+
+@click.command("doctor")
+@click.option(
+    "--wait",
+    type=click.FloatRange(0),
+    default=90,
+    show_default=True,
+    metavar="SECONDS",
+    help="How long to wait for the test mail.",
+)
+def command(wait: float) -> None:
+    """Check the settings, send the judge a test mail, and say what to mend."""
+    found = Findings()
+    with wiring.opened() as judge:
+        found.ok(f"The settings can be read, and the data is in {judge.settings.folder()}.")
+        _settings(judge.settings, found)
+        _state(judge, found)
+        _round_trip(judge, found, wait)
+    if found.faults:
+        click.echo(f"\n{found.faults} to mend. The settings are in .env; then run this again.")
+        raise SystemExit(1)
+    click.echo("\nAll is well.")
+
+
+def _settings(settings: Settings, found: Findings) -> None:
+    if "address" not in settings.model_fields_set:
+        found.mend("The judge has no address. Run `fogpost setup`, or set FOGPOST_ADDRESS.")
+    env = Path(".env")
+    if env.exists() and env.stat().st_mode & 0o044:
+        found.note("Other users of this machine can read .env. Run: chmod 600 .env")
+    servers: list[Endpoint] = [endpoint(settings.smtp_url, "smtp")] if settings.smtp_url else []
+    servers += [endpoint(settings.imap_url, "imap")] if settings.imap_url else []
+    for server in servers:
+        if server.password and server.security == "none" and server.host not in LOOPBACK:
+            found.note(f"The password goes to {server} unencrypted. Use smtps:// or imaps://.")
+    if settings.tokens == "subject" and not settings.mail_server_id:
+        found.mend(
+            "With tokens in the subject and no FOGPOST_MAIL_SERVER_ID, replies are refused unless"
+            " they have a SIGNON line. Set it to the name that begins the first"
+            " Authentication-Results header of the mail that you get."
+        )
+    if settings.imap_url and settings.is_personal:
+        found.note(
+            f"{settings.address} counts as your personal address, so the judge takes only mail that"
+            " is plainly for it. If it is the judge's alone, set FOGPOST_PERSONAL_ADDRESS=false."
+        )
+    if settings.broker_url and not broker_answers(settings):
+        found.mend("Redis does not answer. Start it, or check FOGPOST_BROKER_URL.")
+
+
+def _state(judge: Judge, found: Findings) -> None:
+    with judge.reading() as desk:
+        if not deadlines.is_sweeping(desk):
+            found.note("`fogpost serve` is not running. Games move only while it does.")
+        stuck = (col(Outbox.due_at).is_not(None), Outbox.failure != "")
+        if waiting := desk.db.exec(select(func.count()).where(*stuck)).one():
+            why = desk.db.exec(select(Outbox.failure).where(*stuck)).first()
+            found.note(f"Mails that wait for another try: {waiting}. {why}")
+        for player in desk.db.exec(select(Player).where(Player.failing != "")):
+            found.note(f"Mail to {player.address} is not arriving: {player.failing}")
+
+
+def _round_trip(judge: Judge, found: Findings, wait: float) -> None:
+    settings, test = judge.settings, probe.make(judge)
+    with ExitStack() as stack:
+        look = None
+        try:
+            if settings.imap_url:
+                with imap.connected(settings) as mailbox:
+                    look = probe.watch(settings, mailbox, test)
+                    found.ok(f"The mailbox can be read: {', '.join(mailbox.folders())}.")
+            else:
+                look = _watch_inbox(judge, test, stack)
+        except ServerFault as fault:
+            found.mend(str(fault))
+        if not _send(settings, test, found) or look is None:
+            return
+        try:
+            place = _await(look, wait)
+        except ServerFault as fault:
+            found.mend(str(fault))
+            return
+    if place:
+        found.ok(f"The test mail came back to {place}.")
+    else:
+        found.mend(f"The test mail did not come back in {wait:g} s. {_advice(settings)}")
+
+
+def _watch_inbox(judge: Judge, test: probe.Probe, stack: ExitStack) -> Callable[[], str]:
+    """Listens in the place of `serve`. Any other mail that comes meanwhile is stored as usual."""
+    for bind, lmtp in ((judge.settings.smtp_bind, False), (judge.settings.lmtp_bind, True)):
+        if bind:
+            with suppress(OSError):  # `serve` has the port
+                stack.enter_context(listening(judge, bind, lmtp))
+    return lambda: "the judge" if probe.is_stored(judge, test) else ""
+
+
+def _send(settings: Settings, test: probe.Probe, found: Findings) -> bool:
+    if not settings.smtp_url:
+        found.mend("No mail can leave this machine. Run `fogpost setup`, or set FOGPOST_SMTP_URL.")
+        return False
+    try:
+        with relay.connected(settings) as send:
+            send(test.address, test.raw)
+    except (ServerFault, relay.Refused) as fault:
+        found.mend(str(fault))
+        return False
+    except relay.Undeliverable as fault:
+        found.mend(f"Mail to {test.address} is refused. {fault}. {_advice(settings)}")
+        return False
+    signed = ", signed with DKIM" if settings.dkim_key else ""
+    found.ok(f"The relay took a test mail for {test.address}{signed}.")
+    return True
+
+
+def _await(look: Callable[[], str], wait: float) -> str:
+    end, pause = time.monotonic() + wait, 0.1
+    while not (place := look()) and time.monotonic() < end:
+        time.sleep(pause)
+        pause = min(pause * 2, 5)
+    return place
+
+
+def _advice(settings: Settings) -> str:
+    way = (
+        f"Check that {settings.address} reaches the mailbox in FOGPOST_IMAP_URL, and that no filter"
+        " moves its mail to another folder."
+        if settings.imap_url
+        else f"Set FOGPOST_IMAP_URL, or have your mail server pass on mail for {settings.address}"
+        f" by SMTP to {settings.smtp_bind}, by LMTP or through `fogpost deliver`."
+    )
+    if settings.tokens == "subject":
+        return way
+    return f"{way} If your provider has no sub-addresses, set FOGPOST_TOKENS=subject."

@@ -1,0 +1,39 @@
+"""Reads and writes the host's .env file."""
+
+import io
+import os
+import re
+import tempfile
+from pathlib import Path
+
+from dotenv.parser import parse_stream
+
+
+def _quoted(value: str) -> str:
+    if re.fullmatch(r"[\w@%+:,./~=-]*", value):
+        return value
+    return "'" + re.sub(r"(['\\])", r"\\\1", value) + "'"
+
+
+def names(text: str) -> set[str]:
+    return {line.key.upper() for line in parse_stream(io.StringIO(text)) if line.key}
+
+
+def merged(text: str, values: dict[str, str]) -> str:
+    """Lines that set other names, and comments, stay as they are."""
+    lines = parse_stream(io.StringIO(text))
+    kept = "".join(one.original.string for one in lines if (one.key or "").upper() not in values)
+    new = "".join(f"{name}={_quoted(value)}\n" for name, value in values.items() if value)
+    return f"{kept.rstrip()}\n{new}".lstrip("\n")
+
+
+def write(path: Path, text: str) -> None:
+    """Whole or not at all, and at no moment readable by others."""
+    target = path.resolve()
+    handle, draft = tempfile.mkstemp(dir=target.parent, prefix=".env.")
+    try:
+        with open(handle, "w", encoding="utf-8") as file:
+            file.write(text)
+        os.replace(draft, target)
+    finally:
+        Path(draft).unlink(missing_ok=True)

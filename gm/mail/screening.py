@@ -1,0 +1,118 @@
+"""Which mail in a polled mailbox is the judge's. All the rest is the host's own business."""
+
+import re
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from sqlmodel import select
+
+from gm.games import registry
+from gm.mail import tokens
+from gm.mail.commands import kinds
+from gm.mail.commands.parse import Parsed, parse
+from gm.mail.commands.table import Permission, permission
+from gm.mail.reading import Letter, read
+from gm.mail.reading.headers import addresses
+from gm.mail.reading.mime import HeadersTooLarge, Splitter
+from gm.service import accounts, lobby
+from gm.service.judge import Desk
+from gm.store.tables import Outbox, ReplyToken
+
+# The last four name a recipient who was only in Bcc.
+_RECIPIENTS = ("to", "cc", "delivered-to", "x-original-to", "x-delivered-to", "envelope-to")
+
+
+class Claim(Enum):
+    TOKEN = auto()  # it carries a code that this judge gave out
+    ADDRESS = auto()  # it went to an address that is the judge's alone
+    UNSURE = auto()  # it went to an address that the host uses too, so its text must show
+
+
+@dataclass(frozen=True)
+class Addressed:
+    claim: Claim
+    recipient: str
+
+
+def recipients(headers: bytes) -> list[str]:
+    try:
+        fields = Splitter(headers).top.headers
+    except HeadersTooLarge as refusal:
+        fields = refusal.headers
+    return [address for value in fields.all(*_RECIPIENTS) for address in addresses(value)]
+
+
+def by_headers(desk: Desk, headers: bytes) -> Addressed | None:
+    """None for a mail whose text is not even to be fetched."""
+    settings, named = desk.settings, recipients(headers)
+    ours = [address for address in named if tokens.is_for_judge(settings, address)]
+    base = tokens.mailbox_address(settings)
+    if not ours and base not in named:
+        return None
+    letter = read(headers)
+    if _we_sent(desk, letter.message_id):
+        return None
+    for address in ours:
+        if _gave_out(desk, tokens.in_addresses(settings, [address])):
+            return Addressed(Claim.TOKEN, address)
+    # Gmail puts the mailbox's own address in place of a sub-address, so bounces come back there.
+    if _gave_out(desk, tokens.in_subject(letter.subject)):
+        return Addressed(Claim.TOKEN, settings.address)
+    if ours and not settings.is_personal:
+        return Addressed(Claim.ADDRESS, ours[0])
+    if settings.address in ours or letter.kind == "bounce" or _is_report(headers):
+        return Addressed(Claim.UNSURE, settings.address)
+    return None
+
+
+def by_text(desk: Desk, raw: bytes) -> bool:
+    """Whether a mail to an address that the host uses too is plainly meant for the judge."""
+    letter = read(raw)
+    if letter.bounce:
+        return _we_sent(desk, letter.bounce.message_id)
+    if letter.kind != "message" or desk.settings.address not in recipients(raw):
+        return False
+    rulesets = [registry.load(name) for name in registry.names()]
+    seats = list(dict.fromkeys(seat for rules in rulesets for seat in rules.seats))
+
+    def is_order(line: str) -> bool:
+        return any(rules.is_order(line) for rules in rulesets)
+
+    parsed = parse(letter, seats, is_order)
+    games = {game.slug for game in lobby.games(desk)}
+    if any(isinstance(c, kinds.SignOn) and c.game in games for c in parsed.commands):
+        return True
+    if any(isinstance(c, kinds.Confirm) and _gave_out(desk, c.code) for c in parsed.commands):
+        return True
+    # Without a token such orders are not filed, but their sender has to be told so.
+    player = accounts.find(desk, letter.sender)
+    if player and lobby.seats_of(desk, player) and _gives_orders(parsed):
+        return True
+    return _only_asks(parsed) and _names_judge(letter, games)
+
+
+def _gives_orders(parsed: Parsed) -> bool:
+    return any(isinstance(c, kinds.Orders) and c.lines for c in parsed.commands)
+
+
+def _only_asks(parsed: Parsed) -> bool:
+    open_to_all = [permission(command) is Permission.ANYONE for command in parsed.commands]
+    return bool(open_to_all) and all(open_to_all) and not parsed.chat and not parsed.problems
+
+
+def _names_judge(letter: Letter, games: set[str]) -> bool:
+    """A bare "help" could be from the host's father, so the subject has to agree."""
+    return letter.subject.lower().strip("[] ") in {"fogpost", "judge", *games}
+
+
+def _is_report(headers: bytes) -> bool:
+    return re.search(rb"(?im)^content-type:\s*multipart/report", headers) is not None
+
+
+def _we_sent(desk: Desk, message_id: str) -> bool:
+    ours = select(Outbox.id).where(Outbox.message_id == message_id)
+    return bool(message_id) and desk.db.exec(ours).first() is not None
+
+
+def _gave_out(desk: Desk, code: str) -> bool:
+    return bool(code) and bool(desk.db.get(ReplyToken, code) or accounts.pending(desk, code))

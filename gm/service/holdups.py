@@ -1,0 +1,50 @@
+"""Nobody loses a turn to a relay that held up the mail which opened the phase."""
+
+from datetime import timedelta
+
+from sqlmodel import col, select, update
+
+from gm.service import deadlines
+from gm.service.judge import Desk
+from gm.service.sitting import Sitting
+from gm.store.tables import Clock, Outbox
+
+# Begins the `failure` of a mail that waits through no fault of its own or of its reader.
+HELD = "Held up: "
+
+
+def mark_waiting_mail(desk: Desk, why: str) -> None:
+    untried = (col(Outbox.due_at) <= desk.now, col(Outbox.failure) == "")
+    desk.db.exec(update(Outbox).where(*untried).values(failure=HELD + why))
+
+
+def is_held_up(desk: Desk, clock: Clock) -> bool:
+    # A phase and the mails that open it are made in one transaction, at one moment.
+    opening = select(Outbox.id).where(
+        col(Outbox.due_at).is_not(None),
+        Outbox.game_id == clock.game_id,
+        Outbox.created_at == clock.opened_at,
+        col(Outbox.failure).startswith(HELD),
+    )
+    return desk.db.exec(opening).first() is not None
+
+
+def make_up_for(desk: Desk, row: Outbox) -> None:
+    """As a mail goes out at last, the phase that it opens gets its whole length again."""
+    if row.game_id is None or not row.failure.startswith(HELD):
+        return
+    opened = select(Clock.id).where(
+        Clock.game_id == row.game_id,
+        Clock.opened_at == row.created_at,
+        col(Clock.closed_at).is_(None),
+    )
+    if desk.db.exec(opened).first() is None:
+        return
+    sitting = Sitting(desk, row.game_id)
+    length = timedelta(seconds=sitting.game.phase_seconds)
+    for clock in sitting.open_clocks() if sitting.game.status == "playing" else ():
+        # A short delay is not worth a mail to everyone.
+        worth_it = desk.now + length - clock.deadline > length / 10
+        if worth_it and clock.opened_at == row.created_at and not clock.stopped_at:
+            why = "The mail that opened this phase was held up, so you have more time."
+            deadlines.move(sitting, clock, desk.now + length, why)

@@ -1,0 +1,56 @@
+"""A mail server that is not answering: since when, why, and when to try it again."""
+
+from datetime import datetime, timedelta
+
+import msgspec
+from msgspec import Struct
+
+from gm.service.judge import Desk
+from gm.service.sitting import as_json
+
+RELAY = "relay trouble"
+MAILBOX = "mailbox trouble"
+
+FIRST_RETRY = timedelta(seconds=2)
+LONGEST_RETRY = timedelta(minutes=5)
+
+
+class Trouble(Struct):
+    since: datetime
+    retry_at: datetime
+    why: str = ""
+    tries: int = 0
+    told: bool = False
+
+
+def current(desk: Desk, name: str) -> Trouble | None:
+    pulse = desk.pulse(name)
+    return msgspec.json.decode(pulse.value, type=Trouble) if pulse else None
+
+
+def save(desk: Desk, name: str, trouble: Trouble) -> None:
+    desk.set_pulse(name, desk.now, as_json(trouble))
+
+
+def note(desk: Desk, name: str, why: str) -> Trouble:
+    """One more failed try. Each doubles the wait for the next."""
+    trouble = current(desk, name) or Trouble(desk.now, desk.now)
+    trouble.retry_at = desk.now + min(FIRST_RETRY * 2 ** min(trouble.tries, 12), LONGEST_RETRY)
+    trouble.tries += 1
+    trouble.why = why
+    save(desk, name, trouble)
+    return trouble
+
+
+def retry_now(desk: Desk, name: str) -> None:
+    if trouble := current(desk, name):
+        trouble.retry_at = desk.now
+        save(desk, name, trouble)
+
+
+def clear(desk: Desk, name: str) -> bool:
+    """Whether there was any."""
+    pulse = desk.pulse(name)
+    if pulse:
+        desk.db.delete(pulse)
+    return pulse is not None
