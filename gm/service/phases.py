@@ -7,7 +7,7 @@ from sqlalchemy.exc import OperationalError
 from sqlmodel import col, select
 
 from gm.games.api import GM
-from gm.service import accounts, deadlines, orders, posts, readiness, receipts, steps
+from gm.service import accounts, deadlines, holdups, orders, posts, readiness, receipts, steps
 from gm.service.judge import Declined, Desk, Judge
 from gm.service.posts import Post
 from gm.service.sitting import Sitting
@@ -65,6 +65,7 @@ def _close_if_due(sitting: Sitting, clock: Clock, now: datetime) -> bool:
     prompt = sitting.prompts()[clock.prompt]
     end = readiness.last_moment(sitting, prompt, clock)
     timed_out = end <= now and _has_all_mail(sitting.desk, end, polled=True)
+    timed_out = timed_out and not holdups.is_held_up(sitting.desk, clock)
     if timed_out or (
         readiness.runs_early(sitting, prompt, clock) and _has_all_mail(sitting.desk, now, False)
     ):
