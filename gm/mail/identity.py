@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
 
 import msgspec
 from sqlmodel import col, select
@@ -43,16 +44,21 @@ class Identity:
 def dmarc(desk: Desk, letter: Letter) -> str:
     """The verdict of the host's own mail server. A sender can forge any header below its one."""
     server = desk.settings.mail_server_id.lower()
+    topmost = True
     for header in letter.authentication:
         # Comments and quoted strings repeat what the sender wrote.
         plain = re.sub(r'"(?:\\.|[^"\\])*"|\((?:\\.|[^()\\])*\)', " ", header.lower()[:10_000])
         name, *results = (part.strip() for part in plain.split(";"))
-        if server and name.split()[:1] != [server]:
+        if server and not fnmatchcase("".join(name.split()[:1]), server):
             continue
         found = (re.match(r"dmarc\s*=\s*(\w+)", result) for result in (name, *results))
         verdicts = {match[1] for match in found if match}
         # Nobody gains by forging a failure, so that counts even from a server that is not named.
-        return "fail" if "fail" in verdicts else "pass" if server and verdicts == {"pass"} else ""
+        if "fail" in verdicts:
+            return "fail"
+        if verdicts or not server:
+            return "pass" if server and topmost and verdicts == {"pass"} else ""
+        topmost = False  # Fastmail spreads its results over several headers
     return ""
 
 
