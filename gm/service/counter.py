@@ -57,12 +57,17 @@ def withdraw(sitting: Sitting, seat: Seat, line: str) -> Submission:
     raise Declined("That order is no longer on file.")
 
 
-def settle_readiness(sitting: Sitting, seat: Seat, ready: bool, done: Submission) -> None:
-    """After `done`, which may have been handed in with it."""
+def hand_in(sitting: Sitting, seat: Seat, lines: Sequence[str], ready: bool | None) -> Submission:
+    clock = sitting.clock_for(seat)
+    done = orders.submit(sitting, seat, lines) if lines else Submission()
+    if done.refused:  # unlike a mail this holds no chat, so every line was meant as an order
+        done.spoilt = True
+        orders.unsure(sitting, seat)
     if ready and done.spoilt:
         done.warnings.append("You are not marked ready, since some orders were not filed.")
-    else:
+    elif ready is not None and clock.closed_at is None:
         orders.set_ready(sitting, seat, ready)
+    return done
 
 
 def to_mend(sitting: Sitting, seat: Seat, done: Submission) -> list[str]:

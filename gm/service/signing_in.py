@@ -5,7 +5,7 @@ import secrets
 from contextlib import suppress
 from datetime import timedelta
 
-from gm.service import accounts, posts
+from gm.service import accounts, api_keys, posts
 from gm.service.judge import Declined, Desk
 from gm.service.posts import Post
 from gm.store.tables import Confirmation, Player
@@ -53,5 +53,6 @@ def recognise(desk: Desk, address: str, shown: str) -> Player | None:
     return player if player and hmac.compare_digest(proof(player), shown) else None
 
 
-def sign_out_everywhere(player: Player) -> None:
+def sign_out_everywhere(desk: Desk, player: Player) -> None:
+    api_keys.revoke_all(desk, player)
     player.key = secrets.token_hex(32)

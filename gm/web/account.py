@@ -44,7 +44,7 @@ def change() -> ResponseReturnValue:
 def sign_out() -> ResponseReturnValue:
     if "everywhere" in request.form:
         with visits.judge().writing() as desk:
-            signing_in.sign_out_everywhere(visits.member(desk))
+            signing_in.sign_out_everywhere(desk, visits.member(desk))
     session.clear()
     response = redirect(url_for("home.games"), 303)
     response.headers["Clear-Site-Data"] = '"storage"'  # unsent drafts

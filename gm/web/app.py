@@ -6,16 +6,32 @@ from jinja2 import StrictUndefined
 from gm.render.templates import folder
 from gm.service import deadlines
 from gm.service.judge import Judge
-from gm.web import account, errors, game, guards, home, layout, sign_in, visits
+from gm.web import (
+    account,
+    errors,
+    game,
+    guards,
+    history,
+    home,
+    layout,
+    manual,
+    press,
+    sandbox,
+    sign_in,
+    tokens,
+    visits,
+)
+from gm.web.api import v1
 
-PARTS = (home, sign_in, account, game)
+PARTS = (home, sign_in, account, game, press, history, sandbox, tokens, manual, v1)
 
 
 def create_app(judge: Judge) -> Flask:
     app = Flask(__name__, template_folder=folder() / "web")
     app.jinja_options = {"undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
     app.extensions[visits.JUDGE] = judge
-    guards.install(app, judge.settings, limited=sign_in.routes, cookieless=[account.unsubscribe])
+    cookieless = [account.unsubscribe, v1.routes]
+    guards.install(app, judge.settings, limited=sign_in.routes, cookieless=cookieless)
     layout.install(app)
     errors.install(app)
     for part in PARTS:

@@ -1,16 +1,18 @@
 """The game page and its order form. One form holds every button, so that none drops the text."""
 
+import zlib
 from dataclasses import dataclass, field
 
-from flask import Blueprint, render_template, request
+from flask import Blueprint, Response, render_template, request
 from flask.typing import ResponseReturnValue
 
+from gm.render import manual
 from gm.service import counter, history, orders, receipts, results
 from gm.service.judge import Declined
 from gm.service.orders import Submission
-from gm.service.sitting import Sitting
+from gm.service.sitting import Sitting, as_json
 from gm.store.tables import Seat
-from gm.web import layout, status, visits
+from gm.web import drafts, layout, status, visits
 
 routes = Blueprint("game", __name__, url_prefix="/games/<slug>/<name>")
 
@@ -47,6 +49,7 @@ def _page(slug: str, name: str, outcome: Outcome | None) -> str:
         place=place,
         phase=phase,
         file=file,
+        seen=_seen(phase, file),
         warnings=filed.warnings if filed else (),
         removable=[str(o) for o in filed.standing if rules.withdrawal(view, o)] if filed else [],
         outcome=outcome,
@@ -54,7 +57,25 @@ def _page(slug: str, name: str, outcome: Outcome | None) -> str:
         map=layout.drawn(place.ruleset, view, facts),
         order_help=rules.order_help,
         about=about,
+        has_rules=place.ruleset in manual.pages(),
     )
+
+
+def _seen(phase: status.Phase, file: status.File | None) -> str:
+    """Lets an open page notice that it is out of date. Made only of what that page shows."""
+    return f"{phase.id} {phase.replay} {zlib.crc32(as_json((phase.deadline, file)).encode())}"
+
+
+@routes.post("/check")
+def check(slug: str, name: str) -> Response:
+    with visits.reading(slug, name) as visit:
+        visit.playing_seat()
+        rules, view = visit.sitting.rules, visit.view()
+        draft = drafts.Draft(seen=_seen(status.phase(visit), status.file(visit)))
+    draft.lines = drafts.check(draft, rules, view, counter.lines_of(request.form.get("orders", "")))
+    if "menu" in request.form:
+        draft.menu = drafts.menu(rules, {"": view})
+    return layout.as_json(draft)
 
 
 @routes.post("")
@@ -105,13 +126,7 @@ def _send(sitting: Sitting, seat: Seat, text: str, ready: bool | None) -> Outcom
     if not lines and ready is None:
         raise Declined("There was nothing to send. Tap the map, or type one order on each line.")
     _ask_again(sitting, seat, lines)
-    clock = sitting.clock_for(seat)
-    done = orders.submit(sitting, seat, lines) if lines else Submission()
-    if done.refused:  # a form holds no chat, so every line was meant as an order
-        done.spoilt = True
-        orders.unsure(sitting, seat)
-    if ready is not None and clock.closed_at is None:
-        counter.settle_readiness(sitting, seat, ready, done)
+    done = counter.hand_in(sitting, seat, lines, ready)
     if not lines:
         return Outcome(said=["You are ready." if ready else "The phase will wait for you."])
     receipts.send(sitting, seat, done)

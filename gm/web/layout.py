@@ -8,7 +8,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from flask import Flask, g, url_for
+import msgspec
+from flask import Flask, Response, g, url_for
 from markupsafe import Markup
 
 from gm.games.api import GM, PUBLIC
@@ -37,7 +38,8 @@ class Place:
     plays: bool
 
     def url(self, endpoint: str, **more: Any) -> str:
-        return url_for(endpoint, **{"slug": self.slug, "name": self.name} | more)
+        parts: dict[str, Any] = {"slug": self.slug, "name": self.name} | more
+        return url_for(endpoint, **parts)
 
 
 def place(visit: Visit) -> Place:
@@ -57,6 +59,10 @@ def place(visit: Visit) -> Place:
 
 def drawn(ruleset: str, view: object, facts: Sequence[object]) -> Markup:
     return Markup(maps.svg(ruleset, view, facts) or "")
+
+
+def as_json(value: object) -> Response:
+    return Response(msgspec.json.encode(value), mimetype="application/json")
 
 
 def _local(moment: datetime) -> str:
@@ -89,4 +95,5 @@ def _signed_in() -> bool:
 
 def install(app: Flask) -> None:
     app.jinja_env.filters.update(local=_local, left=_left, reason=refusal_reason, who=press.label)
+    app.jinja_env.filters.update(addressees=press.addressees)
     app.jinja_env.globals.update(asset=_asset, signed_in=_signed_in)

@@ -11,7 +11,7 @@ from gm.web import visits
 
 routes = Blueprint("sign_in", __name__, url_prefix="/sign-in")
 
-_OWN_PATH = re.compile(r"(/[\w-]+){1,8}", re.ASCII)
+_OWN_PATH = re.compile(r"(/[\w+-]+){1,8}", re.ASCII)
 
 
 def _then() -> str:

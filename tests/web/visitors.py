@@ -8,6 +8,8 @@ from threading import Thread
 from werkzeug.datastructures import MultiDict
 from werkzeug.serving import make_server
 
+from gm.service import orders
+from gm.service.sitting import Sitting
 from tests.support.browser import Page, code_in
 from tests.support.club import address
 
@@ -27,6 +29,16 @@ ARMED = {
     "scuds": {"France": ["MAR"]},
     "fired_scuds": {"France": ["BRE>SPA"]},
 }
+
+
+def play(club, name="lantern", **given):
+    """File each seat's orders, written with ";" between them, and let the deadline come."""
+    with club.judge.writing() as desk:
+        sitting = Sitting.named(desk, name)
+        for seat, lines in given.items():
+            done = orders.submit(sitting, sitting.seats[seat], lines.split(";"))
+            assert not done.refused, done.refused
+    club.wait(hours=48)
 
 
 class Visitor:

@@ -1,1 +1,64 @@
 "use strict";
+// Small comforts for every page. The site works without any of them.
+
+// Unsent text, kept on this device. Storage may be full or forbidden.
+const drafts = {
+  get(key) {
+    try { return JSON.parse(localStorage.getItem(`fogpost ${key}`)); } catch { return null; }
+  },
+  set(key, value) {
+    try {
+      if (value) localStorage.setItem(`fogpost ${key}`, JSON.stringify(value));
+      else localStorage.removeItem(`fogpost ${key}`);
+      return true;
+    } catch { return false; }
+  },
+  clear() {
+    try {
+      for (const key of Object.keys(localStorage)) if (key.startsWith("fogpost ")) localStorage.removeItem(key);
+    } catch { /* nothing was kept */ }
+  },
+};
+
+// Strings become text nodes, never markup.
+function make(tag, properties = {}, ...children) {
+  const element = Object.assign(document.createElement(tag), properties);
+  element.append(...children);
+  return element;
+}
+
+function button(label, onclick, className = "") {
+  return make("button", { type: "button", onclick, className }, label);
+}
+
+// Reloading the answer to a post must not post again, over what has been mailed since.
+if (document.querySelector("[data-answered]")) history.replaceState(null, "", location.href);
+
+document.querySelector("#sign-out")?.addEventListener("submit", drafts.clear);
+
+for (const offer of document.querySelectorAll("#zone-offer")) {
+  const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+  const clock = (timeZone) => new Date().toLocaleString("en", { timeZone, timeStyle: "short" });
+  if (zone && clock(zone) !== clock(offer.dataset.zone)) {
+    offer.elements.timezone.value = zone;
+    offer.querySelector("button").textContent = `Use ${zone.replaceAll("_", " ")}`;
+    offer.hidden = false;
+  }
+}
+
+for (const form of document.querySelectorAll("form[data-keep]")) {
+  const box = form.elements.text;
+  // The draft goes only once the judge has answered that it was sent.
+  if (location.hash === "#sent") {
+    drafts.set(drafts.get("sending"), null);
+    history.replaceState(null, "", "#last");
+  }
+  box.value ||= drafts.get(form.dataset.keep) ?? "";
+  box.addEventListener("input", () => drafts.set(form.dataset.keep, box.value));
+  let sentAt = -Infinity;
+  form.addEventListener("submit", (event) => {
+    if (event.timeStamp - sentAt < 3000) return event.preventDefault(); // a double tap
+    sentAt = event.timeStamp;
+    drafts.set("sending", form.dataset.keep);
+  });
+}

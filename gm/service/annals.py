@@ -1,0 +1,44 @@
+"""A game's past for one viewer: each phase, what has come to light since, and the scores."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from gm.games.api import Section, Standings
+from gm.service import history
+from gm.service.sitting import Sitting
+from gm.store.tables import Clock
+
+
+@dataclass(frozen=True)
+class Chapter:
+    view: Any  # once the phase had run
+    facts: list[Any]
+    since: tuple[Section, ...]  # what was hidden then, and has been told later
+
+
+def find(sitting: Sitting, prompt: str, replay: int | None) -> Clock | None:
+    """A phase that has been played: its last playing, unless `replay` names another."""
+    played = [clock for clock in history.played(sitting) if clock.prompt == prompt]
+    return next((clock for clock in reversed(played) if replay in (None, clock.replay)), None)
+
+
+def chapter(sitting: Sitting, clock: Clock, viewer: str) -> Chapter:
+    rules = sitting.rules
+    view, facts = history.result(sitting, clock, viewer)
+    replays = sitting.clocks(Clock.prompt == clock.prompt, Clock.replay > clock.replay)
+    until = replays[0].opened_position if replays else sitting.game.head
+    later = sitting.facts(viewer, clock.closed_position or until, until)
+    revealed = rules.revealed(clock.prompt, later)
+    return Chapter(view, facts, rules.report(view, revealed).news if revealed else ())
+
+
+def before(sitting: Sitting, clock: Clock, viewer: str) -> Any:
+    """The view as the phase opened."""
+    return sitting.rules.view(sitting.state_at(clock.opened_position), viewer)
+
+
+def standings(sitting: Sitting, viewer: str) -> list[Standings]:
+    """For each period, the count as the viewer last saw it."""
+    views = [*(before(sitting, clock, viewer) for clock in sitting.clocks()), sitting.view(viewer)]
+    counts = filter(None, map(sitting.rules.standings, views))
+    return list({count.period: count for count in counts}.values())

@@ -1,0 +1,41 @@
+"""A seat's press, sorted into conversations by what that seat can see of each message."""
+
+from collections.abc import Iterable
+
+from gm.service import press
+from gm.service.press import Message
+from gm.service.sitting import Sitting
+from gm.store.tables import Seat
+
+EVERYONE = "everyone"
+UNSIGNED = "unsigned"  # grey press, which must not be filed under its sender, and answers to it
+
+
+def key(sitting: Sitting, seat: Seat, message: Message) -> str:
+    if message.broadcast:
+        return EVERYONE
+    if message.sender is None or not message.recipients:
+        return UNSIGNED
+    return key_of(sitting, seat, (message.sender, *message.recipients))
+
+
+def key_of(sitting: Sitting, seat: Seat, names: Iterable[str]) -> str:
+    others = set(names) - {seat.name}
+    return "+".join(name.lower() for name in sitting.seats if name in others)
+
+
+def members(sitting: Sitting, seat: Seat, named: str) -> list[str] | None:
+    """The others in a conversation, or None if there can be no such conversation."""
+    if named in (EVERYONE, UNSIGNED):
+        return []
+    names = [name for name in sitting.seats if name.lower() in named.split("+")]
+    return names if names and key_of(sitting, seat, names) == named else None
+
+
+def of_seat(sitting: Sitting, seat: Seat) -> dict[str, list[Message]]:
+    """The one with the latest message comes first."""
+    found: dict[str, list[Message]] = {}
+    for message in press.messages(sitting, seat):
+        named = key(sitting, seat, message)
+        found[named] = [*found.pop(named, []), message]
+    return dict(reversed(found.items()))

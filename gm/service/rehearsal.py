@@ -1,0 +1,71 @@
+"""The sandbox: a game made of one viewer's view, in which that viewer orders for every seat."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from gm.games.api import GM, AnyRuleset, Refusal, Setting, facts_for
+from gm.games.dice import Dice
+from gm.service.judge import Declined
+
+MOST_TURNS = 20
+MOST_EMPTY_PHASES = 5
+
+
+class Rehearsal:
+    def __init__(self, rules: AnyRuleset, view: Any, options: Mapping[str, Setting]) -> None:
+        """Raises SetupError if no game can be made of the view."""
+        self.rules = rules
+        self.dice = Dice("sandbox")  # never the game's own, which would foretell its draws
+        self.state = rules.imagine(view, options, self.dice)
+        self.facts: list[Any] = []  # of the last turn
+
+    def views(self) -> dict[str, Any]:
+        seats = self.rules.in_play(self.rules.view(self.state, GM))
+        return {seat: self.rules.view(self.state, seat) for seat in seats}
+
+    def by_seat(self, lines: Sequence[str]) -> list[tuple[str, str]]:
+        """Each line's seat and order. A line with no "Seat:" goes to whoever could give it."""
+        views = self.views()
+        names = {seat.lower(): seat for seat in views}
+        found = []
+        for line in lines:
+            name, colon, rest = line.partition(":")
+            if colon and name.strip().lower() in names:
+                found.append((names[name.strip().lower()], rest.strip()))
+            else:
+                able = [s for s, view in views.items() if self.rules.check(view, [line]).accepted]
+                found.append((able[0] if len(able) == 1 else "", line))
+        return found
+
+    def play(self, lines: Sequence[str]) -> list[Refusal]:
+        """Play the open phase, unless a line is refused."""
+        rules, state = self.rules, self.state
+        if not rules.open_prompts(state):
+            raise Declined("This trial game is over. Go back a phase, or start again.")
+        given = self.by_seat(lines)
+        refused = [nobodys(line) for seat, line in given if not seat]
+        for seat in self.views():
+            for batch in rules.batches([line for owner, line in given if owner == seat]):
+                receipt = rules.check(rules.view(state, seat), batch)
+                refused += receipt.refused
+                if receipt.accepted:
+                    state = rules.submit(state, seat, receipt.accepted, self.dice).state
+        if not refused:
+            self._close(state)
+        return refused
+
+    def _close(self, state: Any) -> None:
+        """Then go past phases with nothing to order, which only keep a real game's secrets."""
+        self.facts = []
+        for count in range(MOST_EMPTY_PHASES):
+            prompts = self.rules.prompts(state)
+            if not prompts or (count and prompts[0].asked):
+                break
+            step = self.rules.close(state, prompts[0].id, self.dice)
+            state = step.state
+            self.facts += facts_for(step.events, GM)
+        self.state = state
+
+
+def nobodys(line: str) -> Refusal:
+    return Refusal(line, "ambiguous", "put the name of whoever gives it first, and a colon")

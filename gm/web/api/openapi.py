@@ -1,0 +1,80 @@
+"""The API's description, made from the same declarations that route it."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+import msgspec
+
+from gm.web.api.shapes import Error
+
+JSON = "application/json"
+REFUSALS = {
+    "400": "The request cannot be read or met. Nothing was done.",
+    "401": "The token is missing or revoked.",
+    "403": "The GM's seat gives no orders.",
+    "404": "There is no such phase.",
+    "409": "The phase that was named is not the open one. Nothing was filed.",
+}
+
+
+@dataclass(frozen=True)
+class Operation:
+    name: str
+    method: str
+    path: str
+    summary: str
+    gives: Any  # a shape, or a media type
+    takes: Any = None
+    query: tuple[str, ...] = ()
+    refusals: tuple[str, ...] = ()
+
+
+def document(operations: list[Operation], server: str) -> dict[str, Any]:
+    named = [shape for op in operations for shape in (op.gives, op.takes)]
+    shapes = [Error, *(shape for shape in named if isinstance(shape, type))]
+    refs, schemas = msgspec.json.schema_components(
+        shapes, ref_template="#/components/schemas/{name}"
+    )
+    content = {shape: {JSON: {"schema": ref}} for shape, ref in zip(shapes, refs, strict=True)}
+    paths: dict[str, dict[str, Any]] = {}
+    for op in operations:
+        path = re.sub(r"<(\w+)>", r"{\1}", op.path)
+        paths.setdefault(path, {})[op.method.lower()] = _operation(op, content)
+    return {
+        "openapi": "3.1.0",
+        "info": {"title": "Fogpost", "version": "1", "description": "A token plays one seat."},
+        "servers": [{"url": server}],
+        "security": [{"token": []}],
+        "paths": paths,
+        "components": {
+            "schemas": schemas,
+            "securitySchemes": {"token": {"type": "http", "scheme": "bearer"}},
+        },
+    }
+
+
+def _operation(op: Operation, content: dict[Any, Any]) -> dict[str, Any]:
+    places = dict.fromkeys(op.query, "query") | dict.fromkeys(
+        re.findall(r"<(\w+)>", op.path), "path"
+    )
+    refusals = sorted({"401", *op.refusals, *["400"] * bool(op.takes)})
+    described = {
+        "operationId": op.name,
+        "summary": op.summary,
+        "parameters": [
+            {
+                "name": name,
+                "in": place,
+                "required": place == "path",
+                "schema": {"type": "integer" if name == "replay" else "string"},
+            }
+            for name, place in places.items()
+        ],
+        "responses": {
+            "200": {"description": "Done.", "content": content.get(op.gives) or {op.gives: {}}},
+            **{no: {"description": REFUSALS[no], "content": content[Error]} for no in refusals},
+        },
+    }
+    body = {"requestBody": {"required": True, "content": content[op.takes]}} if op.takes else {}
+    return described | body

@@ -1,0 +1,96 @@
+"""What the API takes and gives. The OpenAPI document is made from these."""
+
+from datetime import datetime
+from typing import Any
+
+from msgspec import Struct
+
+from gm.games.api import Refusal, Report, Section, Standings
+from gm.service.press import Message
+from gm.web.status import File, Phase
+
+
+class Error(Struct):
+    error: str
+
+
+class View(Struct):
+    """`position` has the ruleset's own form. `file` is null for a seat that gives no orders."""
+
+    game: str
+    ruleset: str
+    options: dict[str, Any]
+    seat: str
+    status: str
+    phase: Phase
+    position: dict[str, Any]
+    report: Report
+    file: File | None
+
+
+class Legal(Struct):
+    phase: str
+    replay: int
+    orders: list[str]
+
+
+class Lines(Struct, forbid_unknown_fields=True):
+    orders: list[str]
+
+
+class Orders(Struct, forbid_unknown_fields=True):
+    """`ready` is true to let the phase run early, and false to make it wait."""
+
+    phase: str
+    replay: int
+    orders: list[str] = []
+    ready: bool | None = None
+
+
+class Receipt(Struct):
+    """`standing` is all that is on file after these orders."""
+
+    accepted: list[str]
+    refused: list[Refusal]
+    warnings: list[str]
+    notes: list[str]
+    standing: list[str]
+
+
+class Filed(Receipt):
+    ready: bool
+
+
+class Press(Struct):
+    messages: list[Message]
+
+
+class Letter(Struct, forbid_unknown_fields=True):
+    """Give one of `to`, `broadcast` and `answering`, the handle of a message that you got."""
+
+    text: str
+    to: list[str] = []
+    broadcast: bool = False
+    answering: str | None = None
+    grey: bool | None = None
+
+
+class Played(Struct):
+    id: str
+    replay: int
+    title: str
+    closed_at: datetime | None
+
+
+class History(Struct):
+    phases: list[Played]
+    standings: list[Standings]
+
+
+class Chapter(Struct):
+    """`position` and `report` are as you saw them once it had run; `since` came to light later."""
+
+    phase: Played
+    position: dict[str, Any]
+    report: Report
+    since: list[Section]

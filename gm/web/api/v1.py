@@ -1,0 +1,210 @@
+"""The API's routes. A bearer token names the seat; cookies count for nothing here."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import msgspec
+from flask import Blueprint, Response, abort, request
+
+from gm.service import annals, api_keys, counter, history, orders, press
+from gm.service.judge import Declined, Desk
+from gm.service.sitting import Sitting, viewer_of
+from gm.store.tables import Clock
+from gm.web import history as pages
+from gm.web import layout, status, visits
+from gm.web.api import openapi, shapes
+from gm.web.api.openapi import Operation
+from gm.web.visits import Visit
+
+PREFIX = "/api/v1"
+routes = Blueprint("api", __name__, url_prefix=PREFIX)
+OPERATIONS: list[Operation] = []
+
+Handler = Callable[..., Any]
+
+
+def _operation(line: str, summary: str, gives: Any, **more: Any) -> Callable[[Handler], Handler]:
+    def declare(handler: Handler) -> Handler:
+        method, path = line.split()
+        op = Operation(handler.__name__, method, path, summary, gives, **more)
+
+        def answer(**arguments: str) -> Response:
+            result = handler(**arguments)
+            return result if isinstance(result, Response) else layout.as_json(result)
+
+        OPERATIONS.append(op)
+        routes.add_url_rule(path, op.name, answer, methods=[method])
+        return handler
+
+    return declare
+
+
+def _admit(desk: Desk) -> Visit:
+    scheme, _, token = request.headers.get("Authorization", "").partition(" ")
+    found = api_keys.seat_for(desk, token.strip()) if scheme.lower() == "bearer" else None
+    if found is None:
+        abort(401, 'Send "Authorization: Bearer" and a token from your seat\'s page on the site.')
+    sitting = Sitting(desk, found.game_id)
+    seat = sitting.seats[found.name]
+    return Visit(sitting, seat.name.lower(), viewer_of(seat), seat)
+
+
+@contextmanager
+def _reading() -> Iterator[Visit]:
+    with visits.judge().reading() as desk:
+        yield _admit(desk)
+
+
+@contextmanager
+def _writing() -> Iterator[Visit]:
+    with _reading():
+        request.get_data()  # a slow sender must not hold the lock
+    visits.let_earlier_things_happen()
+    with visits.judge().writing() as desk:
+        yield _admit(desk)
+
+
+def _body(shape: Any) -> Any:
+    try:
+        return msgspec.json.decode(request.get_data(), type=shape)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise Declined(f"The request's JSON cannot be read: {error}.") from error
+
+
+def _played(clock: Clock) -> shapes.Played:
+    return shapes.Played(clock.prompt, clock.replay, clock.title, clock.closed_at)
+
+
+@routes.get("/openapi.json")
+def description() -> Response:
+    server = visits.judge().settings.base_url + PREFIX
+    return layout.as_json(openapi.document(OPERATIONS, server))
+
+
+@_operation("GET /view", "The game as your seat sees it, and what it has on file", shapes.View)
+def view() -> shapes.View:
+    with _reading() as visit:
+        game, rules = visit.sitting.game, visit.sitting.rules
+        seen, facts = history.latest(visit.sitting, visit.viewer)
+        return shapes.View(
+            game=game.name,
+            ruleset=game.ruleset,
+            options=game.options,
+            seat=visit.own_seat().name,
+            status=game.status,
+            phase=status.phase(visit),
+            position=rules.position(seen),
+            report=rules.report(seen, facts),
+            file=status.file(visit),
+        )
+
+
+@_operation("GET /legal-orders", "Every order that your view allows", shapes.Legal)
+def legal_orders() -> shapes.Legal:
+    with _reading() as visit:
+        phase, legal = status.phase(visit), visit.sitting.rules.legal(visit.view())
+    return shapes.Legal(phase.id, phase.replay, [str(order) for order in legal])
+
+
+@_operation(
+    "POST /check",
+    "The receipt that orders would get. Nothing is filed",
+    shapes.Receipt,
+    takes=shapes.Lines,
+    refusals=("403",),
+)
+def check() -> shapes.Receipt:
+    with _reading() as visit:
+        visit.playing_seat()
+        rules, seen = visit.sitting.rules, visit.view()
+    receipt = rules.check(seen, counter.lines_of("\n".join(_body(shapes.Lines).orders)))
+    return shapes.Receipt(
+        accepted=[str(order) for order in receipt.accepted],
+        refused=list(receipt.refused),
+        warnings=list(receipt.warnings),
+        notes=list(receipt.notes),
+        standing=[str(order) for order in receipt.standing],
+    )
+
+
+@_operation(
+    "POST /orders",
+    "File orders for the open phase, say whether you are ready, or both",
+    shapes.Filed,
+    takes=shapes.Orders,
+    refusals=("403", "409"),
+)
+def submit() -> shapes.Filed:
+    with _writing() as visit:
+        sitting, seat, sent = visit.sitting, visit.playing_seat(), _body(shapes.Orders)
+        counter.open_clock(sitting, seat, sent.phase, sent.replay)
+        done = counter.hand_in(sitting, seat, counter.lines_of("\n".join(sent.orders)), sent.ready)
+        file = status.file(visit)
+        return shapes.Filed(
+            accepted=done.accepted,
+            refused=done.refused,
+            warnings=done.warnings,
+            notes=done.notes,
+            standing=orders.on_file(sitting, seat),
+            ready=bool(file and file.ready),
+        )
+
+
+@_operation("GET /press", "All that your seat sent or got, oldest first", shapes.Press)
+def read_press() -> shapes.Press:
+    with _reading() as visit:
+        return shapes.Press(press.messages(visit.sitting, visit.own_seat()))
+
+
+@_operation("POST /press", "Send press", press.Message, takes=shapes.Letter)
+def send_press() -> press.Message:
+    with _writing() as visit:
+        sitting, seat, letter = visit.sitting, visit.own_seat(), _body(shapes.Letter)
+        if sum(map(bool, (letter.to, letter.broadcast, letter.answering))) != 1:
+            raise Declined('This press was not sent: give one of "to", "broadcast", "answering".')
+        answering = press.received(sitting, seat, letter.answering) if letter.answering else None
+        return press.send(
+            sitting, seat, letter.to, letter.text, letter.broadcast, letter.grey, answering
+        )
+
+
+@_operation("GET /history", "The phases played, and the scores as you saw them", shapes.History)
+def list_history() -> shapes.History:
+    with _reading() as visit:
+        played = [_played(clock) for clock in history.played(visit.sitting)]
+        return shapes.History(played, annals.standings(visit.sitting, visit.viewer))
+
+
+@_operation(
+    "GET /history/<phase>",
+    "One phase as you saw it, and what has come to light since",
+    shapes.Chapter,
+    query=("replay",),
+    refusals=("404",),
+)
+def read_history(phase: str) -> shapes.Chapter:
+    with _reading() as visit:
+        rules, clock = visit.sitting.rules, pages.played(visit, phase)
+        chapter = annals.chapter(visit.sitting, clock, visit.viewer)
+    report = rules.report(chapter.view, chapter.facts)
+    return shapes.Chapter(_played(clock), rules.position(chapter.view), report, list(chapter.since))
+
+
+def _map(kind: str) -> Response:
+    with _reading() as visit:
+        ruleset, (seen, facts) = visit.sitting.game.ruleset, pages.shown(visit)
+    return pages.picture(ruleset, seen, facts, kind)
+
+
+_OF_A_PHASE = {"query": ("phase", "replay"), "refusals": ("404",)}
+
+
+@_operation("GET /map.svg", "Your map, now or after a phase", "image/svg+xml", **_OF_A_PHASE)
+def map_svg() -> Response:
+    return _map("svg")
+
+
+@_operation("GET /map.png", "Your map, now or after a phase", "image/png", **_OF_A_PHASE)
+def map_png() -> Response:
+    return _map("png")

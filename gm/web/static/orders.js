@@ -1,0 +1,141 @@
+"use strict";
+// The order form: taps write lines, the judge checks them, and unsent ones outlive the page.
+
+(() => {
+  const form = document.getElementById("order-form");
+  const box = form.elements.orders;
+  const [verdicts, alerts, send] = ["checked", "alerts", "send"].map((id) => document.getElementById(id));
+  const key = form.dataset.draft; // the sandbox has none
+  const phase = `${form.elements.phase.value} ${form.elements.replay.value}`;
+  const slots = new Map(); // of lines that hold one order
+  let picker, filed = [], timer, asked = 0, kept = true, leaving = false;
+
+  const lines = () => box.value.split("\n").map((line) => line.trim()).filter(Boolean);
+
+  function write(changed) {
+    box.value = changed.map((line) => `${line}\n`).join("");
+    edited(0);
+  }
+
+  // A submission replaces a whole slot, so a tap that adds to one must repeat what is on file there.
+  function add({ line, slot, joins = "replaces" }) {
+    const inSlot = (other) => slot && slots.get(other) === slot;
+    const drafted = lines().filter(inSlot), rest = lines().filter((other) => !inSlot(other));
+    const onFile = filed.filter((order) => slot && order.slot === slot).map((order) => order.line);
+    const earlier = drafted.length ? drafted : onFile;
+    let fresh = joins === "adds" ? [...earlier, line] : [line];
+    const list = earlier.at(-1), word = line.split(" ").at(-1);
+    if (joins === "extends" && lists.has(list)) fresh = [list.split(/[ ,]+/).includes(word) ? list : `${list}, ${word}`];
+    for (const each of fresh) slots.set(each, slot);
+    if (joins === "extends") lists.add(fresh[0]);
+    write([...rest, ...fresh]);
+  }
+  const lists = new Set(); // lines that a tap may extend
+
+  function learn(text, order) {
+    slots.set(text, order.slot);
+    if (order.joins === "extends") lists.add(text);
+  }
+
+  function edited(delay) {
+    const count = lines().length;
+    box.rows = Math.min(Math.max(box.value.split("\n").length, 3), 14);
+    if (key) {
+      kept = drafts.set(key, count ? { phase, title: form.dataset.title, text: box.value } : null);
+      form.classList.toggle("drafting", count > 0);
+      send.textContent = count ? `Send ${count} order${count > 1 ? "s" : ""}` : "Send orders";
+      for (const other of form.querySelectorAll("[data-sending]")) {
+        other.dataset.plain ??= other.textContent;
+        other.textContent = count ? other.dataset.sending : other.dataset.plain;
+      }
+    }
+    asked += 1;
+    clearTimeout(timer);
+    timer = setTimeout(check, delay);
+  }
+
+  async function check() {
+    const body = new URLSearchParams(new FormData(form)), mine = ++asked;
+    if (!picker) body.set("menu", "");
+    let draft;
+    try {
+      const answer = await fetch(form.dataset.check, { method: "POST", body, headers: { Accept: "application/json" } });
+      draft = await answer.json();
+    } catch {
+      draft = { error: "The judge cannot be reached, so these lines are not checked yet." };
+      clearTimeout(timer);
+      timer = setTimeout(check, 5000);
+    }
+    if (mine !== asked) return;
+    if (draft.error) return verdicts.replaceChildren(make("li", { className: "warn" }, draft.error));
+    if (key && draft.seen !== form.dataset.seen && outdated(draft.seen)) return;
+    filed = draft.filed;
+    for (const order of filed) learn(order.line, order);
+    for (const { text, orders } of draft.lines) if (orders.length === 1) learn(text, orders[0]);
+    picker ??= startPicker(draft.menu, add);
+    picker.markOrdered(draft.standing.map((order) => order.places?.[0]?.split("/")[0]).filter(Boolean));
+    board?.draw(draft.standing);
+    const remark = (className) => (text) => make("li", { className }, text);
+    const remarks = !draft.lines.length ? [] : [
+      ...draft.warnings.map(remark("warn")),
+      ...draft.notes.map(remark("muted")),
+      ...(draft.replaced.length ? [remark("muted")(`Sending takes off the file: ${draft.replaced.join("; ")}.`)] : []),
+    ];
+    verdicts.replaceChildren(...draft.lines.map(verdict), ...remarks);
+  }
+
+  function verdict({ text, orders, problem, suggestions }, at) {
+    const swap = (...others) => () => {
+      const now = lines();
+      if (now[at] !== text) return;
+      now.splice(at, 1, ...others);
+      write(now);
+    };
+    const said = make("span", {}, make("code", {}, orders.map((order) => order.line).join("; ") || text));
+    if (problem) said.append(make("small", {}, problem), ...suggestions.map((line) => button(line, swap(line))));
+    const remove = button("Remove", swap(), "quiet");
+    remove.ariaLabel = `Remove ${text}`;
+    return make("li", { className: problem ? "wrong" : "right" }, said, remove);
+  }
+
+  // Mail, another device or the deadline has changed what this page shows. True if it is past use.
+  function outdated(seen) {
+    const samePhase = seen.startsWith(`${phase} `);
+    const idle = !picker?.busy() && document.activeElement !== box && !document.getElementById("receipt");
+    if (idle && (!lines().length || (samePhase && kept))) {
+      location.replace(form.action);
+      return true;
+    }
+    const what = samePhase ? "What the judge has on file has changed." : `${form.dataset.title} is over.`;
+    document.getElementById("outdated")?.remove();
+    alerts.append(make("p", { className: "note warn", id: "outdated" }, `${what} `, make("a", { href: form.action }, "Show how things stand.")));
+    if (!samePhase) verdicts.replaceChildren(make("li", { className: "warn" }, `${what} Sending will not file these.`));
+    return !samePhase;
+  }
+
+  // Text typed for an earlier phase is offered back, and never slipped into this one.
+  function restore() {
+    const saved = "answered" in form.dataset ? null : drafts.get(key), oldKey = `${key} earlier`;
+    if (saved?.phase === phase) box.value ||= saved.text;
+    else if (saved) drafts.set(oldKey, saved);
+    const old = drafts.get(oldKey);
+    if (!old) return;
+    const close = () => { drafts.set(oldKey, null); note.remove(); };
+    const use = () => { write([...lines(), ...old.text.trim().split("\n")]); close(); };
+    const note = make("div", { className: "note warn" },
+      `You wrote these for ${old.title}, and this device did not see them filed:`, make("pre", {}, old.text),
+      make("div", { className: "buttons" }, button("Put them in the form", use), button("Discard them", close)));
+    alerts.append(note);
+  }
+
+  if (key) {
+    restore();
+    const look = () => document.hidden || check();
+    document.addEventListener("visibilitychange", look);
+    setInterval(look, 60_000);
+    form.addEventListener("submit", () => { leaving = true; });
+    addEventListener("beforeunload", (event) => !kept && !leaving && lines().length && event.preventDefault());
+  }
+  box.addEventListener("input", () => edited(300));
+  edited(0);
+})();

@@ -1,0 +1,99 @@
+"use strict";
+// Walks the judge's tree of legal taps. It knows no rule of any game.
+
+function startPicker(menu, onOrder) {
+  const panel = document.querySelector(".picker");
+  const [question, back, cancel] = ["question", "back", "cancel"].map((id) => document.getElementById(id));
+  const options = panel.querySelector(".options");
+  const root = { tap: {}, next: menu };
+  let trail = [root];
+  let ordered = new Set();
+
+  const here = () => trail.at(-1);
+  const spacesOf = (branches) => branches.map((branch) => branch.tap.space).filter(Boolean);
+
+  // What a tap on the map can mean now, each as the steps that it takes.
+  function ways() {
+    const found = new Map();
+    for (const branch of here().next) {
+      if (branch.tap.space) found.set(branch.tap.space, [branch]);
+      if (branch.tap.role !== "usual") continue;
+      for (const then of branch.next) found.set(then.tap.space, [branch, then]);
+    }
+    return found;
+  }
+
+  function take(...steps) {
+    let last = steps.at(-1);
+    while (last.next?.length === 1 && last.next[0].tap.role === "detail") last = last.next[0];
+    if (last.order) {
+      trail = [root];
+      onOrder(last.order);
+      return show(`Added ${last.order.line}`);
+    }
+    trail.push({ ...last, tap: steps.at(-1).tap });
+    show();
+  }
+
+  function words(atRoot, open) {
+    if (atRoot) return open.length ? "Tap a ringed space, or choose here." : "You can also:";
+    const { label, asks } = here().tap;
+    const usual = here().next.find((branch) => branch.tap.role === "usual");
+    if (usual) return `${label}: tap where to ${usual.tap.label.toLowerCase()}, or choose.`;
+    return asks ?? `${label}: choose one.`;
+  }
+
+  function show(news, keepView) {
+    const atRoot = trail.length === 1, open = [...ways().keys()], chosen = spacesOf(trail);
+    const hadFocus = panel.contains(document.activeElement);
+    question.textContent = news ?? words(atRoot, open);
+    back.hidden = trail.length < 3;
+    cancel.hidden = atRoot;
+    const branches = [...here().next];
+    if (branches.every((branch) => branch.tap.space)) branches.sort((a, b) => a.tap.label.localeCompare(b.tap.label));
+    options.replaceChildren(...branches.map((branch) => {
+      const option = button(branch.tap.label, () => take(branch));
+      if (atRoot) option.dataset.space = branch.tap.space ?? "";
+      return option;
+    }));
+    options.scrollTo(0, 0);
+    tick();
+    panel.classList.toggle("busy", !atRoot);
+    if (hadFocus) question.focus({ preventScroll: true });
+    board?.offer(open, chosen, atRoot);
+    if (!keepView && open.length) board?.frame([...open, ...chosen]);
+  }
+
+  function tick() {
+    for (const option of options.children) option.classList.toggle("done", ordered.has(option.dataset.space));
+  }
+
+  function reset() {
+    trail = [root];
+    show();
+  }
+
+  back.onclick = () => { trail.pop(); show(); };
+  cancel.onclick = reset;
+  document.addEventListener("keydown", (event) => event.key === "Escape" && trail.length > 1 && reset());
+  board?.svg.addEventListener("click", (event) => {
+    const found = ways(), space = board.tapped(event, [...found.keys()]);
+    if (found.has(space)) return take(...found.get(space));
+    const another = trail.length === 2 && menu.find((branch) => space && branch.tap.space === space);
+    if (another && space !== here().tap.space) {
+      trail = [root];
+      take(another);
+    } else if (another) reset();
+    else if (space) show(`Not there. ${words(trail.length === 1, [...found.keys()])}`, true);
+  });
+  panel.hidden = !menu.length;
+  show();
+
+  return {
+    busy: () => trail.length > 1,
+    markOrdered(spaces) {
+      ordered = new Set(spaces);
+      tick();
+    },
+  };
+}

@@ -1,0 +1,37 @@
+"""A seat's API tokens."""
+
+from flask import Blueprint, flash, redirect, render_template, request
+from flask.typing import ResponseReturnValue
+
+from gm.service import api_keys
+from gm.service.judge import Declined
+from gm.web import layout, visits
+
+routes = Blueprint("tokens", __name__, url_prefix="/games/<slug>/<name>/tokens")
+
+
+@routes.get("")
+def index(slug: str, name: str) -> str:
+    return _page(slug, name)
+
+
+def _page(slug: str, name: str, token: str = "", problem: str = "") -> str:
+    with visits.reading(slug, name) as visit:
+        place, keys = layout.place(visit), api_keys.of_seat(visit.sitting.desk, visit.own_seat())
+    listed = [(api_keys.handle(key), key.label, key.created_at) for key in keys]
+    return render_template("tokens.html", place=place, keys=listed, token=token, problem=problem)
+
+
+@routes.post("")
+def change(slug: str, name: str) -> ResponseReturnValue:
+    try:
+        with visits.writing(slug, name) as visit:
+            desk, seat = visit.sitting.desk, visit.own_seat()
+            if "revoke" in request.form:
+                api_keys.revoke(desk, seat, request.form["revoke"])
+                flash("That token no longer works.")
+                return redirect(layout.place(visit).url("tokens.index"), 303)
+            token = api_keys.create(desk, seat, request.form.get("label", ""))
+    except Declined as no:
+        return _page(slug, name, problem=str(no)), 400
+    return _page(slug, name, token)
