@@ -95,7 +95,7 @@ def make_app(judge: Judge, stopping: Callable[[], bool] = lambda: False) -> Cele
     @app.task(name="fogpost.resolve", shared=False)
     def resolve(game_id: int) -> None:
         with judge.reading() as desk:
-            stale = polls.is_stale(desk)
+            stale = polls.is_stale(desk, game_id)
         # If a poll is under way, its end wakes the worker for this game again.
         if not stale or (not stopping() and polling.poll(judge)):
             phases.tend(judge, game_id)

@@ -23,7 +23,7 @@ _HEADERS = (
     "BODY.PEEK[HEADER.FIELDS (FROM TO CC DELIVERED-TO X-ORIGINAL-TO X-DELIVERED-TO ENVELOPE-TO"
     " SUBJECT MESSAGE-ID CONTENT-TYPE AUTO-SUBMITTED RETURN-PATH X-FAILED-RECIPIENTS)]"
 )
-_SPAM = re.compile(r"(?:.*[./])?(?:spam|junk(?: e-?mail| mail)?|bulk(?: mail)?)", re.I)
+_SPAM = re.compile(r"(?:INBOX[./])?(?:spam|junk(?: e-?mail| mail)?|bulk(?: mail)?)", re.I)
 _AT_ONCE = 200
 
 

@@ -88,16 +88,12 @@ def by_text(desk: Desk, raw: bytes) -> bool:
     player = accounts.find(desk, letter.sender)
     if player and lobby.seats_of(desk, player) and _gives_orders(parsed):
         return True
-    return _only_asks(parsed) and _names_judge(letter, games)
+    asks = any(permission(command) is Permission.ANYONE for command in parsed.commands)
+    return asks and _names_judge(letter, games)
 
 
 def _gives_orders(parsed: Parsed) -> bool:
     return any(isinstance(c, kinds.Orders) and c.lines for c in parsed.commands)
-
-
-def _only_asks(parsed: Parsed) -> bool:
-    open_to_all = [permission(command) is Permission.ANYONE for command in parsed.commands]
-    return bool(open_to_all) and all(open_to_all) and not parsed.chat and not parsed.problems
 
 
 def _names_judge(letter: Letter, games: set[str]) -> bool:

@@ -50,7 +50,8 @@ def _may_send(judge: Judge) -> bool:
         why = outbox.pause(desk)
     if why:
         with judge.writing() as desk:
-            holdups.mark_waiting_mail(desk, why)
+            if count := holdups.mark_waiting_mail(desk, why):
+                log.warning("%d more mails are kept, and wait: %s", count, why)
     return not why
 
 

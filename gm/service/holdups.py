@@ -13,9 +13,10 @@ from gm.store.tables import Clock, Outbox
 HELD = "Held up: "
 
 
-def mark_waiting_mail(desk: Desk, why: str) -> None:
+def mark_waiting_mail(desk: Desk, why: str) -> int:
+    """Returns how many were not marked before."""
     untried = (col(Outbox.due_at) <= desk.now, col(Outbox.failure) == "")
-    desk.db.exec(update(Outbox).where(*untried).values(failure=HELD + why))
+    return desk.db.exec(update(Outbox).where(*untried).values(failure=HELD + why)).rowcount
 
 
 def is_held_up(desk: Desk, clock: Clock) -> bool:

@@ -29,12 +29,15 @@ def is_due(desk: Desk) -> bool:
     return _phase_waits(desk, last.at)
 
 
-def is_stale(desk: Desk) -> bool:
+def is_stale(desk: Desk, game_id: int) -> bool:
     """Whether to poll before a phase runs early, in case somebody has just changed their mind."""
-    if not desk.settings.imap_url or troubles.current(desk, troubles.MAILBOX):
+    if not desk.settings.imap_url or troubles.mailbox_is_down(desk):
         return False
     last = desk.pulse(deadlines.POLL)
-    return last is None or desk.now - last.at > FRESH
+    if last and desk.now - last.at <= FRESH:
+        return False
+    early = (Clock.game_id == game_id, col(Clock.due_at) <= desk.now, Clock.deadline > desk.now)
+    return desk.db.exec(select(Clock.id).where(*early)).first() is not None
 
 
 def _phase_waits(desk: Desk, polled: datetime) -> bool:
@@ -59,7 +62,7 @@ def failed(judge: Judge, why: str) -> None:
         waited_for = _phase_waits(desk, last.at if last else trouble.since)
         patience = timedelta(seconds=desk.settings.outage_seconds) if waited_for else LONG_OUTAGE
         if down >= patience and trouble.tries >= FEWEST_TRIES and not trouble.told:
-            log.error("The mailbox still cannot be read, so phases wait past their deadlines")
+            log.error("The mailbox still cannot be read, so all phases wait")
             _tell_gms(desk, why)
             trouble.told = True
             troubles.save(desk, troubles.MAILBOX, trouble)
@@ -68,7 +71,7 @@ def failed(judge: Judge, why: str) -> None:
 def _tell_gms(desk: Desk, why: str) -> None:
     lead = (
         "The judge cannot read its mailbox. Players' mail waits there and is not lost, and no"
-        " phase closes at its deadline until that mail has been read.",
+        " phase closes until that mail has been read.",
         f"Please ask the host to run: fogpost doctor. The fault: {why}",
     )
     gms = select(Player.address).join(Seat).join(Game)

@@ -28,6 +28,10 @@ def current(desk: Desk, name: str) -> Trouble | None:
     return msgspec.json.decode(pulse.value, type=Trouble) if pulse else None
 
 
+def mailbox_is_down(desk: Desk) -> bool:
+    return bool(desk.settings.imap_url) and desk.pulse(MAILBOX) is not None
+
+
 def save(desk: Desk, name: str, trouble: Trouble) -> None:
     desk.set_pulse(name, desk.now, as_json(trouble))
 

@@ -1,0 +1,94 @@
+import smtplib
+
+import pytest
+from click.testing import CliRunner
+
+from gm.cli import main
+from tests.support.dovecot import PASSWORD, dovecot
+from tests.support.provider import Provider
+from tests.support.servers import Host, free_port
+
+
+@pytest.fixture(scope="module")
+def server():
+    with dovecot() as running:
+        yield running
+
+
+@pytest.fixture(autouse=True)
+def at_home(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def doctor(host, wait=60):
+    return CliRunner().invoke(main, ["doctor", "--wait", str(wait)], env=host.env)
+
+
+def passing_on(port):
+    def forward(recipient, raw):
+        with smtplib.SMTP("127.0.0.1", port(), "test", timeout=60) as smtp:
+            smtp.sendmail("judge@club.example", [recipient], raw)
+
+    return forward
+
+
+def test_what_setup_writes_passes(server):
+    box = server.account()
+    context = server.authority.server_context()
+    with Provider(
+        "smtps", context, box.user, forward=lambda _, raw: box.put(raw, "Unwanted")
+    ) as relay:
+        servers = (f"smtps://127.0.0.1:{relay.port}", f"127.0.0.1:{server.port}")
+        answers = "\n".join((box.user, "", *servers, "", PASSWORD, "", "", "", ""))
+        assert CliRunner().invoke(main, ["setup"], input=answers).exit_code == 0
+        result = CliRunner().invoke(
+            main, "doctor", env={"FOGPOST_CA_FILE": str(server.authority.file)}
+        )
+    assert result.exit_code == 0, result.output
+    assert "came back to Unwanted" in result.output and "+fogpost+" in relay.offered[0]
+
+
+@pytest.mark.parametrize("tokens", ["minus", "subject"])
+def test_it_listens_for_its_mail_itself(tmp_path, tokens):
+    with Provider(forward=passing_on(lambda: host.smtp_port)) as relay:
+        host = Host(tmp_path, smtp_url=relay.url, tokens=tokens, mail_server_id="mx.club.example")
+        result = doctor(host)
+    assert result.exit_code == 0 and "is not running" in result.output, result.output
+
+
+def test_a_running_judge_takes_the_mail_and_does_not_answer(tmp_path):
+    with Provider(forward=passing_on(lambda: host.smtp_port)) as relay:
+        host = Host(tmp_path, smtp_url=relay.url)
+        with host.serving():
+            result = doctor(host)
+    assert result.exit_code == 0 and "is not running" not in result.output, result.output
+    assert len(relay.mails) == 1
+
+
+def test_mail_that_does_not_come_back_gets_advice(tmp_path, server):
+    with Provider() as relay:
+        result = doctor(Host(tmp_path, smtp_url=relay.url, imap_url=server.account().url()), wait=0)
+    assert result.exit_code == 1
+    assert "did not come back" in result.output and "FOGPOST_TOKENS=subject" in result.output
+
+
+def test_every_fault_is_told_at_once_and_no_password(tmp_path, server):
+    with Provider(user="me") as relay:
+        host = Host(
+            tmp_path,
+            smtp_url=relay.url_with("hunter2"),
+            imap_url=server.account().url(password="hunter2"),
+            broker_url=f"redis://:hunter2@127.0.0.1:{free_port()}/0",
+            tokens="subject",
+        )
+        result = doctor(host)
+    assert result.exit_code == 1 and "hunter2" not in result.output
+    for name in ("SMTP_URL", "IMAP_URL", "BROKER_URL", "MAIL_SERVER_ID"):
+        assert f"FOGPOST_{name}" in result.output
+    assert "4 to mend" in result.output
+
+
+def test_a_host_with_no_settings_is_sent_to_setup():
+    env = {"FOGPOST_SMTP_BIND": f"127.0.0.1:{free_port()}"}
+    result = CliRunner().invoke(main, "doctor", env=env)
+    assert result.exit_code == 1 and "fogpost setup" in result.output

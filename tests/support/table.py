@@ -1,0 +1,91 @@
+"""Players of a game on a running `fogpost serve`, who keep count of all that they send."""
+
+import smtplib
+from collections import Counter
+
+from sqlmodel import col, select
+
+from gm.games.dice import Dice
+from gm.service.judge import Judge
+from gm.service.settings import Settings
+from gm.service.sitting import Sitting
+from gm.store.tables import Inbox, Outbox
+from tests.support.club import POWERS, address
+from tests.support.servers import eventually
+
+
+class Table:
+    def __init__(self, host, relay, people=("England", "France"), post=None, deadline="48h"):
+        self.host, self.relay, self.people = host, relay, people
+        self.post = post or self._by_smtp
+        self.sent, self.press = [], []
+        seats = [f"{power}={address(power) if power in people else 'bot'}" for power in POWERS]
+        plan = ["--ruleset", "diplomacy", "--gm", address("gm"), "--deadline", deadline, "--start"]
+        made = host.run("game", "create", "lantern", *seats, *plan)
+        assert made.returncode == 0, made.stderr
+        self._judge = Judge.open(Settings(_env_file=None, data_dir=host.env["FOGPOST_DATA_DIR"]))
+
+    def _by_smtp(self, mail):
+        with smtplib.SMTP("127.0.0.1", self.host.smtp_port, "test", timeout=60) as smtp:
+            smtp.send_message(mail)
+
+    def _read(self, look):
+        with self._judge.reading() as desk:
+            return look(desk)
+
+    def rows(self, query):
+        return self._read(lambda desk: desk.db.exec(query).all())
+
+    def phase(self):
+        return self._read(lambda desk: Sitting.named(desk, "lantern").clock_for(None).prompt)
+
+    def await_phase_after(self, phase):
+        eventually(lambda: self.phase() != phase, f"the end of {phase}")
+
+    def await_quiet(self):
+        unsent = select(Outbox.id).where(col(Outbox.due_at).is_not(None))
+        unread = select(Inbox.id).where(col(Inbox.read_at).is_(None))
+        eventually(lambda: not self.rows(unread) and not self.rows(unsent), "the judge to rest")
+
+    def write_turn(self):
+        """Each player's reply to their latest mail: a bot's orders, press, and "ready"."""
+        self.await_quiet()
+        replies = []
+        for seat, other in zip(self.people, (*self.people[1:], self.people[0]), strict=True):
+            orders = self._read(lambda desk, seat=seat: self._orders(desk, seat))
+            words = f"Greeting number {len(self.press)} of this game."
+            latest = [mail for mail in self.relay.to(address(seat)) if "press" not in mail.subject]
+            lines = [*orders, f"press to {other}", words, "endpress", "ready"]
+            replies.append(latest[-1].reply("\n".join(lines)))
+            self.sent.append((replies[-1], orders))
+            self.press.append((other, words))
+        return replies
+
+    def _orders(self, desk, seat):
+        sitting = Sitting.named(desk, "lantern")
+        return sitting.rules.bot(sitting.view(seat), Dice("0" * 64))
+
+    def play_turn(self):
+        phase = self.phase()
+        for reply in self.write_turn():
+            self.post(reply)
+        self.await_phase_after(phase)
+
+    def check(self, killed=False):
+        """Every mail was read once. After a kill, a mail may go out twice under its one id."""
+        eventually(lambda: len(self.rows(select(Inbox.id))) >= len(self.sent), "all the mail")
+        self.await_quiet()
+        assert self.rows(select(Inbox.outcome)) == ["acted"] * len(self.sent)
+        ids = Counter(mail.message["Message-ID"] for mail in self.relay.mails)
+        assert set(ids) == set(self.rows(select(Outbox.message_id)))
+        assert len(self.relay.mails) - len(ids) <= killed
+        mails = {mail.message["Message-ID"]: mail for mail in self.relay.mails}.values()
+        for reply, orders in self.sent:
+            [receipt] = [m for m in mails if m.message["In-Reply-To"] == reply["Message-ID"]]
+            assert all(order in receipt.text for order in orders), receipt.text
+        for seat, words in self.press:
+            assert [m.to for m in mails if "press" in m.subject and words in m.text] == [
+                address(seat)
+            ]
+        results = Counter((m.to, m.subject) for m in mails if "results" in m.subject)
+        assert set(results.values()) == {1}
