@@ -7,7 +7,17 @@ from sqlalchemy.exc import OperationalError
 from sqlmodel import col, select
 
 from gm.games.api import GM
-from gm.service import accounts, deadlines, holdups, orders, posts, readiness, receipts, steps
+from gm.service import (
+    accounts,
+    deadlines,
+    holdups,
+    orders,
+    posts,
+    readiness,
+    receipts,
+    steps,
+    troubles,
+)
 from gm.service.judge import Declined, Desk, Judge
 from gm.service.posts import Post
 from gm.service.sitting import Sitting
@@ -76,7 +86,7 @@ def _close_if_due(sitting: Sitting, clock: Clock, now: datetime) -> bool:
 
 def _has_all_mail(desk: Desk, until: datetime, polled: bool) -> bool:
     """Whether all that came in time has been read. After downtime, deadlines move first."""
-    if polled and not deadlines.was_listening(desk, until):
+    if troubles.mailbox_is_down(desk) or (polled and not deadlines.was_listening(desk, until)):
         return False
     unread = select(Inbox.id).where(col(Inbox.read_at).is_(None), Inbox.received_at <= until)
     return desk.db.exec(unread).first() is None
