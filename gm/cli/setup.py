@@ -102,7 +102,8 @@ def _interview() -> dict[str, str]:
     login = f"://{quote(user, safe='')}:{quote(password, safe='')}@"
     return {
         "address": address,
-        "personal_address": str(personal).lower(),
+        # Left unset for a sub-address, so that it does not outlive a change of address.
+        "personal_address": "" if "+" in address else str(personal).lower(),
         "smtp_url": provider.smtp.replace("://", login),
         "imap_url": provider.imap.replace("://", login),
         "tokens": "plus" if plus else "subject",

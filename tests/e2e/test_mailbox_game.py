@@ -48,6 +48,7 @@ def test_two_years_with_press_and_a_restart_through_a_personal_mailbox(tmp_path)
                 post(reply)
             with host.serving():
                 table.await_phase_after(phase)
+                table.await_quiet()
                 while "1903" not in table.phase():
                     table.play_turn()
                 table.check()

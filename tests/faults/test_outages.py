@@ -55,7 +55,7 @@ def test_redis_is_emptied_and_then_restarted(tmp_path):
                         table.post(reply)
                         client.flushall()
                 table.await_phase_after("S1901M")
-                phase, replies = table.phase(), table.write_turn()
+                replies, phase = table.write_turn(), table.phase()
                 broker.close()
                 for reply in replies:
                     table.post(reply)

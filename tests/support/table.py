@@ -6,6 +6,7 @@ from collections import Counter
 from sqlmodel import col, select
 
 from gm.games.dice import Dice
+from gm.service import inbox, phases
 from gm.service.judge import Judge
 from gm.service.settings import Settings
 from gm.service.sitting import Sitting
@@ -43,9 +44,15 @@ class Table:
         eventually(lambda: self.phase() != phase, f"the end of {phase}")
 
     def await_quiet(self):
-        unsent = select(Outbox.id).where(col(Outbox.due_at).is_not(None))
-        unread = select(Inbox.id).where(col(Inbox.read_at).is_(None))
-        eventually(lambda: not self.rows(unread) and not self.rows(unsent), "the judge to rest")
+        """Until all that was sent has been read and answered, and no phase is about to run."""
+
+        def is_quiet(desk):
+            stored = len(desk.db.exec(select(Inbox.id)).all())
+            unsent = desk.db.exec(select(Outbox.id).where(col(Outbox.due_at).is_not(None))).all()
+            busy = unsent or inbox.has_unread(desk) or phases.due_games(desk)
+            return stored >= len(self.sent) and not busy
+
+        eventually(lambda: self._read(is_quiet), "the judge to rest")
 
     def write_turn(self):
         """Each player's reply to their latest mail: a bot's orders, press, and "ready"."""
@@ -66,14 +73,14 @@ class Table:
         return sitting.rules.bot(sitting.view(seat), Dice("0" * 64))
 
     def play_turn(self):
-        phase = self.phase()
-        for reply in self.write_turn():
+        replies, phase = self.write_turn(), self.phase()
+        for reply in replies:
             self.post(reply)
         self.await_phase_after(phase)
+        self.await_quiet()
 
     def check(self, killed=False):
         """Every mail was read once. After a kill, a mail may go out twice under its one id."""
-        eventually(lambda: len(self.rows(select(Inbox.id))) >= len(self.sent), "all the mail")
         self.await_quiet()
         assert self.rows(select(Inbox.outcome)) == ["acted"] * len(self.sent)
         ids = Counter(mail.message["Message-ID"] for mail in self.relay.mails)
