@@ -8,12 +8,21 @@ from gm.service import history
 from gm.service.sitting import Sitting
 from gm.store.tables import Clock
 
+MOST_QUIET_PHASES = 3
+
 
 @dataclass(frozen=True)
 class Chapter:
     view: Any  # once the phase had run
     facts: list[Any]
     since: tuple[Section, ...]  # what was hidden then, and has been told later
+
+
+def latest(sitting: Sitting, viewer: str) -> tuple[Any, list[Any]]:
+    """The view now, with the last news. Fog holds many phases in which nothing is seen."""
+    spans = [(c.opened_position, c.closed_position or 0) for c in history.played(sitting)]
+    told = (sitting.facts(viewer, *span) for span in reversed(spans[-MOST_QUIET_PHASES - 1 :]))
+    return sitting.view(viewer), next(filter(None, told), [])
 
 
 def find(sitting: Sitting, prompt: str, replay: int | None) -> Clock | None:

@@ -9,6 +9,8 @@ from gm.service.judge import Declined
 
 MOST_TURNS = 20
 MOST_EMPTY_PHASES = 5
+# Anyone may use a sandbox, and a bad line is tried for every seat.
+LONGEST_TURN = 4000
 
 
 class Rehearsal:
@@ -25,6 +27,8 @@ class Rehearsal:
 
     def by_seat(self, lines: Sequence[str]) -> list[tuple[str, str]]:
         """Each line's seat and order. A line with no "Seat:" goes to whoever could give it."""
+        if sum(map(len, lines)) > LONGEST_TURN:
+            raise Declined(f"One phase of a trial may have {LONGEST_TURN} characters of orders.")
         views = self.views()
         names = {seat.lower(): seat for seat in views}
         found = []
@@ -32,6 +36,8 @@ class Rehearsal:
             name, colon, rest = line.partition(":")
             if colon and name.strip().lower() in names:
                 found.append((names[name.strip().lower()], rest.strip()))
+            elif not self.rules.is_order(line):
+                found.append(("", line))
             else:
                 able = [s for s, view in views.items() if self.rules.check(view, [line]).accepted]
                 found.append((able[0] if len(able) == 1 else "", line))
@@ -68,4 +74,4 @@ class Rehearsal:
 
 
 def nobodys(line: str) -> Refusal:
-    return Refusal(line, "ambiguous", "put the name of whoever gives it first, and a colon")
+    return Refusal(line, "ambiguous", "write whose order it is, then a colon, then the order")

@@ -37,7 +37,7 @@ def change() -> ResponseReturnValue:
         if "reminders" in request.form:
             player.reminders = request.form["reminders"] == "on"
     flash(f"Saved. Times are in {zone}, here and in your mail.")
-    return redirect(url_for(".show" if "reminders" in request.form else "home.games"), 303)
+    return redirect(request.script_root + (visits.then() or "/account"), 303)
 
 
 @routes.post("/sign-out")

@@ -29,6 +29,7 @@ PARTS = (home, sign_in, account, game, press, history, sandbox, tokens, manual, 
 def create_app(judge: Judge) -> Flask:
     app = Flask(__name__, template_folder=folder() / "web")
     app.jinja_options = {"undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
+    app.url_map.strict_slashes = False
     app.extensions[visits.JUDGE] = judge
     cookieless = [account.unsubscribe, v1.routes]
     guards.install(app, judge.settings, limited=sign_in.routes, cookieless=cookieless)

@@ -43,6 +43,7 @@ class Draft(Struct):
     notes: list[str] = []
     menu: list[Branch] | None = None
     seen: str = ""
+    left: str = ""  # the time to the deadline, in words
 
 
 def _piece(rules: AnyRuleset, view: Any, order: Any, lead: str, unsent: bool = False) -> Piece:

@@ -7,7 +7,7 @@ from flask import Blueprint, Response, render_template, request
 from flask.typing import ResponseReturnValue
 
 from gm.render import manual
-from gm.service import counter, history, orders, receipts, results
+from gm.service import annals, counter, orders, receipts, results
 from gm.service.judge import Declined
 from gm.service.orders import Submission
 from gm.service.sitting import Sitting, as_json
@@ -25,6 +25,7 @@ class Outcome:
     done: Submission | None = None
     said: list[str] = field(default_factory=list)
     problem: str = ""
+    phase: str = ""  # it may have run by the time that the answer is drawn
 
 
 class SecondAsk(Exception):
@@ -40,7 +41,7 @@ def board(slug: str, name: str) -> str:
 def _page(slug: str, name: str, outcome: Outcome | None) -> str:
     with visits.reading(slug, name) as visit:
         sitting, rules = visit.sitting, visit.sitting.rules
-        view, facts = history.latest(sitting, visit.viewer)
+        view, facts = annals.latest(sitting, visit.viewer)
         place, phase, file = layout.place(visit), status.phase(visit), status.file(visit)
         about = [results.table_rules(sitting), results.roster(sitting, addresses=place.seated)]
     filed = rules.check(view, ()) if file else None
@@ -71,7 +72,9 @@ def check(slug: str, name: str) -> Response:
     with visits.reading(slug, name) as visit:
         visit.playing_seat()
         rules, view = visit.sitting.rules, visit.view()
-        draft = drafts.Draft(seen=_seen(status.phase(visit), status.file(visit)))
+        phase, file = status.phase(visit), status.file(visit)
+    left = layout.left(phase.deadline) if phase.deadline else ""
+    draft = drafts.Draft(seen=_seen(phase, file), left=left)
     draft.lines = drafts.check(draft, rules, view, counter.lines_of(request.form.get("orders", "")))
     if "menu" in request.form:
         draft.menu = drafts.menu(rules, {"": view})
@@ -85,6 +88,7 @@ def hand_in(slug: str, name: str) -> ResponseReturnValue:
         with visits.writing(slug, name) as visit:
             place, phase = layout.place(visit), status.phase(visit)
             outcome = _act(visit.sitting, visit.playing_seat(), text)
+            outcome.phase = phase.title
     except SecondAsk as ask:
         words = {"cautions": ask.cautions, "warnings": ask.warnings, "form": request.form}
         return render_template("second_ask.html", place=place, phase=phase, **words)

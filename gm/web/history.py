@@ -22,7 +22,7 @@ def shown(visit: Visit) -> tuple[Any, list[Any]]:
     """The view and facts of the phase that the query names, or else the latest."""
     if "phase" in request.args:
         return history.result(visit.sitting, played(visit, request.args["phase"]), visit.viewer)
-    return history.latest(visit.sitting, visit.viewer)
+    return annals.latest(visit.sitting, visit.viewer)
 
 
 def picture(ruleset: str, view: object, facts: list[Any], kind: str) -> Response:

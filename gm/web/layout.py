@@ -69,7 +69,7 @@ def _local(moment: datetime) -> str:
     return times.local(moment, g.get("timezone", "UTC"))
 
 
-def _left(deadline: datetime) -> str:
+def left(deadline: datetime) -> str:
     seconds = (deadline - visits.judge().now()).total_seconds()
     if seconds <= 0:
         return "passed"
@@ -94,6 +94,6 @@ def _signed_in() -> bool:
 
 
 def install(app: Flask) -> None:
-    app.jinja_env.filters.update(local=_local, left=_left, reason=refusal_reason, who=press.label)
+    app.jinja_env.filters.update(local=_local, left=left, reason=refusal_reason, who=press.label)
     app.jinja_env.filters.update(addressees=press.addressees)
     app.jinja_env.globals.update(asset=_asset, signed_in=_signed_in)

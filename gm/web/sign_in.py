@@ -1,7 +1,5 @@
 """Signing in. A link is opened by GET and spent by POST, since mail scanners follow links."""
 
-import re
-
 from flask import Blueprint, redirect, render_template, request, session, url_for
 from flask.typing import ResponseReturnValue
 
@@ -11,17 +9,10 @@ from gm.web import visits
 
 routes = Blueprint("sign_in", __name__, url_prefix="/sign-in")
 
-_OWN_PATH = re.compile(r"(/[\w+-]+){1,8}", re.ASCII)
-
-
-def _then() -> str:
-    path = request.values.get("then", "")
-    return path if len(path) < 200 and _OWN_PATH.fullmatch(path) else ""
-
 
 @routes.get("")
 def form() -> str:
-    return render_template("sign_in.html", then=_then(), address="", problem="")
+    return render_template("sign_in.html", then=visits.then(), address="", problem="")
 
 
 @routes.post("")
@@ -29,9 +20,11 @@ def ask() -> ResponseReturnValue:
     address = request.form.get("address", "")
     try:
         with visits.judge().writing() as desk:
-            signing_in.ask(desk, address, _then())
+            signing_in.ask(desk, address, visits.then())
     except Declined as no:
-        return render_template("sign_in.html", then=_then(), address=address, problem=str(no)), 400
+        return render_template(
+            "sign_in.html", then=visits.then(), address=address, problem=str(no)
+        ), 400
     return redirect(url_for(".code_form"), 303)
 
 

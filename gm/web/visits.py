@@ -1,11 +1,12 @@
 """Who is asking, and whose eyes they may look through. Every game route starts here."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
-from flask import abort, current_app, g, session
+from flask import abort, current_app, g, request, session
 
 from gm.games.api import GM, PUBLIC
 from gm.mail import sorting
@@ -17,6 +18,8 @@ from gm.store.tables import Player, Seat
 JUDGE = "fogpost.judge"
 # In a URL, a viewer is a seat in lower case, "public", or this.
 TRUTH = "truth"
+
+_OWN_PATH = re.compile(r"/|(/[\w+-]+){1,8}", re.ASCII)
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,12 @@ class Visit:
 def judge() -> Judge:
     found: Judge = current_app.extensions[JUDGE]
     return found
+
+
+def then() -> str:
+    """The page to go on to, if the request names one, and it is on this site."""
+    path = request.values.get("then", "")
+    return path if len(path) < 200 and _OWN_PATH.fullmatch(path) else ""
 
 
 def remember(player: Player) -> None:

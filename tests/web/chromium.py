@@ -21,7 +21,8 @@ SCREENS = {390: 844, 1280: 800}
 AIM = """(space) => {
   const spot = document.querySelector(`.space[data-space="${space}"]`);
   const viewport = spot.closest(".viewport");
-  const place = () => new DOMPoint(spot.dataset.x, spot.dataset.y).matrixTransform(spot.getScreenCTM());
+  const point = new DOMPoint(spot.dataset.x, spot.dataset.y);
+  const place = () => point.matrixTransform(spot.getScreenCTM());
   viewport.scrollIntoView({ block: "center" });
   const box = viewport.getBoundingClientRect();
   viewport.scrollBy(place().x - box.left - box.width / 2, place().y - box.top - box.height / 2);

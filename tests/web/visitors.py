@@ -5,14 +5,18 @@ from contextlib import contextmanager
 from html import unescape
 from threading import Thread
 
+import msgspec
 from werkzeug.datastructures import MultiDict
 from werkzeug.serving import make_server
 
+from gm.mail.compose import compose
 from gm.service import orders
+from gm.service.posts import Post
 from gm.service.sitting import Sitting
 from tests.support.browser import Page, code_in
-from tests.support.club import address
+from tests.support.club import Mail, address
 
+FRANCE = "/games/lantern/france"
 # France can do one of everything.
 ARMED = {
     "phase": "S1905M",
@@ -41,6 +45,10 @@ def play(club, name="lantern", **given):
     club.wait(hours=48)
 
 
+def first_mail(club, seat):
+    return Mail(compose(club.judge.settings, club.rows(seat)[0]))
+
+
 class Visitor:
     def __init__(self, app, club, who=None):
         self.client, self.club = app.test_client(), club
@@ -63,13 +71,13 @@ class Visitor:
     def ask_code(self, who, page="/sign-in"):
         self.post(page, address=who if "@" in who else address(who))
         self.club.work()
-        return code_in(self.club.last(who))
+        return code_in(msgspec.json.decode(self.club.rows(who)[-1].post, type=Post).lead[0])
 
     def sign_in(self, who):
         return self.post("/sign-in/code", code=self.ask_code(who))
 
     def token(self, seat_url):
-        return re.search(r"fogpost_\w+", self.post(f"{seat_url}/tokens", label="bot").text)[0]
+        return re.search(r"fogpost_\w+", self.post(f"{seat_url}/tokens", label="bot").html)[0]
 
 
 def typed(page):

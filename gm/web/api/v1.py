@@ -86,7 +86,7 @@ def description() -> Response:
 def view() -> shapes.View:
     with _reading() as visit:
         game, rules = visit.sitting.game, visit.sitting.rules
-        seen, facts = history.latest(visit.sitting, visit.viewer)
+        seen, facts = annals.latest(visit.sitting, visit.viewer)
         return shapes.View(
             game=game.name,
             ruleset=game.ruleset,

@@ -14,8 +14,11 @@ const board = (() => {
     for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
     return parent.appendChild(element);
   }
-  const offers = shape("g", { class: "offers" }, svg);
-  const marks = shape("g", { class: "marks" }, svg);
+  // On a sheet of their own, so that a tap does not make the phone paint the whole map again.
+  const layers = viewport.appendChild(make("div", { className: "layers" }, svg));
+  const overlay = shape("svg", { class: "overlay", viewBox: svg.getAttribute("viewBox"), "aria-hidden": true }, layers);
+  const offers = shape("g", { class: "offers" }, overlay);
+  const marks = shape("g", { class: "marks" }, overlay);
 
   const spaces = new Map(), points = new Map();
   for (const spot of svg.querySelectorAll(".space, .coast")) {
@@ -28,7 +31,7 @@ const board = (() => {
 
   function zoomTo(level, [x, y] = middle()) {
     zoom = Math.min(Math.max(level, 1), MOST_ZOOM);
-    svg.style.width = `${zoom * 100}%`;
+    layers.style.width = `${zoom * 100}%`;
     viewport.scrollTo(x * scale() - viewport.clientWidth / 2, y * scale() - viewport.clientHeight / 2);
   }
 
@@ -45,7 +48,8 @@ const board = (() => {
     const span = (values) => Math.max(...values) - Math.min(...values) + 2 * ROOM;
     const centre = (values) => (Math.max(...values) + Math.min(...values)) / 2;
     const fit = Math.min(sheet.width / span(xs), sheet.height / span(ys), 2.4);
-    zoomTo(fit, [centre(xs), centre(ys)]);
+    // Panning is cheap, and a map that changes size at every tap is hard to follow.
+    zoomTo(zoom <= fit && zoom > fit * 0.7 ? zoom : fit, [centre(xs), centre(ys)]);
   }
 
   viewport.style.aspectRatio = `${sheet.width} / ${sheet.height}`;

@@ -8,6 +8,7 @@
   const key = form.dataset.draft; // the sandbox has none
   const phase = `${form.elements.phase.value} ${form.elements.replay.value}`;
   const slots = new Map(); // of lines that hold one order
+  const lists = new Set(); // lines that a tap may extend
   let picker, filed = [], timer, asked = 0, kept = true, leaving = false;
 
   const lines = () => box.value.split("\n").map((line) => line.trim()).filter(Boolean);
@@ -30,7 +31,6 @@
     if (joins === "extends") lists.add(fresh[0]);
     write([...rest, ...fresh]);
   }
-  const lists = new Set(); // lines that a tap may extend
 
   function learn(text, order) {
     slots.set(text, order.slot);
@@ -69,6 +69,7 @@
     if (mine !== asked) return;
     if (draft.error) return verdicts.replaceChildren(make("li", { className: "warn" }, draft.error));
     if (key && draft.seen !== form.dataset.seen && outdated(draft.seen)) return;
+    document.querySelector(".left")?.replaceChildren(`(${draft.left})`);
     filed = draft.filed;
     for (const order of filed) learn(order.line, order);
     for (const { text, orders } of draft.lines) if (orders.length === 1) learn(text, orders[0]);
@@ -101,7 +102,8 @@
   // Mail, another device or the deadline has changed what this page shows. True if it is past use.
   function outdated(seen) {
     const samePhase = seen.startsWith(`${phase} `);
-    const idle = !picker?.busy() && document.activeElement !== box && !document.getElementById("receipt");
+    const reading = document.querySelector("#receipt .warn, #receipt .bad");
+    const idle = !picker?.busy() && document.activeElement !== box && !reading;
     if (idle && (!lines().length || (samePhase && kept))) {
       location.replace(form.action);
       return true;
@@ -133,6 +135,8 @@
     const look = () => document.hidden || check();
     document.addEventListener("visibilitychange", look);
     setInterval(look, 60_000);
+    // The last player to be ready sets the phase off.
+    if ("answered" in form.dataset) for (const wait of [2000, 6000]) setTimeout(look, wait);
     form.addEventListener("submit", () => { leaving = true; });
     addEventListener("beforeunload", (event) => !kept && !leaving && lines().length && event.preventDefault());
   }

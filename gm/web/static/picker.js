@@ -39,7 +39,7 @@ function startPicker(menu, onOrder) {
     if (atRoot) return open.length ? "Tap a ringed space, or choose here." : "You can also:";
     const { label, asks } = here().tap;
     const usual = here().next.find((branch) => branch.tap.role === "usual");
-    if (usual) return `${label}: tap where to ${usual.tap.label.toLowerCase()}, or choose.`;
+    if (usual) return `${label}: tap where to ${usual.tap.label.toLowerCase()}`;
     return asks ?? `${label}: choose one.`;
   }
 
@@ -49,8 +49,9 @@ function startPicker(menu, onOrder) {
     question.textContent = news ?? words(atRoot, open);
     back.hidden = trail.length < 3;
     cancel.hidden = atRoot;
-    const branches = [...here().next];
-    if (branches.every((branch) => branch.tap.space)) branches.sort((a, b) => a.tap.label.localeCompare(b.tap.label));
+    const places = here().next.filter((branch) => branch.tap.space);
+    places.sort((a, b) => a.tap.label.localeCompare(b.tap.label));
+    const branches = [...places, ...here().next.filter((branch) => !branch.tap.space)];
     options.replaceChildren(...branches.map((branch) => {
       const option = button(branch.tap.label, () => take(branch));
       if (atRoot) option.dataset.space = branch.tap.space ?? "";

@@ -46,6 +46,12 @@ for (const offer of document.querySelectorAll("#zone-offer")) {
   }
 }
 
+// The judge knows no time zone for somebody who is only watching.
+if (document.body.dataset.signedIn === "false") {
+  const style = { weekday: "short", day: "numeric", month: "short", hour: "2-digit", minute: "2-digit", timeZoneName: "short" };
+  for (const time of document.querySelectorAll("time")) time.textContent = new Date(time.dateTime).toLocaleString("en-GB", style);
+}
+
 for (const form of document.querySelectorAll("form[data-keep]")) {
   const box = form.elements.text;
   // The draft goes only once the judge has answered that it was sent.

@@ -21,7 +21,9 @@ from gm.games.diplomacy.nuclear.orders import (
 from gm.games.diplomacy.orders import Move, Order
 
 VOTE = Tap("Disarmament", asks="Call the year's vote, or cast your secret ballot.")
-LIST = Tap("Intercept list", asks="Add a space. Your scuds save the first on the list first.")
+LIST = Tap(
+    "Intercept list", asks="Add a space to this season's new list, the most important first."
+)
 
 
 def gesture(order: Order) -> Gesture:

@@ -1,0 +1,111 @@
+"""The fog's twin test (N36) over pages, SVG, PNG and the API."""
+
+import re
+from functools import cache
+from itertools import count, islice
+
+import pytest
+
+from gm.games.api import GM, PUBLIC
+from gm.service import annals, history, lobby, orders
+from gm.service.sitting import Sitting
+from gm.web.app import create_app
+from tests.games.twins import RULESET, make_twins
+from tests.support.club import POWERS, Club, address
+from tests.web.visitors import Visitor
+
+
+@cache
+def pairs():
+    """Twins that last and hide different units: three for players, and one for a spectator."""
+    made = (make_twins(number, phases=3) for number in count())
+    apart = (
+        t for t in made if len(t.turns) == 3 and len({str(p["units"]) for p in t.positions}) > 1
+    )
+    seated = list(islice((twins for twins in apart if twins.viewer != PUBLIC), 3))
+    return [*seated, next(twins for twins in apart if twins.viewer == PUBLIC)]
+
+
+class Game:
+    """One of the twins. Others play behind the viewer's back, through the service."""
+
+    def __init__(self, folder, twins, side):
+        self.club, self.twins, self.side = Club(folder), twins, side
+        players = {power: address(power) for power in POWERS}
+        plan = {"options": twins.options, "position": twins.positions[side]}
+        with self.club.judge.writing() as desk:
+            sitting = lobby.create(desk, lobby.Plan("twin", RULESET, address(GM), players, **plan))
+            sitting.game.seed = twins.seed
+            lobby.start(Sitting(desk, sitting.game.id))
+        self.seated = twins.viewer != PUBLIC
+        self.home = f"/games/twin/{twins.viewer.lower()}"
+        app = create_app(self.club.judge)
+        self.visitor = Visitor(app, self.club, twins.viewer if self.seated else None)
+        token = self.visitor.token(self.home) if self.seated else ""
+        self.bearer = {"Authorization": f"Bearer {token}"}
+        self.form = dict(self.visitor.get("/sign-in").hidden)
+
+    def ask(self, path, **sent):
+        method = "POST" if sent else "GET"
+        answer = self.visitor.client.open(path, method=method, headers=self.bearer, **sent)
+        assert answer.status_code == 200, (path, answer.text)
+        # A form's token belongs to the browser, and to the second that it was made in.
+        body = re.sub(rb'(name="csrf_token" value=)"[^"]*"', rb"\1", answer.data)
+        return path, answer.mimetype, [h for h in answer.headers if h[0] != "Content-Length"], body
+
+    def glance(self, phase=None):
+        past = [f"/history/{phase}"] * bool(phase)
+        for page in ("", "/history", "/sandbox", "/map.svg", *past):
+            yield self.ask(self.home + page)
+        if self.seated:
+            yield self.ask("/")
+            yield self.ask(f"{self.home}/check", data=self.form | {"menu": ""})
+            for path in ("/view", "/legal-orders", "/history", *past):
+                yield self.ask(f"/api/v1{path}")
+
+    def experience(self):
+        yield from self.glance()
+        for phase, both in self.twins.turns:
+            for power, lines in both[self.side].items():
+                if power == self.twins.viewer:
+                    sent = {"phase": phase, "replay": 0, "orders": lines, "ready": False}
+                    yield self.ask("/api/v1/orders", json=sent)
+                    continue
+                with self.club.judge.writing() as desk:
+                    sitting = Sitting.named(desk, "twin")
+                    orders.submit(sitting, sitting.seats[power], lines)
+                    # Whether a rival is ready is public where there is no fog.
+                    orders.set_ready(sitting, sitting.seats[power], False)
+            yield self.ask(self.home)
+            self.club.wait(hours=48)
+            yield from self.glance(phase)
+        yield self.ask(f"{self.home}/map.png")
+        yield self.ask(f"{self.home}/sandbox/check", data=self.form | {"menu": ""})
+
+
+def differences(folder, number):
+    games = [Game(folder / f"{number}-{side}", pairs()[number], side) for side in (0, 1)]
+    try:
+        for first, second in zip(*(game.experience() for game in games), strict=True):
+            if first != second:
+                yield first[:2]
+    finally:
+        for game in games:
+            game.club.judge.engine.dispose()
+
+
+@pytest.mark.parametrize("number", range(4))
+def test_the_site_gives_twins_the_same_bytes(tmp_path, number):
+    assert list(differences(tmp_path, number)) == []
+
+
+def test_a_map_and_report_of_the_true_board_are_found_in_every_medium(tmp_path, monkeypatch):
+    monkeypatch.setattr(annals, "latest", lambda sitting, viewer: history.latest(sitting, GM))
+    found = {kind for _, kind in differences(tmp_path, 0)}
+    assert found == {"text/html", "image/svg+xml", "image/png", "application/json"}
+
+
+def test_a_sandbox_of_the_true_board_is_found(tmp_path, monkeypatch):
+    before = annals.before
+    monkeypatch.setattr(annals, "before", lambda sitting, clock, _: before(sitting, clock, GM))
+    assert any(path.endswith("/sandbox") for path, _ in differences(tmp_path, 0))
