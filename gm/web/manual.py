@@ -39,11 +39,10 @@ def page(page: str) -> str:
             anchor = re.sub(r"[^\w -]", "", following.content.lower()).replace(" ", "-")
             token.attrs["id"] = anchor
             contents += [(anchor, following.content.replace("`", ""))] * (token.tag == "h2")
-        elif token.type == "table_open":
-            token.attrs["tabindex"] = 0  # it may scroll sideways
         elif token.children:
             token.children = _relinked(token.children)
-    html = Markup(_markdown.renderer.render(tokens, _markdown.options, {}))
+    written = _markdown.renderer.render(tokens, _markdown.options, {})
+    html = Markup(re.sub("<(table|pre)>", r'<\1 tabindex="0">', written))  # they may scroll
     return render_template("help_page.html", title=_title(page), html=html, contents=contents)
 
 

@@ -1,12 +1,11 @@
 import pytest
 
-from gm.web.app import create_app
-from tests.web.visitors import ARMED, Visitor
+from tests.web.visitors import ARMED, Visitor, site_of
 
 
 @pytest.fixture
 def site(club):
-    return create_app(club.judge)
+    return site_of(club)
 
 
 @pytest.fixture

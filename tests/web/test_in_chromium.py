@@ -1,9 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from gm.web.app import create_app
 from tests.web.chromium import SCREENS, Player, chromium
-from tests.web.visitors import ARMED, FRANCE, play, serving
+from tests.web.visitors import ARMED, FRANCE, play, serving, site_of
 
 both_widths = pytest.mark.parametrize("width", SCREENS)
 
@@ -21,7 +20,7 @@ def width():
 
 @pytest.fixture
 def player(browser, club, width):
-    with serving(create_app(club.judge)) as url:
+    with serving(site_of(club)) as url:
         made = Player(browser, url, club, width, timezone_id="Asia/Tokyo")
         yield made
         made.context.close()
@@ -42,6 +41,7 @@ def test_a_season_is_tapped_out(club, player):
     player.tap("MUN")
     assert player.draft() == []
     player.tap("BUR", "Carry 1 nuke")
+    expect(player.page.locator(".options .done")).to_have_text(["Paris"])
     player.tap("MAR", "Support", "PAR", "BUR")
     player.tap("ENG", "Convoy", "BRE", "WAL")
     player.tap("BRE", "WAL")

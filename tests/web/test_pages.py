@@ -6,7 +6,7 @@ from gm.games import registry
 from gm.render import manual
 from tests.service.test_turn_based_ruleset import Footrace
 from tests.support.club import address
-from tests.web.visitors import FRANCE, Visitor, first_mail, play, typed
+from tests.web.visitors import ARMED, FRANCE, Visitor, first_mail, play, typed
 
 ITALY = "/games/lantern/italy"
 
@@ -105,6 +105,14 @@ def test_the_sandbox_starts_from_a_retreat(club, france):
     play(club, Germany="A MUN - BUR;A RUH S A MUN - BUR")
     page = france.post(f"{FRANCE}/sandbox", orders="A BUR R GAS", do="play")
     assert "A BUR R GAS succeeded" in page.text
+
+
+def test_during_an_interception_the_sandbox_starts_from_the_moves(club, site):
+    club.create(position=ARMED | {"fallout": {"SYR": "F1909M"}})
+    play(club, France="Nuke PAR fires at PIE", Russia="Nuke MOS fires at GAS")
+    france = Visitor(site, club, "France")
+    assert "Choose what your scuds defend" in france.get(FRANCE).text
+    assert "Sandbox: Spring 1905 moves" in france.get(f"{FRANCE}/sandbox").text
 
 
 def test_a_game_of_turns_with_no_map_needs_nothing_more_for_the_site(club, site, monkeypatch):

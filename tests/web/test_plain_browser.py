@@ -1,7 +1,6 @@
-from gm.web.app import create_app
 from tests.support.browser import Browser
 from tests.support.club import address
-from tests.web.visitors import ARMED, serving
+from tests.web.visitors import ARMED, serving, site_of
 
 
 def test_a_browser_without_javascript_signs_in_and_fires(club):
@@ -11,7 +10,7 @@ def test_a_browser_without_javascript_signs_in_and_fires(club):
         club.work()
         return club.last("France")
 
-    with serving(create_app(club.judge)) as url:
+    with serving(site_of(club)) as url:
         browser = Browser(url)
         browser.sign_in(address("France"), mail)
         page = browser.order("lantern", "a par - bur\nnuke par fires at ber", ready=True)

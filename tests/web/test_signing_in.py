@@ -5,9 +5,8 @@ from sqlmodel import select
 
 from gm.service import accounts
 from gm.store.tables import Player
-from gm.web.app import create_app
 from tests.support.club import Club, address
-from tests.web.visitors import FRANCE, Visitor
+from tests.web.visitors import FRANCE, Visitor, site_of
 
 
 @pytest.fixture
@@ -74,7 +73,7 @@ def test_signing_out_everywhere_ends_other_devices_and_tokens(club, site, guest)
 def test_a_public_https_site_mails_links_and_sets_a_secure_cookie(tmp_path):
     club = Club(tmp_path, base_url="https://club.example/judge")
     club.create(people=["France"])
-    client = create_app(club.judge).test_client()
+    client = site_of(club).test_client()
     answer = client.get("/judge/sign-in")
     cookie = answer.headers["Set-Cookie"]
     assert all(word in cookie for word in ("__Host-", "Secure", "HttpOnly", "SameSite=Lax"))

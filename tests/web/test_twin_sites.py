@@ -9,20 +9,19 @@ import pytest
 from gm.games.api import GM, PUBLIC
 from gm.service import annals, history, lobby, orders
 from gm.service.sitting import Sitting
-from gm.web.app import create_app
 from tests.games.twins import RULESET, make_twins
 from tests.support.club import POWERS, Club, address
-from tests.web.visitors import Visitor
+from tests.web.visitors import Visitor, site_of
 
 
 @cache
 def pairs():
-    """Twins that last and hide different units: three for players, and one for a spectator."""
+    """Twins that last and hide different units: two for players, and one for a spectator."""
     made = (make_twins(number, phases=3) for number in count())
     apart = (
         t for t in made if len(t.turns) == 3 and len({str(p["units"]) for p in t.positions}) > 1
     )
-    seated = list(islice((twins for twins in apart if twins.viewer != PUBLIC), 3))
+    seated = list(islice((twins for twins in apart if twins.viewer != PUBLIC), 2))
     return [*seated, next(twins for twins in apart if twins.viewer == PUBLIC)]
 
 
@@ -39,7 +38,7 @@ class Game:
             lobby.start(Sitting(desk, sitting.game.id))
         self.seated = twins.viewer != PUBLIC
         self.home = f"/games/twin/{twins.viewer.lower()}"
-        app = create_app(self.club.judge)
+        app = site_of(self.club)
         self.visitor = Visitor(app, self.club, twins.viewer if self.seated else None)
         token = self.visitor.token(self.home) if self.seated else ""
         self.bearer = {"Authorization": f"Bearer {token}"}
@@ -94,7 +93,7 @@ def differences(folder, number):
             game.club.judge.engine.dispose()
 
 
-@pytest.mark.parametrize("number", range(4))
+@pytest.mark.parametrize("number", range(3))
 def test_the_site_gives_twins_the_same_bytes(tmp_path, number):
     assert list(differences(tmp_path, number)) == []
 

@@ -8,9 +8,8 @@ from sqlalchemy import text
 
 from gm.service import accounts
 from gm.service.sitting import Sitting
-from gm.web.app import create_app
 from tests.support.club import Club, address
-from tests.web.visitors import ARMED, FRANCE, Visitor, first_mail, play
+from tests.web.visitors import ARMED, FRANCE, Visitor, first_mail, play, site_of
 
 OPEN = "anyone"
 OWN = "whoever is signed in, about themselves"
@@ -71,7 +70,7 @@ def world(tmp_path_factory):
         accounts.enrol(desk, address("watcher"))
     play(club, France="A MAR - GAS")
     play(club)
-    app = create_app(club.judge)
+    app = site_of(club)
     france = Visitor(app, club, "France")
     club.say("France", "phase W1905A\nBuild Nuke BRE", to=first_mail(club, "France"))
     france.post(FRANCE, orders="F MAO - NAO")

@@ -6,6 +6,7 @@ from html import unescape
 from threading import Thread
 
 import msgspec
+from jinja2 import BytecodeCache
 from werkzeug.datastructures import MultiDict
 from werkzeug.serving import make_server
 
@@ -13,6 +14,7 @@ from gm.mail.compose import compose
 from gm.service import orders
 from gm.service.posts import Post
 from gm.service.sitting import Sitting
+from gm.web.app import create_app
 from tests.support.browser import Page, code_in
 from tests.support.club import Mail, address
 
@@ -33,6 +35,24 @@ ARMED = {
     "scuds": {"France": ["MAR"]},
     "fired_scuds": {"France": ["BRE>SPA"]},
 }
+
+
+class Compiled(BytecodeCache):
+    """Compiling the templates again for each test's app would take longer than most tests."""
+
+    code = {}
+
+    def load_bytecode(self, bucket):
+        bucket.code = self.code.get(bucket.key)
+
+    def dump_bytecode(self, bucket):
+        self.code[bucket.key] = bucket.code
+
+
+def site_of(club):
+    app = create_app(club.judge)
+    app.jinja_env.bytecode_cache = Compiled()
+    return app
 
 
 def play(club, name="lantern", **given):

@@ -74,7 +74,7 @@
     for (const order of filed) learn(order.line, order);
     for (const { text, orders } of draft.lines) if (orders.length === 1) learn(text, orders[0]);
     picker ??= startPicker(draft.menu, add);
-    picker.markOrdered(draft.standing.map((order) => order.places?.[0]?.split("/")[0]).filter(Boolean));
+    picker.markOrdered(draft.standing);
     board?.draw(draft.standing);
     const remark = (className) => (text) => make("li", { className }, text);
     const remarks = !draft.lines.length ? [] : [

@@ -6,10 +6,12 @@ function startPicker(menu, onOrder) {
   const [question, back, cancel] = ["question", "back", "cancel"].map((id) => document.getElementById(id));
   const options = panel.querySelector(".options");
   const root = { tap: {}, next: menu };
+  const starts = new Map(); // the first step's buttons
   let trail = [root];
-  let ordered = new Set();
+  let standing = [];
 
   const here = () => trail.at(-1);
+  const leaves = (branch) => branch.order ? [branch.order] : branch.next.flatMap(leaves);
   const spacesOf = (branches) => branches.map((branch) => branch.tap.space).filter(Boolean);
 
   // What a tap on the map can mean now, each as the steps that it takes.
@@ -33,6 +35,7 @@ function startPicker(menu, onOrder) {
     }
     trail.push({ ...last, tap: steps.at(-1).tap });
     show();
+    options.firstChild.scrollIntoView({ block: "nearest" }); // on a phone it may be below the fold
   }
 
   function words(atRoot, open) {
@@ -52,9 +55,10 @@ function startPicker(menu, onOrder) {
     const places = here().next.filter((branch) => branch.tap.space);
     places.sort((a, b) => a.tap.label.localeCompare(b.tap.label));
     const branches = [...places, ...here().next.filter((branch) => !branch.tap.space)];
+    starts.clear();
     options.replaceChildren(...branches.map((branch) => {
       const option = button(branch.tap.label, () => take(branch));
-      if (atRoot) option.dataset.space = branch.tap.space ?? "";
+      if (atRoot && branch.tap.space) starts.set(option, branch);
       return option;
     }));
     options.scrollTo(0, 0);
@@ -66,7 +70,12 @@ function startPicker(menu, onOrder) {
   }
 
   function tick() {
-    for (const option of options.children) option.classList.toggle("done", ordered.has(option.dataset.space));
+    for (const [option, branch] of starts) {
+      // Where there is a unit, firing a weapon from its space does not count as ordering it.
+      const own = new Set(leaves(branch).filter((order) => !order.joins).map((order) => order.slot));
+      const counts = (order) => own.size ? own.has(order.slot) : order.places?.[0].split("/")[0] === branch.tap.space;
+      option.classList.toggle("done", standing.some(counts));
+    }
   }
 
   function reset() {
@@ -92,8 +101,8 @@ function startPicker(menu, onOrder) {
 
   return {
     busy: () => trail.length > 1,
-    markOrdered(spaces) {
-      ordered = new Set(spaces);
+    markOrdered(orders) {
+      standing = orders;
       tick();
     },
   };
