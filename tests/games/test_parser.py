@@ -134,6 +134,11 @@ def test_a_line_may_hold_several_orders(line, meant):
         ("W:Disband Nuke MOS", "not allowed", "only disarmed", ["Disarm Nuke MOS"]),
         ("W:Disband Scud UKR", "not allowed", "fired scud", ["Disband Scud MOS over UKR"]),
         ("A PAR - Burgandie", "unreadable", "burgandie", ["A PAR - BUR"]),
+        ("Par Bur", "unreadable", "form", ["A PAR - BUR"]),
+        ("Parr-Burr", "unreadable", "parr", ["A PAR - BUR"]),
+        ("Par Hodl", "unreadable", "hodl", ["A PAR H"]),
+        ("Bre - England", "unreadable", "form", []),
+        ("Nuke Parr fires at Munn", "unreadable", "parr", ["Nuke PAR fires at MUN"]),
         ("A PAR - BUR?", "unreadable", '"?"', ["A PAR - BUR"]),
         ("A PAR - BUR (2 nukes)", "unreadable", "form", ["A PAR - BUR with 2 nukes"]),
         ("A PAR - BUR without nukes", "unreadable", "without", []),
@@ -176,7 +181,17 @@ def test_talk_about_an_order_is_not_an_order(line):
 
 
 @pytest.mark.parametrize(
-    "line", ["Hold on", "Paris is burning", "Thanks, Anna", "yes", "Paris", "Call me", "Fire away"]
+    "line",
+    [
+        *("Hold on", "Paris is burning", "Thanks, Anna", "yes", "Paris", "Call me", "Fire away"),
+        "On Mon, 2 Mar 2026 at 09:00, X wrote:",
+        "On 2 Mar 2026, at 09:00, Den <a@b.org> wrote:",
+        "A Mar 3 deadline is fine",
+        "I am away 3 Mar to 5 Mar",
+        "Paris - France",
+        "Best, Den",
+        "Part-time",
+    ],
 )
 def test_chat_is_not_taken_for_an_attempt(line):
     assert not MOVES.rules.is_order(line)

@@ -6,9 +6,12 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from gm.games.diplomacy.words import KEYWORDS, PLACE, POWER, UNKNOWN, Token, Vocabulary
+from gm.games.diplomacy.board import SPACES
+from gm.games.diplomacy.words import KEYWORDS, NUMBER, PLACE, POWER, UNKNOWN, Token, Vocabulary
 
 LONGEST_LINE = 2000
+# Looking for likely words is slow, and a line with more strange ones is prose.
+MOST_MISSPELT = 3
 
 UNIT = "(?P<kind>U)?[@<]?(?P<at>P)"
 AIDED = "(?P<aided_kind>U)?[@<]?(?P<aided>P)"
@@ -43,6 +46,7 @@ _BULLET = re.compile(r"^\s*(?:[-*+•·◦▪–—]|\d{1,2}[.)])\s+")
 _COMMENT = re.compile(r"\s(?:#|//).*")
 # These part orders only where the text on both sides is an order.
 _PAUSE = re.compile(r"(,|(?<!\bst)\.\s|\band\b)", re.IGNORECASE)
+_MAIL_ADDRESS = re.compile(r"\w@[\w-]+\.\w")
 
 
 class Sketch(Struct, frozen=True):
@@ -105,7 +109,7 @@ class Grammar:
             return [whole]
         pieces = list(self._pieces(text))
         # "If he attacks, A PAR - BUR" is talk about an order, and not one.
-        return pieces if pieces and all(p.verb or attempt(p) for p in pieces) else [whole]
+        return pieces if pieces and all(p.verb or self.attempt(p) for p in pieces) else [whole]
 
     def _pieces(self, text: str) -> Iterator[Sketch]:
         first, *rest = _PAUSE.split(text)
@@ -122,11 +126,31 @@ class Grammar:
             yield piece
 
     def is_order(self, line: str) -> bool:
-        return any(attempt(sketch) for sketch in self.read(line))
+        return any(self.attempt(sketch) for sketch in self.read(line))
+
+    def attempt(self, sketch: Sketch) -> bool:
+        """Whether this was meant as an order, however badly it came out."""
+        return _looks_ordered(sketch) or (not sketch.verb and self._nearly_whole(sketch))
+
+    def _nearly_whole(self, sketch: Sketch) -> bool:
+        """An order but for its spelling, as "Parr-Burr", or but for its dash, as "Par Bur"."""
+        if not 1 < len(sketch.tokens) <= 12:
+            return False
+        if sum(token.symbol == UNKNOWN for token in sketch.tokens) > MOST_MISSPELT:
+            return False
+        tokens = []
+        for token in sketch.tokens:
+            meant = self.vocabulary.nearest(token.text) if token.symbol == UNKNOWN else token
+            if meant is None:
+                return False
+            tokens.append(meant)
+        if re.fullmatch("O?PP", "".join(token.symbol for token in tokens)):
+            # Two strange words, or two parted by a comma, are more likely a signature.
+            return "," not in sketch.text and any(t.symbol == PLACE for t in sketch.tokens)
+        return self.sketch("", tokens).verb not in ("", "bare")
 
 
-def attempt(sketch: Sketch) -> bool:
-    """Whether this was meant as an order, however badly it came out."""
+def _looks_ordered(sketch: Sketch) -> bool:
     symbols = "".join(token.symbol for token in sketch.tokens)
     if sketch.verb:
         return symbols.strip(POWER) != PLACE
@@ -137,5 +161,25 @@ def attempt(sketch: Sketch) -> bool:
     # A command that names no space: "Waive 2 builds", "All units hold", "I vote no".
     if re.fullmatch(r"O?(?:[BWXIEZFv][^?]+|[XI]|LH|\?{0,2}v\??[ynM]+\??)", symbols):
         return True
+    if _MAIL_ADDRESS.search(sketch.text) or _is_home_town(sketch.tokens):
+        return False
     mostly_known = 2 * symbols.count(UNKNOWN) < len(symbols)
-    return mostly_known and PLACE in symbols and bool(re.search(r"[^?PO@<&#L]", symbols))
+    return mostly_known and _names_space(sketch.tokens) and bool(re.search("[^?PO@<&#L]", symbols))
+
+
+def _names_space(tokens: Sequence[Token]) -> bool:
+    """Beside a number, and with no other space in the line, "Mar" is the month."""
+    return any(
+        token.text != "mar" or all(t.symbol != NUMBER for t in tokens[max(at - 1, 0) : at + 2])
+        for at, token in enumerate(tokens)
+        if token.symbol == PLACE
+    )
+
+
+def _is_home_town(tokens: Sequence[Token]) -> bool:
+    """A signature's "Paris - France". "Bre - England" may well mean the Channel."""
+    if [token.symbol for token in tokens] != [PLACE, "-", POWER]:
+        return False
+    town, _, country = tokens
+    spaces = [SPACES[code] for code in town.means]
+    return any((s.name.lower(), s.home) == (town.text, country.means[0]) for s in spaces)

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from gm.games.api import Receipt, Refusal
 from gm.games.diplomacy.board import BOARD, name_of
 from gm.games.diplomacy.clerk import Clerk, Refused
-from gm.games.diplomacy.grammar import LONGEST_LINE, Grammar, Sketch, attempt
+from gm.games.diplomacy.grammar import LONGEST_LINE, Grammar, Sketch
 from gm.games.diplomacy.orders import Order
 from gm.games.diplomacy.wording import listed
 from gm.games.diplomacy.words import FILLER, NUMBER, PLACE, UNKNOWN, Token
@@ -45,7 +45,7 @@ def check(grammar: Grammar, clerk: Clerk[Any], lines: Sequence[str]) -> Receipt[
 
 def _order(grammar: Grammar, clerk: Clerk[Any], sketch: Sketch, repair: bool) -> Order:
     if not sketch.verb:
-        repair = repair and attempt(sketch) and not NEGATION.search(sketch.text)
+        repair = repair and grammar.attempt(sketch) and not NEGATION.search(sketch.text)
         offers = _allowed(grammar, clerk, _repairs(grammar, sketch.tokens) if repair else ())
         raise Refused(_unreadable(grammar, sketch), offers[:MOST_SUGGESTIONS], "unreadable")
     if sketch.vague:
@@ -141,7 +141,7 @@ def _unreadable(grammar: Grammar, sketch: Sketch) -> str:
     if len(sketch.text) > LONGEST_LINE:
         return f"a line may have at most {LONGEST_LINE} characters"
     unknown = [token.text for token in sketch.tokens if token.symbol == UNKNOWN]
-    if unknown and attempt(sketch):
+    if unknown and grammar.attempt(sketch):
         return f'"{unknown[0]}" is not a space or a word of an order'
     tokens = sketch.tokens
     if _whole(grammar, _uncounted(tokens)):

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -91,6 +91,14 @@ class Vocabulary:
             for spelling in spellings.split():
                 self._learn(spelling.replace("_", " "), symbol)
         self._openers = {phrase.split()[0] for phrase in self.known if " " in phrase}
+        self.nearest = lru_cache(maxsize=4096)(self._nearest)
+
+    def _nearest(self, word: str) -> Token | None:
+        """The known word that this one misspells, if any."""
+        from difflib import get_close_matches  # most runs never need it
+
+        close = get_close_matches(word, self.known, n=1, cutoff=0.75) if len(word) > 2 else []
+        return self.known[close[0]] if close else None
 
     def _learn(self, spelling: str, symbol: str, means: tuple[str, ...] = ()) -> None:
         phrase = spelling.lower().replace(".", "")
