@@ -19,6 +19,20 @@ REASONS = [
         "bounced: 1 against 2 with A MUN H",
     ),
     (
+        {
+            "France": "A PIC - BEL",
+            "England": "A BEL H",
+            "Germany": "A HOL - BEL; A RUH S A HOL - BEL",
+        },
+        "A PIC - BEL",
+        "bounced: 1 against 2 with A HOL - BEL",
+    ),
+    (
+        {"France": "A PIC - BEL", "England": "A BEL H", "Germany": "A HOL - BEL"},
+        "A PIC - BEL",
+        "bounced: 1 against 1 with A BEL H",
+    ),
+    (
         {"France": "A BUR - MUN", "Germany": "A MUN - BUR"},
         "A BUR - MUN",
         "bounced: 1 against 1, head to head with A MUN - BUR",

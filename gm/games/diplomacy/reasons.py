@@ -1,6 +1,6 @@
 """Why each order of a movement came out as it did."""
 
-from gm.games.diplomacy.facts import Why
+from gm.games.diplomacy.facts import Cause, Why
 from gm.games.diplomacy.moves import Movement
 from gm.games.diplomacy.orders import Convoy, Support
 
@@ -29,16 +29,17 @@ def _failed_move(movement: Movement, space: str) -> Why:
     if not movement.reaches(space):
         return _not_carried(movement, space)
     target, attack = movement.targets[space], movement.attack(space)
-    if attack <= (defence := movement.defence(space)):
-        rival = str(movement.orders[target])
-        if not attack:
-            return Why("own unit", rival)
-        return Why(
-            "head to head" if movement.head_to_head(space) else "held", rival, attack, defence
-        )
+    if not attack:
+        return Why("own unit", str(movement.orders[target]))
     others = sorted(other for other in movement.attackers[target] if other != space)
-    strongest = max(others, key=movement.prevention)
-    return Why("bounced", str(movement.orders[strongest]), attack, movement.prevention(strongest))
+    strongest = max(others, key=movement.prevention, default="")
+    prevention = movement.prevention(strongest) if strongest else 0
+    defence = movement.defence(space)
+    # Of two things that each stop it, the stronger says what it would have taken to succeed.
+    if defence >= max(attack, prevention):
+        cause: Cause = "head to head" if movement.head_to_head(space) else "held"
+        return Why(cause, str(movement.orders[target]), attack, defence)
+    return Why("bounced", str(movement.orders[strongest]), attack, prevention)
 
 
 def _not_carried(movement: Movement, army: str) -> Why:
