@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from gm.mail.commands import kinds
 from gm.mail.commands.passwords import Passwords
+from gm.mail.commands.recipients import UnknownRecipient, recipients
 from gm.mail.commands.rows import Row
-from gm.mail.reading import Problem
+from gm.mail.reading import Problem, shapes
 
 _END_WORDS = ("endpress", "endbroadcast", "pressend", "endmessage")
 _END_WORD = r"end ?(?:press|broadcast)"
@@ -19,6 +20,14 @@ _BADLY_ADDRESSED = re.compile(
     r"(?:pres{1,3}e?|prees|perss|prss|rpess|preas|message|msg)(?: (?:to|too|ot|for|2))?:? (\w+)",
     re.I,
 )
+# "To Germany:" and "Message for the GM" head a text; "To Germany I said no" is a sentence.
+_HEADING = re.compile(
+    r"(?:(?:and|now|also|send|a|private|white|gr[ae]y),? ){0,3}"
+    r"(?:(?:(?:press|message|msg|note|letter|p\.?s\.?) )?to|(?:press|message|msg|note) for|dear) "
+    r"([^:]{1,80}?)(?: ?:| - |,?$)",
+    re.I,
+)
+_RUN_ON_OPENER = re.compile(r"(?:(?:send|white|gr[ae]y) ){0,2}press to (?:the )?(\w+)", re.I)
 _HELD = "Your press was held back, and nothing in it was filed or done: "
 _AGAIN = "Send it again, with ENDPRESS on a line of its own where the press ends."
 
@@ -61,6 +70,7 @@ def read_block(
     trailing = None if closed else _TRAILING_END.search(text, max(len(text) - 20, 0))
     press = replace(opener.press, text=text[: trailing.start()] if trailing else text)
     doubt = _blurred_edge(body, closed, seats) or (None if closed else _unclosed(body, not line))
+    doubt = doubt or _for_somebody_else(body, press, seats)
     if press.text and not (doubt or line or closed) and stop < len(rows):
         doubt = _above_other_press(rows[stop])
     if doubt:
@@ -108,8 +118,30 @@ def _blurred_edge(body: Sequence[Row], closed: bool, seats: Sequence[str]) -> Pr
     return None
 
 
+def _for_somebody_else(
+    body: Sequence[Row], press: kinds.Press, seats: Sequence[str]
+) -> Problem | None:
+    """A line that turns to another reader, in words that open no press."""
+    for at, row in enumerate(body):
+        if press.broadcast or (at and body[at - 1].may_run_on and row.text[:1].islower()):
+            continue
+        for found in filter(None, (_HEADING.match(row.plain), _RUN_ON_OPENER.match(row.plain))):
+            try:
+                named, _ = recipients(found[1], seats)
+            except UnknownRecipient:
+                continue
+            # An answer to grey press has no known reader, so "Dear Italy" is only a guess.
+            is_guess = found[0].lower().startswith("dear") and not set(press.to) & set(seats)
+            if not (is_guess or set(named) & set(press.to)):
+                why = f"{_HELD}this line seems to address somebody else. Give each their own"
+                return Problem(row.text, f"{why} PRESS TO line and ENDPRESS, or reword it.")
+    return None
+
+
 def _unclosed(body: Sequence[Row], is_reply: bool) -> Problem | None:
     for row in body:
+        if shapes.OUR_LINE.match(row.text):
+            return Problem(row.text, f"{_HELD}it runs on into a mail of the judge's. {_AGAIN}")
         # "Ready" or "Wait" is a fair answer to an ally.
         if row.order or (row.meaning and not (is_reply and _is_everyday(row))):
             what = "an order" if row.order else "a command"

@@ -13,6 +13,8 @@ _AWAITS_MORE = re.compile(r"(?:\b(?:[scaf]|supports?|convoys?|army|fleet|to|and)
 _LEADS_ON = re.compile(
     r"(?:[sch]|to|supports?|convoys?|holds?|moves?)\b|[-–—→]>? ?(?![af] )\w", re.I
 )
+_IN_WORDS = re.compile(r"[\w. ]{3,25} (?:to [\w./ ]{3,25}|holds? ?)$", re.I)
+_COMMAND = re.compile(r"(?:set )?(?:(?:no ?)?wait|(?:not )?ready|confirm|sign ?off) ?$", re.I)
 _HEADINGS = re.compile("(Previous orders:|Order template:)")
 
 
@@ -67,6 +69,8 @@ def _flows(line: str, following: str, delete_space: bool) -> bool:
         return False
     if _LEADS_ON.match(following):
         return True
+    if _COMMAND.match(following) or (_IN_WORDS.match(line) and _IN_WORDS.match(following)):
+        return False
     return not shapes.ORDER.match(following) and (delete_space or not shapes.ORDER.match(line))
 
 

@@ -37,7 +37,8 @@ def _header_block(lines: Sequence[Line], start: int) -> Opening | None:
     label = shapes.LABEL.match(first)
     if not label or shapes.PRESS_START.match(first):
         return None
-    if not (shapes.KNOWN_LABEL.fullmatch(label[1]) or shapes.ADDRESS.search(first)):
+    from_us = shapes.FROM_US.match(first)
+    if not (from_us or shapes.KNOWN_LABEL.fullmatch(label[1]) or shapes.ADDRESS.search(first)):
         return None
     labels, block, end = [label[1]], first, start + 1
     for at in range(start + 1, min(start + 12, len(lines))):
@@ -55,7 +56,13 @@ def _header_block(lines: Sequence[Line], start: int) -> Opening | None:
     dated = bool(shapes.TIME.search(block) and shapes.DATE.search(block))
     if has_from and (address + dated + (known > 1) + (len(labels) > 2) > 1) and (address or dated):
         return Opening(end, True)
-    return Opening(end, True) if len(labels) > 2 and address and dated else None
+    if len(labels) > 2 and address and dated:
+        return Opening(end, True)
+    if len(labels) > 1 and shapes.SUBJECT.search(block):
+        # Yandex gives only the reader and the subject, and then an attribution.
+        below = _attribution(lines, end) if end < len(lines) else None
+        return Opening(below.end if below and below.certain else end, True)
+    return None
 
 
 def _attribution(lines: Sequence[Line], start: int) -> Opening | None:

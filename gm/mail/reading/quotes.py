@@ -49,7 +49,12 @@ def _split(
             quoted.append(line)
             own.append(None)
         elif shapes.MARKER.match(line.text) or _is_trimmed_result(lines, at, has_orders):
-            return own, quoted + lines[at:]
+            return own, quoted + lines[at:] + _below_pasted_mail(lines, at)
+        elif shapes.OUR_LINE.match(line.text) and at not in in_press:
+            # Our mail without its marker. It may have been pasted to be edited, so say so.
+            # The line itself stays: it has open press held, with the headlines that ran into it.
+            own.append((line, False))
+            return own, quoted + [Line(row.text, row.depth or -1) for row in lines[at + 1 :]]
         elif shapes.PREVIOUS.match(line.text):
             # Only the list was pasted from our mail: it is old, but what follows may be new.
             end = _end_of_list(lines, end)
@@ -66,7 +71,7 @@ def _split(
                 end = opening.end
                 quoted += lines[at:end]
             elif opening.certain and at not in in_press:
-                return own, quoted + lines[at:]
+                return own, quoted + lines[at:] + _below_pasted_mail(lines, at)
             elif opening.certain and _is_by(lines[at : opening.end], names):
                 # The ENDPRESS below may be that of the sender's earlier mail.
                 doubtful = takewhile(lambda row: not shapes.is_ours(row.text), lines[at:])
@@ -78,6 +83,21 @@ def _split(
             has_orders = has_orders or bool(shapes.ORDER.match(line.text))
         at = end
     return own, quoted
+
+
+def _below_pasted_mail(lines: list[Line], start: int) -> list[Line]:
+    """If press is open where a quote starts, an ENDPRESS further down may be the sender's own."""
+    is_open = False
+    for at, line in enumerate(lines):
+        if line.depth:
+            continue
+        if shapes.PRESS_END.match(line.text):
+            if is_open and at > start:
+                return [Line(row.text, -1) for row in lines[at + 1 :] if not row.depth]
+            is_open = False
+        elif at < start and shapes.PRESS_START.match(line.text):
+            is_open = not line.text.partition(":")[2].strip()
+    return []
 
 
 def _is_trimmed_result(lines: list[Line], start: int, has_orders: bool) -> bool:
@@ -133,6 +153,8 @@ def _is_wrapped_quote(lines: list[Line], at: int) -> bool:
 def _is_by(opening: Sequence[Line], names: Sequence[str]) -> bool:
     """Whether the opening of a quote names the sender as its writer, not as its reader."""
     labelled = [(shapes.LABEL.match(line.text), line.text) for line in opening]
+    if labelled and shapes.FROM_US.match(labelled[0][1]):
+        return False
     writer = [text for label, text in labelled if label and shapes.FROM_LABEL.fullmatch(label[1])]
     if not writer and any(
         label and shapes.KNOWN_LABEL.fullmatch(label[1]) for label, _ in labelled

@@ -17,6 +17,14 @@ MARKER = re.compile(
 )
 PREVIOUS = re.compile(r"[\s*_]{0,20}Previous orders:[\s*_]{0,5}$")
 TEMPLATE = re.compile(r"[\s*_]{0,20}Order template:[*_]{0,2}")
+# What still shows our mail for what it is, when its marker is gone or is yet to come.
+OUR_LINE = re.compile(
+    r"[\s*_]{0,20}(?:Deadline for [^:]{1,60}: \w{3} \d\d? \w{3} \d{4}, \d\d:\d\d"
+    r"|Press from [\w ]{1,30} to [\w, ]{1,120} \([\w-]{1,60}, \w{1,30}\))"
+)
+SUBJECT = re.compile(
+    r"\[[\w-]{1,60}\] (?:\w{1,20} )?(?:start|results|receipt|reminder|press|notice)\b"
+)
 
 PRESS_START = re.compile(
     r"\W{0,9}(?:(?:send|white|gr[ae]y|anonymous) ){0,2}"
@@ -66,6 +74,7 @@ _OTHER_LABELS = _any("""
     отправлено, дата, кому, тема, 发送时间, 收件人, 主题, 日期, 送信日時, 宛先, 件名
 """)
 LABEL = re.compile(r"[\s*]{0,20}([^\W\d][^\d:：<>@*]{0,24}?)[ *]{0,3}[:：](?!//)")
+FROM_US = re.compile(LABEL.pattern + r'[ *"]{0,9}Fogpost[ *"]{0,9}$')
 FROM_LABEL = re.compile(_FROM, re.I)
 KNOWN_LABEL = re.compile(f"{_FROM}|{_OTHER_LABELS}", re.I)
 
