@@ -12,7 +12,7 @@ from werkzeug.middleware.dispatcher import DispatcherMiddleware
 from gm.cli import wiring
 from gm.games import registry
 from gm.games.api import SetupError
-from gm.service import lobby
+from gm.service import lobby, plans
 from gm.service.settings import Settings
 from gm.web import mailbox
 from gm.web.app import create_app
@@ -32,11 +32,11 @@ def command(ruleset: str) -> None:
         raise click.UsageError(str(error)) from error
     opening = json.loads(OPENINGS.read_bytes()).get(ruleset, {})
     yours = opening.get("seat", seats[0])
-    plan = lobby.Plan(
+    plan = plans.Plan(
         name="demo",
         ruleset=ruleset,
         gm="gm@fogpost.localhost",
-        players={seat: YOU if seat == yours else lobby.BOT for seat in seats},
+        players={seat: YOU if seat == yours else plans.BOT for seat in seats},
         position=opening.get("position"),
     )
     wiring.log_to_terminal()

@@ -10,9 +10,10 @@ from gm.cli.arguments import option_flag, pairs
 from gm.games.api import GM, PUBLIC
 from gm.mail.lookups import one_line
 from gm.render.text import report_text
-from gm.service import durations, lobby, phases, readiness
+from gm.service import durations, joining, lobby, pauses, plans, readiness
+from gm.service.house_rules import table_rules
 from gm.service.judge import Declined
-from gm.service.results import PRESS_RULES
+from gm.service.plans import PRESS_RULES
 from gm.service.sitting import Sitting
 
 
@@ -40,6 +41,15 @@ def command() -> None:
 @option_flag
 @click.option("--press", type=click.Choice(list(PRESS_RULES)), default="white", show_default=True)
 @click.option("--anonymous", is_flag=True, help="Players never learn each other's addresses.")
+@click.option(
+    "--set",
+    "settings",
+    multiple=True,
+    metavar="KEY=VALUE",
+    callback=pairs,
+    help="A house rule, such as hour=18:00 or retreats=6h. May be repeated.",
+)
+@click.option("--recruit", "recruiting", is_flag=True, help="Let people join the other seats.")
 @click.option("--start", "at_once", is_flag=True, help="Start at once.")
 def create(
     name: str,
@@ -48,6 +58,7 @@ def create(
     deadline: str,
     grace: str,
     position: BinaryIO | None,
+    settings: dict[str, str],
     at_once: bool,
     **plain: Any,
 ) -> None:
@@ -55,7 +66,7 @@ def create(
     if twice := more.keys() & players.keys():
         raise click.UsageError(f"{min(twice)} is given twice")
     with wiring.opened() as judge, judge.writing() as desk:
-        plan = lobby.Plan(
+        plan = plans.Plan(
             name=name,
             players=players | more,
             phase_seconds=durations.seconds(deadline),
@@ -63,9 +74,11 @@ def create(
             position=_position(position) if position else None,
             **plain,
         )
-        sitting = lobby.create(desk, plan)
+        sitting = lobby.create(desk, plans.with_settings(plan, settings))
         if at_once:
-            lobby.start(sitting)
+            joining.start(sitting)
+        elif plan.recruiting:
+            joining.tell_gm(sitting, table_rules(sitting))
         told = one_line(sitting)
     click.echo(told)
     click.echo(
@@ -90,20 +103,30 @@ def _position(file: BinaryIO) -> dict[str, Any]:
 @command.command()
 @click.argument("name")
 def start(name: str) -> None:
-    """Start a game that was created without --start."""
+    """Start a game that was created without --start. Bots take any open seats."""
     with wiring.opened() as judge, judge.writing() as desk:
         sitting = Sitting.named(desk, name)
-        lobby.start(sitting)
+        joining.start(sitting)
         click.echo(one_line(sitting))
 
 
 @command.command()
 @click.argument("name")
 def resume(name: str) -> None:
-    """Go on with a game that a fault has parked, with a fresh deadline."""
+    """Go on with a game that is paused, or that a fault has parked."""
     with wiring.opened() as judge, judge.writing() as desk:
         sitting = Sitting.named(desk, name)
-        phases.resume(sitting)
+        pauses.resume(sitting)
+        click.echo(one_line(sitting))
+
+
+@command.command()
+@click.argument("name")
+def pause(name: str) -> None:
+    """Stop a game's clock, as its GM can."""
+    with wiring.opened() as judge, judge.writing() as desk:
+        sitting = Sitting.named(desk, name)
+        pauses.pause(sitting)
         click.echo(one_line(sitting))
 
 

@@ -58,6 +58,7 @@ class Prompt(Struct, frozen=True, kw_only=True):
     awaited: tuple[str, ...] = ()  # who may be named to others while not ready
     clock: str = "turn"  # the kind of deadline that it runs on
     stops: str | None = None  # another prompt, whose clock stands still meanwhile
+    counts_silence: bool = True  # whether missing it brings civil disorder nearer
 
 
 class Ending(Struct, frozen=True):
@@ -149,6 +150,8 @@ class Ruleset(ABC, Generic[StateT, ViewT, OrderT, FactT]):
     options: ClassVar[tuple[Option, ...]] = ()
     seats: ClassVar[tuple[str, ...]]
     order_help: ClassVar[str] = ""
+    clocks: ClassVar[tuple[str, ...]] = ("turn",)  # a GM may give each its own length
+    quick_clocks: ClassVar[tuple[str, ...]] = ()  # by default these run 12 hours at most
 
     state_type: ClassVar[Any]
     view_type: ClassVar[Any]
@@ -220,6 +223,10 @@ class Ruleset(ABC, Generic[StateT, ViewT, OrderT, FactT]):
 
     def rejoin(self, state: StateT, seat: str) -> Step[StateT, FactT]:
         """Somebody plays a seat again after `leave`. This one sees the truth."""
+        return Step(state)
+
+    def finish(self, state: StateT, ending: Ending) -> Step[StateT, FactT]:
+        """The players have agreed an ending; lift what was hidden. This one sees the truth."""
         return Step(state)
 
     def batches(self, lines: Sequence[str]) -> Sequence[Sequence[str]]:

@@ -52,6 +52,9 @@ def compose(settings: Settings, row: Outbox) -> bytes:
         "who": "GM" if post.seat == GM else post.seat,
         "next": _next(row, post),
         "link": settings.base_url + post.link if settings.base_url and post.link else "",
+        "calendar": f"{settings.base_url}/games/{post.game.lower()}/deadlines.ics"
+        if settings.base_url and post.calendar
+        else "",
         "map_id": f"map.{mark}@{settings.domain}" if picture else "",
     }
     text, html = (
@@ -92,7 +95,7 @@ def _shown(post: Post) -> tuple[Report, bytes | None]:
 
 def _next(row: Outbox, post: Post) -> str:
     if post.deadline is None:
-        return ""
+        return post.next_title and f"The game stands still in {post.next_title}, with no deadline."
     left = (post.deadline - row.created_at).total_seconds()
     when = times.local(post.deadline, post.timezone, seconds=abs(left) < 600)
     within = f"in {spoken(left)}" if left > 0 else "passed"

@@ -1,5 +1,7 @@
 """Carries out the commands that anyone may send, and gathers the one reply."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from msgspec.structs import replace
@@ -8,13 +10,15 @@ from gm.games import registry
 from gm.games.api import GM, PUBLIC, Line, Section
 from gm.mail import lookups
 from gm.mail.commands import kinds
+from gm.mail.commands.entry import Permission
 from gm.mail.commands.kinds import Parsed
 from gm.mail.commands.manual import help_text
-from gm.mail.commands.table import Permission, permission
+from gm.mail.commands.table import permission
 from gm.mail.identity import Identity
+from gm.mail.petitions import Petition, Petitions
 from gm.mail.reading import Letter
 from gm.render import manual
-from gm.service import accounts, history, lobby, posts
+from gm.service import accounts, history, lobby, posts, records, requests
 from gm.service.judge import Declined, Desk
 from gm.service.posts import Post
 from gm.service.receipts import Answer
@@ -23,6 +27,7 @@ from gm.service.sitting import Sitting
 
 # Each can be long, and one mail gets one reply.
 MOST_LOOKUPS = 5
+NO_RECORD = "This address is not registered, so it has no record."
 NOT_SIGNED_ON = (
     "This mail is tied to no seat, so no order was filed and no press was sent."
     " Reply to a mail of your game, or begin with a SIGNON line."
@@ -40,6 +45,8 @@ class Errands:
         self._map: tuple[str, Any, list[Any]] | None = None
         self._lookups = 0
         self._wants_seat = False
+        self.petitions = Petitions(desk, letter.sender)
+        self._codes: list[str] = []
 
     def run(self, parsed: Parsed) -> bool:
         """Whether the mail asked for anything."""
@@ -47,11 +54,37 @@ class Errands:
             self.answer.problem(problem.line, problem.why)
         self.answer.passed_over += parsed.chat
         for command in parsed.commands:
-            try:
+            with self.declining():
                 self.carry_out(command)
-            except Declined as no:
-                self.answer.problem("", str(no))
+        with self.declining():
+            self.conclude()
+        # Last, since these may take the seat from under the mail.
+        for code in self._codes:
+            with self.declining():
+                self._confirm(code)
+        with self.declining():
+            self.answer.said += self.petitions.send(proven=self.own is not None)
         return bool(parsed.commands)
+
+    @contextmanager
+    def declining(self) -> Iterator[None]:
+        try:
+            yield
+        except Declined as no:
+            self.answer.problem("", str(no))
+
+    def conclude(self) -> None:
+        """Whatever has to wait until all of a seat's commands are done."""
+
+    def _confirm(self, code: str) -> None:
+        pending = accounts.pending(self.desk, code)
+        if pending is None:
+            raise Declined("Nothing was confirmed: the code is wrong, spent or too old.")
+        if requests.waiting(pending):
+            wishes, self.petitions.wishes = self.petitions.wishes, None
+            self.answer.said += requests.confirm(self.desk, pending, wishes)
+        else:
+            self.answer.said.append(accounts.confirm(self.desk, pending))
 
     def carry_out(self, command: kinds.Command) -> None:
         said = self.answer.said
@@ -78,11 +111,13 @@ class Errands:
             case kinds.IAmAlso():
                 self._also(command.address)
             case kinds.Confirm():
-                request = accounts.pending(self.desk, command.code or self.who.code)
-                if request is None:
-                    raise Declined("Nothing was confirmed: the code is wrong, spent or too old.")
-                said.append(accounts.confirm(self.desk, request))
-            case _ if permission(command) is Permission.PLAYER and not self._wants_seat:
+                self._codes.append(command.code or self.who.code)
+            case kinds.Record():
+                player = accounts.find(self.desk, self.petitions.address)
+                said.append(str(records.punctuality(self.desk, player)) if player else NO_RECORD)
+            case _ if isinstance(command, Petition):
+                self.petitions.add(command)
+            case _ if permission(command) is not Permission.ANYONE and not self._wants_seat:
                 self._wants_seat = True
                 raise Declined(NOT_SIGNED_ON)
 
@@ -98,6 +133,9 @@ class Errands:
         # Not locked: two mails that each looked at the other's game would wait for ever.
         return Sitting.named(self.desk.without_lock(), name), PUBLIC
 
+    def seat_in(self, sitting: Sitting) -> str:
+        return self.who.seat.name if self.who.seat and sitting is self.own else ""
+
     def _get(self, name: str) -> None:
         page = self.own.game.ruleset if name == "rules" and self.own else name.removesuffix(".md")
         text = manual.markdown(page)
@@ -109,7 +147,7 @@ class Errands:
     def _list(self, command: kinds.ListGames) -> None:
         if command.game:
             sitting, viewer = self._game(command.game)
-            self.answer.sections += lookups.description(sitting, addresses=sitting is self.own)
+            self.answer.sections += lookups.description(sitting, self.seat_in(sitting))
             self.answer.sections += lookups.status(sitting, viewer) if sitting.started else ()
             return
         desk = self.desk.without_lock()
@@ -117,7 +155,7 @@ class Errands:
         lines = tuple(Line(lookups.one_line(sitting)) for sitting in sittings)
         self.answer.sections.append(Section("Games", lines or (Line("none"),)))
         for sitting in sittings if command.full else ():
-            self.answer.sections += lookups.description(sitting, addresses=False)
+            self.answer.sections += lookups.description(sitting, "")
 
     def _also(self, named: str) -> None:
         """Either address may be the known one. The reply never says whether one is."""
@@ -138,7 +176,9 @@ class Errands:
         post = self.with_map(self.answer.post(in_reply_to=self.letter.message_id))
         player = accounts.find(self.desk, self.letter.sender)
         seats = lobby.seats_of(self.desk, player) if player and self._wants_seat else ()
-        playing = [seat for game, seat in seats if game.status == "playing" and seat.name != GM]
+        playing = [
+            seat for game, seat in seats if game.status in ("playing", "paused") and seat.name != GM
+        ]
         if len(playing) == 1:
             # It goes to the registered address with that seat's token, so a reply will do.
             sitting = Sitting(self.desk, playing[0].game_id)

@@ -10,7 +10,7 @@ from sqlmodel import col, select
 from gm.mail import tokens
 from gm.mail.commands.kinds import SignOn
 from gm.mail.reading import Letter
-from gm.service import accounts, inbox
+from gm.service import accounts, inbox, seating
 from gm.service.judge import Declined, Desk
 from gm.service.posts import Post
 from gm.service.sitting import Sitting
@@ -20,7 +20,9 @@ MOST_WRONG_PASSWORDS = 10  # for one seat in an hour
 
 FORGED = "It failed the DMARC check, so it may not come from the address that it shows."
 UNKNOWN_SENDER = "It came from an address that is not registered for this seat."
-VOID_TOKEN = "It answered a mail whose reply token has been renewed since. Answer a newer mail."
+VOID_TOKEN = (
+    "It answered a mail whose token is void: it was renewed, or the seat has changed hands."
+)
 UNPROVEN = (
     "Its reply token is in the subject, and nothing proves who sent it."
     " Add a SIGNON line with your password."
@@ -104,6 +106,14 @@ def by_password(desk: Desk, mail: Inbox, letter: Letter, token: Identity, on: Si
     if same_seat:
         return Identity(seat, "", token.clock_id, token.press_id, by_password=True)
     return Identity(seat, "", _answered(sitting, seat, mail, letter), by_password=True)
+
+
+def names_offered_seat(desk: Desk, on: SignOn) -> bool:
+    try:
+        offered = seating.on_offer(Sitting.named(desk, on.game))
+    except Declined:
+        return False
+    return any(seat.name.lower().startswith(on.seat.lower()) for seat in offered)
 
 
 def _answered(sitting: Sitting, seat: Seat, mail: Inbox, letter: Letter) -> int | None:

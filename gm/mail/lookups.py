@@ -1,36 +1,44 @@
 """STATUS, HISTORY and LIST, each from one viewer's view."""
 
-import re
-from datetime import UTC, date, datetime
-
-from gm.games.api import PUBLIC, Line, Report, Section
+from gm.games.api import GM, PUBLIC, Line, Report, Section
 from gm.mail.commands.kinds import History
 from gm.render import times
-from gm.service import history, readiness, results
+from gm.service import dates, history, house_rules, joining, readiness, seating
 from gm.service.judge import Declined
 from gm.service.sitting import Sitting
 from gm.store.tables import Clock
 
 USUAL_PHASES = 3
 MOST_PHASES = 50
-_DATES = ("%Y-%m-%d", "%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y")
 
 
 def one_line(sitting: Sitting, timezone: str = "UTC") -> str:
-    game = sitting.game
-    if game.status != "playing":
-        return f"{game.name}: {sitting.rules.title}, {game.status}"
-    clock = sitting.clock_for(None)
-    due = times.local(clock.deadline, timezone)
-    return f"{game.name}: {sitting.rules.title}, {clock.title}, due {due}"
+    game, state = sitting.game, sitting.game.status
+    if not sitting.started:
+        door = "open to all" if sitting.terms.listed else "by invitation"
+        state = f"forming, {door}, {joining.wanted(sitting)} more wanted"
+    elif game.status == "playing":
+        clock = sitting.clock_for(None)
+        state = f"{clock.title}, due {times.local(clock.deadline, timezone)}"
+    if offered := [seat.name for seat in seating.on_offer(sitting)]:
+        state += f"; on offer: {', '.join(offered)}"
+    return f"{game.name}: {sitting.rules.title}, {state}"
 
 
-def description(sitting: Sitting, addresses: bool) -> list[Section]:
-    parts = (results.table_rules(sitting), results.roster(sitting, addresses))
+def description(sitting: Sitting, seat: str) -> list[Section]:
+    """`seat` is the reader's in this game, if any."""
+    people = (
+        house_rules.roster(sitting, addresses=bool(seat))
+        if sitting.started
+        else joining.lobby_section(sitting, for_gm=seat == GM)
+    )
+    parts = (house_rules.table_rules(sitting), people)
     return [Section(f"{sitting.game.name}, {part.title.lower()}", part.lines) for part in parts]
 
 
 def status(sitting: Sitting, viewer: str) -> list[Section]:
+    if not sitting.started:
+        return [Section("Status", (Line(one_line(sitting)),))]
     report = sitting.rules.report(sitting.view(viewer), ())
     seat = sitting.seats.get(viewer)
     player = sitting.player(seat) if seat else None
@@ -90,22 +98,9 @@ def _last_lines(sections: list[Section], most: int) -> list[Section]:
 def _compare(sitting: Sitting, clock: Clock, words: str) -> int:
     """Below zero if the phase came before the phase or date that is named."""
     rules = sitting.rules
-    if day := _date(words, sitting.desk.now):
+    if day := dates.day_named(words, sitting.desk.now.date(), ahead=False):
         return ((clock.closed_at or clock.deadline).date() - day).days
     rank = rules.rank(rules.prompt_named(sitting.view(PUBLIC), words) or "")
     if rank is None:
         raise Declined(f'"{words}" is neither a phase such as {clock.prompt} nor a date.')
     return (rules.rank(clock.prompt) or 0) - rank
-
-
-def _date(words: str, now: datetime) -> date | None:
-    text = " ".join(re.sub(r"[,.]", " ", words).split())
-    for form in _DATES:
-        for year in ("", f" {now.year}", f" {now.year - 1}"):
-            try:
-                found = datetime.strptime(text + year, form).replace(tzinfo=UTC)
-            except ValueError:
-                continue
-            if not year or found <= now:
-                return found.date()
-    return None

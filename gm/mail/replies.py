@@ -1,7 +1,6 @@
 """Whether a mail is acted on and answered, and to whom the answer goes."""
 
 from gm.mail import identity, tokens
-from gm.mail.commands import kinds
 from gm.mail.commands.kinds import Parsed
 from gm.mail.errands import Errands
 from gm.mail.identity import Identity
@@ -28,7 +27,7 @@ def handle(desk: Desk, mail: Inbox, letter: Letter, who: Identity, parsed: Parse
     if mail.outcome == inbox.WRONG_PASSWORD and who.seat:
         mail.account = f"password {who.seat.id}"
     # A player's own mail is kept as evidence of what was ordered, but never a password.
-    secret = any(isinstance(c, kinds.SignOn | kinds.SetPassword) for c in parsed.commands)
+    secret = any(getattr(command, "password", "") for command in parsed.commands)
     if secret or not seated or mail.outcome == inbox.IGNORED:
         mail.raw = b""
 
@@ -87,7 +86,8 @@ def _refuse(desk: Desk, letter: Letter, who: Identity) -> str:
     """The seat's player is told too, so that a forgery is seen."""
     sender = accounts.find(desk, letter.sender)
     from_player = who.seat is not None and sender is not None and sender.id == who.seat.player_id
-    if who.seat:
+    # A void token may be a former player's, whose address the new one must not learn.
+    if who.seat and (from_player or who.doubt != identity.VOID_TOKEN):
         sitting = Sitting(desk, who.seat.game_id)
         advice = 'If it was not yours, reply "renew token".' * (not who.by_password)
         lead = (f"A mail from {letter.sender or 'no address'} did nothing. {who.doubt}", advice)

@@ -9,8 +9,9 @@ from sqlmodel import select
 from gm.games import registry
 from gm.mail import tokens
 from gm.mail.commands import kinds
+from gm.mail.commands.entry import Permission
 from gm.mail.commands.parse import Parsed, parse
-from gm.mail.commands.table import Permission, permission
+from gm.mail.commands.table import permission
 from gm.mail.reading import Letter, read
 from gm.mail.reading.headers import addresses
 from gm.mail.reading.mime import HeadersTooLarge, Splitter

@@ -4,15 +4,17 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from gm.games.api import GM
+from gm.mail import table_errands
 from gm.mail.commands import kinds
 from gm.mail.commands.kinds import Parsed
 from gm.mail.errands import Errands
 from gm.mail.identity import Identity
+from gm.mail.petitions import Petitions
 from gm.mail.reading import Letter
-from gm.service import accounts, orders, posts, press, receipts
+from gm.service import accounts, lobby, orders, plans, posts, press, receipts
 from gm.service.judge import Declined, Desk
 from gm.service.sitting import Sitting, viewer_of
-from gm.store.tables import Clock, Player, Press
+from gm.store.tables import Clock, Player, Press, Seat
 
 
 class SeatErrands(Errands):
@@ -23,29 +25,53 @@ class SeatErrands(Errands):
         self.seat = self.sitting.seats[who.seat.name]
         self.viewer = viewer_of(self.seat)
         self.player = desk.db.get_one(Player, self.seat.player_id)
+        self._seat_id, self._player_id = self.seat.id, self.player.id
         self._answering = desk.db.get_one(Clock, who.clock_id) if who.clock_id else None
-        self._fresh = self._spoilt = False
+        self._fresh = self._spoilt = self._unread = self._called_off = False
+        self.petitions = Petitions(
+            desk, self.player.address, self.sitting.game.name, self.seat.name
+        )
         self._wants_ready: bool | None = None
 
     def run(self, parsed: Parsed) -> bool:
         self.player.failing = ""
-        acted = super().run(replace(parsed, commands=_merged(parsed.commands)))
         # Orders that the reader had to leave out are as good as refused.
-        rules = self.sitting.rules
         held = any(isinstance(c, kinds.Press) and c.held for c in parsed.commands)
-        if held or any(rules.is_order(problem.line) for problem in parsed.problems):
-            self._spoilt = self.answer.shows_orders = True
-            orders.unsure(self.sitting, self.seat)
-        try:
-            self._settle_readiness()
-        except Declined as no:
-            self.answer.problem("", str(no))
+        self._unread = held or any(self.sitting.rules.is_order(p.line) for p in parsed.problems)
+        acted = super().run(replace(parsed, commands=_merged(parsed.commands)))
         self.answer.shows_orders |= not acted
         return acted
 
+    def conclude(self) -> None:
+        if self._called_off:
+            return
+        if self._unread:
+            self._spoilt = self.answer.shows_orders = True
+            orders.unsure(self.sitting, self.seat)
+        self._settle_readiness()
+
     def carry_out(self, command: kinds.Command) -> None:
         sitting, seat, said = self.sitting, self.seat, self.answer.said
+        if self._called_off:
+            return
         match command:
+            case kinds.CallOff():
+                table_errands.must_be_gm(seat)
+                lobby.call_off(sitting)
+                self._called_off = True
+                said.append(f"{sitting.game.name} is called off.")
+            case _ if isinstance(command, table_errands.TableCommand):
+                said.append(table_errands.carry_out(sitting, seat, command))
+                self.answer.shows_orders |= isinstance(command, kinds.Vote | kinds.Absence)
+            case kinds.SetZone():
+                self.player.timezone = plans.zone_named(command.words)
+                said.append(f"Deadlines are now shown in {self.player.timezone} time.")
+            case kinds.SiteReceipts():
+                self.player.site_receipts = command.on
+                said.append(f"Mailed receipts for the site are {'on' if command.on else 'off'}.")
+            case kinds.ForgetAddress():
+                accounts.drop_alias(self.desk, self.player, command.address)
+                said.append(f"{command.address} no longer acts for you.")
             case kinds.Orders():
                 self._orders(command.phase, command.lines)
             case kinds.Ready() | kinds.Wait():
@@ -154,8 +180,15 @@ class SeatErrands(Errands):
     def reply(self) -> None:
         if self.who.by_password and accounts.find(self.desk, self.letter.sender) != self.player:
             self.answer.said.append(f"This answers a SIGNON from {self.letter.sender}.")
-        post = receipts.post_for(self.sitting, self.seat, self.answer, self.letter.message_id)
-        posts.to_seat(self.sitting, self.seat, self.with_map(post))
+        # Loaded afresh, since a confirmed request may have changed the game, or ended the seat.
+        there = self.desk.db.get(Seat, self._seat_id)
+        if there is None or there.player_id != self._player_id:
+            post = self.answer.post(in_reply_to=self.letter.message_id)
+            posts.to_address(self.desk, self.petitions.address, post)
+            return
+        sitting = Sitting(self.desk, there.game_id)
+        post = receipts.post_for(sitting, there, self.answer, self.letter.message_id)
+        posts.to_seat(sitting, there, self.with_map(post))
 
 
 def _merged(commands: Sequence[kinds.Command]) -> tuple[kinds.Command, ...]:

@@ -66,6 +66,11 @@ def _understand(desk: Desk, mail: Inbox, letter: Letter) -> tuple[Identity, Pars
     if sign_on is None:
         return token, parsed
     who = identity.by_password(desk, mail, letter, token, sign_on)
+    if who.doubt == identity.NO_MATCH and identity.names_offered_seat(desk, sign_on):
+        # As in njudge, signing on to a seat that is on offer asks for it.
+        claim = kinds.TakeOver(sign_on.game, sign_on.seat, password=sign_on.password)
+        rest = [c for c in parsed.commands if not isinstance(c, kinds.SignOn)]
+        return Identity(), Parsed((claim, *rest), parsed.problems, parsed.chat)
     return who, parsed if who == token or who.doubt else _parse(desk, letter, who)
 
 

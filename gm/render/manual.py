@@ -5,7 +5,15 @@ from pathlib import Path
 
 from gm.render.templates import folder
 
-FOR_PLAYERS = ("guide.md", "commands.md", "map.md", "reading-mail.md", "api.md", "rules/*.md")
+FOR_PLAYERS = (
+    "guide.md",
+    "long-games.md",
+    "commands.md",
+    "map.md",
+    "reading-mail.md",
+    "api.md",
+    "rules/*.md",
+)
 
 
 @cache

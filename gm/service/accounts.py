@@ -12,7 +12,7 @@ from gm.service import posts
 from gm.service.judge import Declined, Desk
 from gm.service.posts import Post
 from gm.service.settings import ADDRESS
-from gm.store.tables import Alias, Confirmation, Player, Seat
+from gm.store.tables import Alias, Confirmation, Player, Seat, Watcher
 
 CODE_LIFE = timedelta(days=3)
 MOST_CODES_A_DAY = 10
@@ -47,6 +47,24 @@ def enrol(desk: Desk, typed: str) -> Player:
     return player
 
 
+def aliases(desk: Desk, player: Player) -> list[str]:
+    return sorted(desk.db.exec(select(Alias.address).where(Alias.player_id == player.id)))
+
+
+def drop_alias(desk: Desk, player: Player, address: str) -> None:
+    theirs = select(Alias).where(Alias.player_id == player.id, Alias.address == address.lower())
+    alias = desk.db.exec(theirs).first()
+    if alias is None:
+        raise Declined(f"{address[:80]} is not one of your other addresses.")
+    desk.db.delete(alias)
+
+
+def hashed_password(password: str) -> str:
+    if len(password) < SHORTEST_PASSWORD:
+        raise Declined(f"A password needs at least {SHORTEST_PASSWORD} characters.")
+    return generate_password_hash(password)
+
+
 def knows_password(seat: Seat, password: str) -> bool:
     return bool(seat.password) and check_password_hash(seat.password, password)
 
@@ -56,6 +74,9 @@ def unsubscribe_code(player: Player) -> str:
 
 
 def unsubscribe(desk: Desk, code: str) -> bool:
+    if watcher := desk.db.exec(select(Watcher).where(Watcher.code == code)).first():
+        desk.db.delete(watcher)
+        return True
     for player in desk.db.exec(select(Player)):
         if hmac.compare_digest(unsubscribe_code(player).encode(), code.encode()):
             player.reminders = False
@@ -95,7 +116,7 @@ def pending(desk: Desk, code: str) -> Confirmation | None:
     return found if found and not found.used_at and desk.now < found.expires_at else None
 
 
-def _ask(desk: Desk, request: Confirmation, question: str) -> None:
+def ask(desk: Desk, request: Confirmation, question: str) -> None:
     code = issue(desk, request)
     lead = (
         question,
@@ -109,7 +130,7 @@ def _ask(desk: Desk, request: Confirmation, question: str) -> None:
 def register(desk: Desk, typed: str, name: str) -> None:
     address, name = valid_address(desk, typed), " ".join(name.split())[:80]
     request = Confirmation(purpose=REGISTER, address=address, value=name)
-    _ask(desk, request, f"Somebody asked to register {address} with this judge.")
+    ask(desk, request, f"Somebody asked to register {address} with this judge.")
 
 
 def ask_address(desk: Desk, player: Player, typed: str, only_alias: bool) -> None:
@@ -121,20 +142,18 @@ def ask_address(desk: Desk, player: Player, typed: str, only_alias: bool) -> Non
     request = Confirmation(
         purpose=purpose, address=player.address, player_id=player.id, value=address
     )
-    _ask(desk, request, f"Somebody asked for {address} {what}.")
+    ask(desk, request, f"Somebody asked for {address} {what}.")
 
 
 def ask_password(desk: Desk, player: Player, seat: Seat, password: str, game: str) -> None:
-    if len(password) < SHORTEST_PASSWORD:
-        raise Declined(f"A password needs at least {SHORTEST_PASSWORD} characters.")
     request = Confirmation(
         purpose=PASSWORD,
         address=player.address,
         player_id=player.id,
         seat_id=seat.id,
-        value=generate_password_hash(password),
+        value=hashed_password(password),
     )
-    _ask(desk, request, f"Somebody asked to set the password of {seat.name} in {game}.")
+    ask(desk, request, f"Somebody asked to set the password of {seat.name} in {game}.")
 
 
 def confirm(desk: Desk, request: Confirmation) -> str:
@@ -150,7 +169,7 @@ def confirm(desk: Desk, request: Confirmation) -> str:
         then = Confirmation(
             purpose=NEXT_STEP[request.purpose], address=request.value, player_id=request.player_id
         )
-        _ask(desk, then, "A player asked to use this address with this judge.")
+        ask(desk, then, "A player asked to use this address with this judge.")
         done = f"One step is left: answer the mail that has gone to {request.value}."
     elif request.purpose in NEXT_STEP.values():
         done = _add_address(desk, request)

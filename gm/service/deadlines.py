@@ -1,14 +1,14 @@
-"""Downtime costs nobody a turn: the sweep's pulse shows an outage, and deadlines move."""
+"""Downtime costs nobody a turn: an outage shows in the pulses, and deadlines move."""
 
+from collections.abc import Iterator
 from datetime import datetime, timedelta
 
-from sqlmodel import col, select
+from sqlmodel import col, select, update
 
-from gm.service import posts, readiness, steps
+from gm.service import pace, readiness, results, steps, troubles
 from gm.service.judge import Desk, Judge
-from gm.service.posts import Post
 from gm.service.sitting import Sitting
-from gm.store.tables import Clock, Game
+from gm.store.tables import Clock, Game, Outbox
 
 SWEEP = "sweep"
 POLL = "poll"  # when the last whole poll of the mailbox began
@@ -21,12 +21,17 @@ def _outage(desk: Desk) -> timedelta:
 
 def is_sweeping(desk: Desk) -> bool:
     pulse = desk.pulse(SWEEP)
-    return pulse is not None and desk.now - pulse.at <= _outage(desk)
+    return pulse is not None and abs(desk.now - pulse.at) <= _outage(desk)
+
+
+def _is_down(desk: Desk, server: str) -> bool:
+    trouble = troubles.current(desk, server)
+    return trouble is not None and desk.now - trouble.since > _outage(desk)
 
 
 def was_listening(desk: Desk, until: datetime) -> bool:
-    """Whether all mail sent by then has had its chance to reach the inbox."""
-    if not is_sweeping(desk):
+    """Whether all mail sent by then has had its chance to reach the inbox, and be answered."""
+    if not is_sweeping(desk) or _is_down(desk, troubles.RELAY):
         return False
     poll = desk.pulse(POLL)
     return not desk.settings.imap_url or (poll is not None and poll.at >= until)
@@ -36,29 +41,64 @@ def beat(judge: Judge) -> None:
     with judge.writing() as desk:
         if not is_sweeping(desk):
             pulse = desk.pulse(SWEEP)
-            _give_back(desk, pulse.at if pulse else None)
+            if pulse and pulse.at > desk.now:
+                _clock_went_back(desk)
+            else:
+                _give_back(desk, pulse.at if pulse else None, "The judge was down")
         desk.set_pulse(SWEEP, desk.now)
 
 
-def _give_back(desk: Desk, down_since: datetime | None) -> None:
-    running = (
-        select(Clock).join(Game).where(Game.status == "playing", col(Clock.closed_at).is_(None))
-    )
-    for clock in desk.db.exec(running.order_by(col(Clock.game_id))).all():
-        game = desk.db.get_one(Game, clock.game_id)
-        length = timedelta(seconds=game.phase_seconds)
+def server_is_back(desk: Desk, server: str) -> bool:
+    """A relay or a mailbox has answered. True if it had been failing."""
+    trouble = troubles.current(desk, server)
+    if trouble and _is_down(desk, server):
+        could_not = "send" if server == troubles.RELAY else "read"
+        _give_back(desk, trouble.since, f"The judge could not {could_not} mail")
+    return troubles.clear(desk, server)
+
+
+def _running(desk: Desk) -> Iterator[tuple[Sitting, Clock]]:
+    for game_id in desk.db.exec(select(Game.id).where(Game.status == "playing")).all():
+        sitting = Sitting(desk, game_id)
+        yield from ((sitting, clock) for clock in sitting.open_clocks() if not clock.stopped_at)
+
+
+def _give_back(desk: Desk, down_since: datetime | None, what: str) -> None:
+    for sitting, clock in _running(desk):
+        length = pace.length(sitting, clock)
         since = max(down_since or clock.opened_at, clock.opened_at)
-        end = clock.deadline + timedelta(seconds=game.grace_seconds)
-        if clock.stopped_at or since >= end or desk.now < clock.deadline - length / 10:
+        end = clock.deadline + timedelta(seconds=sitting.game.grace_seconds)
+        if since >= end or desk.now < clock.deadline - length / 10:
             continue
         lost = clock.deadline - since if since < clock.deadline else end - since
-        why = "The judge was down near the deadline, so you have more time."
-        move(Sitting(desk, game.id), clock, desk.now + max(lost, length / 4), why)
+        later = pace.settle(sitting, desk.now + max(lost, length / 4), length)
+        move(sitting, clock, later, f"{what} near the deadline, so you have more time.")
+
+
+def _clock_went_back(desk: Desk) -> None:
+    """What was dated by the fast clock would otherwise wait for time to catch up."""
+    desk.db.exec(update(Outbox).where(col(Outbox.due_at) > desk.now).values(due_at=desk.now))
+    if (poll := desk.pulse(POLL)) and poll.at > desk.now:
+        desk.db.delete(poll)
+    for sitting, clock in _running(desk):
+        clock.opened_at, clock.ready_at = min(clock.opened_at, desk.now), None
+        fresh = pace.deadline(sitting, clock.kind)
+        if clock.deadline > fresh + pace.length(sitting, clock) / 10:
+            clock.deadline = fresh
+            move(sitting, clock, fresh, "The judge's clock was put back, so the deadline is new.")
+        readiness.schedule(sitting)
+
+
+def postpone(sitting: Sitting, clock: Clock, deadline: datetime, why: str) -> None:
+    """Never to an earlier time. The caller sends the news."""
+    clock.deadline = max(deadline, clock.deadline)
+    clock.remind_at = clock.remind_at and steps.reminder_time(sitting.desk.now, clock.deadline)
+    readiness.schedule(sitting)
+    for name in sitting.seats:
+        sitting.news.tell(why, name)
 
 
 def move(sitting: Sitting, clock: Clock, deadline: datetime, why: str) -> None:
-    clock.deadline = deadline
-    clock.remind_at = clock.remind_at and steps.reminder_time(sitting.desk.now, deadline)
-    readiness.schedule(sitting)
-    for seat in sitting.players():
-        posts.to_seat(sitting, seat, Post(kind="notice", heading="A new deadline", lead=(why,)))
+    postpone(sitting, clock, deadline, why)
+    sitting.news.heading = "A new deadline"
+    results.send_news(sitting)

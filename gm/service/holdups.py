@@ -1,10 +1,8 @@
 """Nobody loses a turn to a relay that held up the mail which opened the phase."""
 
-from datetime import timedelta
-
 from sqlmodel import col, select, update
 
-from gm.service import deadlines
+from gm.service import deadlines, pace
 from gm.service.judge import Desk
 from gm.service.sitting import Sitting
 from gm.store.tables import Clock, Outbox
@@ -42,10 +40,10 @@ def make_up_for(desk: Desk, row: Outbox) -> None:
     if desk.db.exec(opened).first() is None:
         return
     sitting = Sitting(desk, row.game_id)
-    length = timedelta(seconds=sitting.game.phase_seconds)
     for clock in sitting.open_clocks() if sitting.game.status == "playing" else ():
+        length = pace.length(sitting, clock)
         # A short delay is not worth a mail to everyone.
         worth_it = desk.now + length - clock.deadline > length / 10
         if worth_it and clock.opened_at == row.created_at and not clock.stopped_at:
             why = "The mail that opened this phase was held up, so you have more time."
-            deadlines.move(sitting, clock, desk.now + length, why)
+            deadlines.move(sitting, clock, pace.settle(sitting, desk.now + length, length), why)

@@ -3,35 +3,29 @@
 import re
 import secrets
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any
 
-from sqlmodel import col, select
+import msgspec
+from sqlmodel import col, delete, select, update
 
 from gm.games import registry
 from gm.games.api import GM, PUBLIC, AnyRuleset, SetupError
 from gm.games.dice import Dice
-from gm.service import accounts, steps
+from gm.service import accounts, posts, records, steps
 from gm.service.judge import Declined, Desk
-from gm.service.results import PRESS_RULES
+from gm.service.plans import BOT, PRESS_RULES, Plan
+from gm.service.posts import Post
 from gm.service.sitting import Sitting
-from gm.store.tables import Game, Player, Seat
-
-BOT = "bot"
-
-
-@dataclass(frozen=True)
-class Plan:
-    name: str
-    ruleset: str
-    gm: str
-    players: Mapping[str, str]  # seat to address, or to BOT
-    phase_seconds: int = 48 * 3600
-    grace_seconds: int = 0
-    options: Mapping[str, object] = field(default_factory=dict)
-    position: Mapping[str, Any] | None = None
-    press: str = "white"
-    anonymous: bool = False
+from gm.store.tables import (
+    ApiKey,
+    Confirmation,
+    Entrant,
+    Game,
+    Outbox,
+    Player,
+    ReplyToken,
+    Seat,
+    Watcher,
+)
 
 
 def create(desk: Desk, plan: Plan) -> Sitting:
@@ -41,13 +35,16 @@ def create(desk: Desk, plan: Plan) -> Sitting:
         rules = registry.load(plan.ruleset)
         options = registry.settle(rules, plan.options)
         taken = _seating(rules, plan.players)
-        names = list(rules.seating(list(taken)))
+        names = list(rules.seating(rules.seats[: plan.size] if plan.recruiting else list(taken)))
         # A dry run, with a throwaway seed, finds a bad position now and not at the start.
         trial = rules.start(names, options, Dice(secrets.token_hex(32)), plan.position)
     except SetupError as error:
         raise Declined(f"{plan.name} was not created: {error}.") from error
     in_play = rules.in_play(rules.view(trial.state, PUBLIC))
-    if empty := [s for s in names if s in in_play and s not in taken]:
+    empty = [s for s in names if s in in_play and s not in taken]
+    if plan.recruiting and plan.terms.bots >= len(empty):
+        raise Declined(f"{plan.name} was not created: it leaves no seat for anyone to join.")
+    if empty and not plan.recruiting:
         raise Declined(f"Nobody plays {', '.join(empty)}. Give each an address, or {BOT}.")
     game = Game(
         name=plan.name,
@@ -59,6 +56,8 @@ def create(desk: Desk, plan: Plan) -> Sitting:
         grace_seconds=plan.grace_seconds,
         press=plan.press,
         anonymous=plan.anonymous,
+        terms=msgspec.to_builtins(plan.terms),
+        invite_code=posts.random_code()[:10],
         seed=secrets.token_hex(32),
         mail_key=secrets.token_hex(32),
         created_at=desk.now,
@@ -80,7 +79,7 @@ def _check(desk: Desk, plan: Plan) -> None:
         )
     if desk.db.exec(select(Game).where(Game.slug == plan.name.lower())).first():
         raise Declined(f"There is already a game called {plan.name}.")
-    if plan.phase_seconds < 1:
+    if min([plan.phase_seconds, *plan.terms.lengths.values()]) < 1:
         raise Declined("A phase must last at least a second.")
     if plan.press not in PRESS_RULES:
         raise Declined(f"Press is {' or '.join(PRESS_RULES)}, not {plan.press!r}.")
@@ -101,12 +100,33 @@ def _seating(rules: AnyRuleset, players: Mapping[str, str]) -> dict[str, str]:
 def start(sitting: Sitting) -> None:
     game = sitting.game
     if sitting.started:
-        raise Declined(f"{game.name} has already started.")
+        raise Declined(f"{game.name} has started already.")
     seats = [name for name in sitting.seats if name != GM]
     step = sitting.rules.start(seats, game.options, sitting.dice, game.position)
     game.status = "playing"
+    for seat in sitting.players():
+        records.begin(sitting, seat)
     setup = {"ruleset": game.ruleset, "options": game.options, "position": game.position}
     steps.take(sitting, step, kind="start", seats=seats, **setup)
+
+
+def call_off(sitting: Sitting) -> None:
+    """A game that has not started goes, and frees its name."""
+    if sitting.started:
+        raise Declined(f"{sitting.game.name} has started already.")
+    db, game = sitting.db, sitting.game
+    joined = db.exec(select(Player).join(Entrant).where(Entrant.game_id == game.id)).all()
+    for player in [*joined, *filter(None, map(sitting.player, sitting.players()))]:
+        post = Post(kind="notice", heading=f"{game.name} is called off", game=game.name)
+        posts.to_address(sitting.desk, player.address, post)
+    seats = [seat.id for seat in sitting.seats.values()]
+    db.exec(update(Outbox).where(col(Outbox.game_id) == game.id).values(game_id=None, seat_id=None))
+    for by_seat in (ReplyToken, Confirmation, ApiKey):
+        db.exec(delete(by_seat).where(col(by_seat.seat_id).in_(seats)))
+    for by_game in (Entrant, Watcher, Seat):
+        db.exec(delete(by_game).where(col(by_game.game_id) == game.id))
+    db.delete(game)
+    db.flush()
 
 
 def games(desk: Desk) -> Sequence[Game]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from gm.games.api import GM, Refusal
-from gm.service import readiness, steps
+from gm.service import attendance, readiness, results, steps
 from gm.service.judge import Declined
 from gm.service.sitting import Sitting
 from gm.store.tables import Clock, Seat
@@ -35,6 +35,16 @@ def submit(
     sitting: Sitting, seat: Seat, lines: Sequence[str], answering: Clock | None = None
 ) -> Submission:
     """`answering` is the prompt that the sender had in front of them, if not the open one."""
+    done = take(sitting, seat, lines, answering)
+    if sitting.game.status != "finished":
+        results.send_news(sitting)
+    return done
+
+
+def take(
+    sitting: Sitting, seat: Seat, lines: Sequence[str], answering: Clock | None = None
+) -> Submission:
+    """As `submit`, but the caller sends the news."""
     _may_order(sitting, seat, lines)
     rules, done = sitting.rules, Submission()
     clock = sitting.clock_for(seat)
@@ -45,6 +55,7 @@ def submit(
         taken = [order for order in receipt.accepted if not stale or rules.timeless(order)]
         done.held += [str(order) for order in receipt.accepted if order not in taken]
         if taken:
+            attendance.hear(sitting, clock, seat)
             done.accepted += map(str, taken)
             done.fresh |= not all(map(rules.timeless, taken))
             file(sitting, seat, taken)
@@ -131,7 +142,10 @@ def set_ready(sitting: Sitting, seat: Seat, ready: bool) -> None:
     clock = sitting.clock_for(seat)
     if clock.closed_at or seat.name == GM:
         raise Declined("No phase is waiting for you.")
+    if ready:
+        attendance.hear(sitting, clock, seat)
     readiness.say(sitting, clock, seat, readiness.READY if ready else readiness.WAIT)
+    results.send_news(sitting)
 
 
 def set_ready_when_idle(sitting: Sitting, seat: Seat, on: bool) -> None:

@@ -6,7 +6,7 @@ from sqlalchemy.orm import aliased
 from sqlmodel import col, func, select, update
 
 from gm.games.api import GM
-from gm.service import accounts, holdups, lobby, posts, troubles
+from gm.service import accounts, deadlines, holdups, lobby, posts, troubles
 from gm.service.judge import Desk, Judge
 from gm.service.posts import Post
 from gm.service.settings import quotas
@@ -73,7 +73,7 @@ def sent(judge: Judge, leased: Outbox) -> None:
         # A bounce can be read before this commit, and its reason should stay.
         row.failure = "" if row.failure == leased.failure else row.failure
         row.due_at, row.sent_at = None, desk.now
-        troubles.clear(desk, troubles.RELAY)
+        deadlines.server_is_back(desk, troubles.RELAY)
 
 
 def _try_later(desk: Desk, row: Outbox, why: str) -> None:
@@ -156,7 +156,7 @@ def _tell_of_stuck(desk: Desk, row: Outbox, why: str) -> None:
 
 def _tell_gms(desk: Desk, player: Player, heading: str, what: str) -> None:
     for game, seat in lobby.seats_of(desk, player):
-        if game.status == "playing" and seat.name != GM:
+        if game.status in ("playing", "paused") and seat.name != GM:
             sitting = Sitting(desk, game.id)
             lead = (f"Mail to {seat.name}, at {player.address}, {what}",)
             posts.to_seat(

@@ -1,29 +1,35 @@
 """A worker's care of one game: bots, reminders, and closing a phase when its time has come."""
 
 import logging
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from sqlalchemy.exc import OperationalError
 from sqlmodel import col, select
 
 from gm.games.api import GM
+from gm.render.text import refusal_text
 from gm.service import (
-    accounts,
+    attendance,
     deadlines,
     holdups,
     orders,
     posts,
     readiness,
-    receipts,
+    reminders,
+    results,
     steps,
     troubles,
+    votes,
 )
-from gm.service.judge import Declined, Desk, Judge
+from gm.service.judge import Desk, Judge
 from gm.service.posts import Post
 from gm.service.sitting import Sitting
 from gm.store.tables import Clock, Game, Inbox, Player, Seat
 
 log = logging.getLogger(__name__)
+
+# Phases that wait for nobody run on in the same commit, so that their results share a mail.
+MOST_PHASES_AT_ONCE = 12
 
 
 def due_games(desk: Desk) -> list[int]:
@@ -54,61 +60,43 @@ def tend(judge: Judge, game_id: int) -> None:
 
 
 def _tend(sitting: Sitting) -> None:
-    now = sitting.desk.now
+    desk, head = sitting.desk, sitting.game.head
+    opened: list[Clock] = []
+    for _ in range(MOST_PHASES_AT_ONCE):
+        running = [clock for clock in sitting.open_clocks() if not clock.stopped_at]
+        if fresh := [clock for clock in running if not clock.tended]:
+            opened.append(fresh[0])
+            _open(sitting, fresh[0])
+        elif not any(_close_if_due(sitting, clock) for clock in running):
+            break
+    if sitting.game.status == "finished":
+        return
+    untended = [clock for clock in sitting.open_clocks() if not clock.tended]
+    results.send_news(sitting, [clock for clock in (*opened, *untended) if not clock.closed_at])
     for clock in sitting.open_clocks():
-        if clock.stopped_at or clock.closed_at:
-            continue
-        if not clock.bots_played:
-            _play_bots(sitting, clock)
-        if clock.closed_at or _close_if_due(sitting, clock, now):
-            return  # one phase to a commit
-        if clock.remind_at and clock.remind_at <= now:
+        if clock.remind_at and clock.remind_at <= desk.now and not clock.stopped_at:
             clock.remind_at = None
-            _remind(sitting, clock)
-    had_work = sitting.desk.has_work
+            reminders.send(sitting, clock)
+    had_work = desk.has_work
     readiness.schedule(sitting)
     # What is still due waits for mail to be read. The sweep retries; a nudge would spin.
-    sitting.desk.has_work = had_work
+    desk.has_work = had_work or sitting.game.head != head
 
 
-def _close_if_due(sitting: Sitting, clock: Clock, now: datetime) -> bool:
-    prompt = sitting.prompts()[clock.prompt]
-    end = readiness.last_moment(sitting, prompt, clock)
-    timed_out = end <= now and _has_all_mail(sitting.desk, end, polled=True)
-    timed_out = timed_out and not holdups.is_held_up(sitting.desk, clock)
-    if timed_out or (
-        readiness.runs_early(sitting, prompt, clock) and _has_all_mail(sitting.desk, now, False)
-    ):
-        _close(sitting, clock)
-        return True
-    return False
-
-
-def _has_all_mail(desk: Desk, until: datetime, polled: bool) -> bool:
-    """Whether all that came in time has been read. After downtime, deadlines move first."""
-    if troubles.mailbox_is_down(desk) or (polled and not deadlines.was_listening(desk, until)):
-        return False
-    unread = select(Inbox.id).where(col(Inbox.read_at).is_(None), Inbox.received_at <= until)
-    return desk.db.exec(unread).first() is None
-
-
-def _close(sitting: Sitting, clock: Clock) -> None:
-    step = sitting.rules.close(sitting.state, clock.prompt, sitting.dice)
-    steps.take(sitting, step, kind="close", prompt=clock.prompt)
-    for seat in sitting.players():
-        for prompt in seat.ahead.keys() & sitting.prompts().keys():
-            answer = receipts.Answer(said=["These are the orders that you sent ahead."])
-            batches = seat.ahead[prompt]
-            orders.clear_ahead(seat, prompt)
-            for lines in batches:
-                answer.add(orders.submit(sitting, seat, lines))
-            posts.to_seat(sitting, seat, receipts.post_for(sitting, seat, answer))
-
-
-def _play_bots(sitting: Sitting, clock: Clock) -> None:
+def _open(sitting: Sitting, clock: Clock) -> None:
+    """File what was sent ahead for a new prompt, and let the bots answer it."""
     rules = sitting.rules
-    clock.bots_played = True
-    for name in sitting.prompts()[clock.prompt].asked:
+    clock.tended = True
+    for seat in sitting.players():
+        batches = seat.ahead.get(clock.prompt, [])
+        orders.clear_ahead(seat, clock.prompt)
+        for done in [orders.take(sitting, seat, lines) for lines in batches]:
+            filed = "; ".join(done.accepted) or "none"
+            sitting.news.tell(f"Filed for {clock.title}, as you sent ahead: {filed}.", seat.name)
+            refused = [f"Sent ahead, but not filed: {refusal_text(no)}" for no in done.refused]
+            for warning in (*refused, *done.warnings):
+                sitting.news.warn(warning, seat.name)
+    for name in [] if clock.closed_at else sitting.prompts()[clock.prompt].asked:
         seat = sitting.seats[name]
         if seat.bot and clock.closed_at is None:
             lines = rules.bot(sitting.view(name), sitting.dice.derive(f"bot {name}"))
@@ -117,21 +105,33 @@ def _play_bots(sitting: Sitting, clock: Clock) -> None:
                     orders.file(sitting, seat, accepted)
 
 
-def _remind(sitting: Sitting, clock: Clock) -> None:
-    prompt = sitting.prompts()[clock.prompt]
+def _close_if_due(sitting: Sitting, clock: Clock) -> bool:
+    desk, prompt = sitting.desk, sitting.prompts()[clock.prompt]
+    end = readiness.last_moment(sitting, prompt, clock)
+    early = readiness.early_moment(sitting, prompt, clock)
+    timed_out = end <= desk.now and deadlines.was_listening(desk, end) and _has_read(desk, end)
+    timed_out = timed_out and not holdups.is_held_up(desk, clock)
+    if not timed_out and not (early and early <= desk.now and _has_read(desk, desk.now)):
+        return False
+    if not attendance.take(sitting, clock):
+        return False
     for seat in sitting.players():
-        player = sitting.player(seat)
-        owes = sitting.rules.unordered(sitting.view(seat.name)) or not orders.on_file(sitting, seat)
-        silent = seat.name in prompt.asked and owes and not readiness.is_ready(prompt, clock, seat)
-        if player and (seat.held or (player.reminders and silent)):
-            post = Post(
-                kind="reminder",
-                heading="The deadline is near",
-                sections=receipts.standing(sitting, seat),
-                closing=('Reply "stop reminders" to get no more of these.',) * (not seat.held),
-                unsubscribe="" if seat.held else accounts.unsubscribe_code(player),
-            )
-            posts.to_seat(sitting, seat, post)
+        if seat.held:
+            lines = "; ".join(line for lines in seat.held for line in lines)
+            why = f"These orders were held and never confirmed, so they did not count: {lines}."
+            sitting.news.warn(why, seat.name)
+            seat.held = []
+    if prompt.counts_silence:
+        votes.lapse(sitting)
+    if clock.closed_at is None:  # a seat's leaving can end its turn
+        step = sitting.rules.close(sitting.state, clock.prompt, sitting.dice)
+        steps.take(sitting, step, kind="close", prompt=clock.prompt)
+    return True
+
+
+def _has_read(desk: Desk, until: datetime) -> bool:
+    unread = select(Inbox.id).where(col(Inbox.read_at).is_(None), Inbox.received_at <= until)
+    return desk.db.exec(unread).first() is None and not troubles.mailbox_is_down(desk)
 
 
 def _park(judge: Judge, game_id: int, trouble: str) -> None:
@@ -149,12 +149,3 @@ def _park(judge: Judge, game_id: int, trouble: str) -> None:
         )
         post = Post(kind="notice", heading=f"{game.name} is parked", lead=lead, game=game.name)
         posts.to_address(desk, desk.db.exec(gm).one().address, post)
-
-
-def resume(sitting: Sitting) -> None:
-    if sitting.game.status != "parked":
-        raise Declined(f"{sitting.game.name} is {sitting.game.status}, not parked.")
-    sitting.game.status, sitting.game.trouble = "playing", ""
-    fresh = sitting.desk.now + timedelta(seconds=sitting.game.phase_seconds)
-    for clock in sitting.open_clocks():
-        deadlines.move(sitting, clock, fresh, "The game was stopped by a fault, and goes on now.")

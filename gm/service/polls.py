@@ -48,7 +48,7 @@ def _phase_waits(desk: Desk, polled: datetime) -> bool:
 def succeeded(desk: Desk, began: datetime) -> None:
     desk.set_pulse(deadlines.POLL, began)
     desk.has_work |= bool(phases.due_games(desk))
-    if troubles.clear(desk, troubles.MAILBOX):
+    if deadlines.server_is_back(desk, troubles.MAILBOX):
         log.info("The mailbox can be read again")
 
 

@@ -30,6 +30,7 @@ class Post(Struct, frozen=True, kw_only=True, omit_defaults=True):
     link: str = ""  # a path on the site; left out where there is no public URL
     files: dict[str, str] = {}  # text attachments, by name
     in_reply_to: str = ""
+    calendar: bool = False  # offers the game's calendar feed
     # These show the reader's own view: "report" in words and as a map, "map" as a map alone.
     shows: Literal["", "report", "news", "map"] = ""
     view: str = ""
@@ -70,6 +71,23 @@ def to_address(desk: Desk, address: str, post: Post) -> None:
     _queue(desk, Outbox(address=address, message_id=message_id, post=as_json(post)))
 
 
+def about(sitting: Sitting, post: Post, seat: Seat | None) -> Post:
+    """With the game's name, phase and deadline."""
+    game = sitting.game
+    post = replace(
+        post, game=game.name, ruleset=game.ruleset, link=post.link or f"/games/{game.slug}"
+    )
+    if not sitting.started:
+        return post
+    clock = sitting.clock_for(seat)
+    return replace(
+        post,
+        phase=post.phase or clock.prompt,
+        next_title="" if clock.closed_at else clock.title,
+        deadline=clock.deadline if game.status == "playing" else None,
+    )
+
+
 def to_seat(sitting: Sitting, seat: Seat, post: Post, press: Press | None = None) -> None:
     """Always to the registered address. A reply acts for the seat, or answers `press`."""
     player = sitting.player(seat)
@@ -80,25 +98,14 @@ def to_seat(sitting: Sitting, seat: Seat, post: Post, press: Press | None = None
         f"<{code(game.mail_key, 'mail', seat.name, n)}@{domain}>" for n in (0, seat.mails)
     )
     seat.mails += 1
+    clock = sitting.clock_for(seat) if sitting.started else None
     post = replace(
-        post,
-        game=game.name,
-        ruleset=game.ruleset,
+        about(sitting, post, seat),
         seat=seat.name,
         timezone=player.timezone,
         thread=first,
-        link=post.link or f"/games/{game.slug}",
+        token=_reply_token(sitting, seat, clock, press),
     )
-    if sitting.started:
-        clock = sitting.clock_for(seat)
-        running = clock.closed_at is None and game.status == "playing"
-        post = replace(
-            post,
-            phase=post.phase or clock.prompt,
-            next_title=clock.title if running else "",
-            deadline=clock.deadline if running else None,
-            token=_reply_token(sitting, seat, clock, press),
-        )
     row = Outbox(address=player.address, message_id=this, post=as_json(post))
     row.game_id, row.seat_id = game.id, seat.id
     _queue(sitting.desk, row)
@@ -110,13 +117,14 @@ def _queue(desk: Desk, row: Outbox) -> None:
     desk.has_work = True
 
 
-def _reply_token(sitting: Sitting, seat: Seat, clock: Clock, press: Press | None) -> str:
-    made_of = (seat.name, seat.token_round, clock.prompt, clock.replay, press and press.handle)
+def _reply_token(sitting: Sitting, seat: Seat, clock: Clock | None, press: Press | None) -> str:
+    when = (clock.prompt, clock.replay) if clock else ("", 0)
+    made_of = (seat.name, seat.token_round, *when, press and press.handle)
     token = ReplyToken(
         code=code(sitting.game.mail_key, "token", *made_of),
         seat_id=seat.id,
         round=seat.token_round,
-        clock_id=clock.id,
+        clock_id=clock.id if clock else None,
         press_id=press.id if press else None,
     )
     return sitting.db.merge(token).code

@@ -13,7 +13,7 @@ WAIT = "wait"
 # The last submission needs a second look, so complete orders do not count as ready.
 UNSURE = "unsure"
 
-# Bots can reach a stalemate. Past this, a game that awaits no person goes at its deadlines' pace.
+# Bots can reach a stalemate. Past this, a game of bots alone goes at its deadlines' pace.
 MOST_UNATTENDED_PROMPTS = 1000
 
 
@@ -26,7 +26,7 @@ def say(sitting: Sitting, clock: Clock, seat: Seat, word: str | None) -> None:
 def _has_answered(prompt: Prompt, clock: Clock, seat: Seat) -> bool:
     idle = seat.ready_when_idle and seat.name not in prompt.asked
     said_ready = clock.said.get(seat.name) == READY
-    return seat.player_id is None or said_ready or idle or seat.name in prompt.done
+    return seat.bot or seat.disorder or said_ready or idle or seat.name in prompt.done
 
 
 def is_ready(prompt: Prompt, clock: Clock, seat: Seat) -> bool:
@@ -48,13 +48,30 @@ def last_moment(sitting: Sitting, prompt: Prompt, clock: Clock) -> datetime:
 
 
 def runs_early(sitting: Sitting, prompt: Prompt, clock: Clock) -> bool:
-    needed = [sitting.seats[name] for name in prompt.needed]
-    if not all(is_ready(prompt, clock, seat) for seat in needed):
+    if not all(is_ready(prompt, clock, sitting.seats[name]) for name in prompt.needed):
         return False
-    if any(seat.player_id for seat in needed):
-        return True
+    in_play = sitting.in_play()
+    if not all(seat.bot for seat in in_play):
+        # With every person in civil disorder, haste would leave them nothing to come back to.
+        return not all(seat.bot or seat.disorder for seat in in_play)
     so_far = select(func.count()).select_from(Clock).where(Clock.game_id == clock.game_id)
     return sitting.db.exec(so_far).one() < MOST_UNATTENDED_PROMPTS
+
+
+def early_moment(sitting: Sitting, prompt: Prompt, clock: Clock) -> datetime | None:
+    """When it runs if everyone stays ready."""
+    now = sitting.desk.now
+    clock.ready_at = (clock.ready_at or now) if runs_early(sitting, prompt, clock) else None
+    needed = [sitting.seats[name] for name in prompt.needed]
+    if clock.ready_at is None or all(seat.bot or seat.disorder for seat in needed):
+        return clock.ready_at
+    # Nor is there anything to think again about in a phase that was ready as it opened.
+    if clock.ready_at == clock.opened_at and not clock.said:
+        return clock.ready_at
+    return max(
+        clock.ready_at + timedelta(seconds=sitting.terms.delay),
+        clock.opened_at + timedelta(seconds=sitting.terms.shortest),
+    )
 
 
 def schedule(sitting: Sitting) -> None:
@@ -64,9 +81,9 @@ def schedule(sitting: Sitting) -> None:
         prompt = prompts[clock.prompt]
         if clock.stopped_at or sitting.game.status != "playing":
             clock.due_at = None
-        elif not clock.bots_played or runs_early(sitting, prompt, clock):
+        elif not clock.tended:
             clock.due_at = desk.now
         else:
-            end = last_moment(sitting, prompt, clock)
-            clock.due_at = min(end, clock.remind_at or end)
+            moments = (early_moment(sitting, prompt, clock), clock.remind_at)
+            clock.due_at = min([last_moment(sitting, prompt, clock), *filter(None, moments)])
         desk.has_work |= clock.due_at is not None and clock.due_at <= desk.now

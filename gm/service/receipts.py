@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from gm.games.api import GM, Line, Section
 from gm.render.text import refusal_reason
-from gm.service import orders, posts, readiness
+from gm.service import absences, orders, posts, readiness, votes
 from gm.service.orders import Submission
 from gm.service.posts import Post
 from gm.service.sitting import Sitting
@@ -91,6 +91,10 @@ def standing(sitting: Sitting, seat: Seat) -> tuple[Section, ...]:
         "Still without orders": missing,
         'Held until you reply "confirm"': [line for lines in seat.held for line in lines],
     }
+    lists["Your secret votes"] = votes.standing(seat)
+    lists["Your absences"] = [
+        absences.described(sitting, seat, a) for a in absences.pending(sitting, seat)
+    ]
     for prompt, batches in seat.ahead.items():
         lists[f"Kept for {prompt}, to be checked when it opens"] = [x for b in batches for x in b]
     return tuple(Section(title, tuple(map(Line, lines))) for title, lines in lists.items() if lines)
@@ -111,12 +115,16 @@ def readiness_words(sitting: Sitting, seat: Seat) -> str:
 
 
 def post_for(sitting: Sitting, seat: Seat, answer: Answer, in_reply_to: str = "") -> Post:
-    if not answer.shows_orders:
+    if not answer.shows_orders or not sitting.started:
         return answer.post(in_reply_to=in_reply_to)
     return answer.post(standing(sitting, seat), readiness_words(sitting, seat), in_reply_to)
 
 
 def send(sitting: Sitting, seat: Seat, done: Submission) -> None:
+    """For orders given on the site, whose page has shown the receipt already."""
+    player = sitting.player(seat)
+    if player and not player.site_receipts:
+        return
     answer = Answer()
     answer.add(done)
     posts.to_seat(sitting, seat, post_for(sitting, seat, answer))

@@ -1,53 +1,30 @@
-"""The mails that tell each seat what happened."""
+"""The mails that tell each seat what happened. What happens in one commit goes in one mail."""
 
 import hashlib
-from collections.abc import Iterable, Sequence
-from typing import Any
+from collections.abc import Sequence
 
-from gm.games.api import GM, PUBLIC, Event, Line, Section, facts_for
-from gm.service import posts, readiness
-from gm.service.durations import spoken
+from sqlmodel import col
+
+from gm.games.api import GM, PUBLIC, Line, Section, facts_for
+from gm.service import posts, readiness, records, watching
+from gm.service.house_rules import roster, table_rules
 from gm.service.posts import Post
 from gm.service.sitting import Sitting, viewer_of
 from gm.store.tables import Clock, Seat
 
-PRESS_RULES = {
-    "white": "press is signed",
-    "grey": "all press is grey (unsigned)",
-    "both": "press is signed unless you send it grey",
-    "none": "there is no press, except to the GM",
-}
-
-
-def table_rules(sitting: Sitting) -> Section:
-    game = sitting.game
-    grace = f", then {spoken(game.grace_seconds)} of grace" if game.grace_seconds else ""
-    lines = [
-        Line(f"{sitting.rules.title}; {PRESS_RULES[game.press]}."),
-        Line(f"Each phase lasts up to {spoken(game.phase_seconds)}{grace}."),
-    ]
-    for option in sitting.rules.options:
-        lines.append(Line(f"{option.name}: {str(game.options[option.name]).lower()}", option.help))
-    return Section("This game", tuple(lines))
-
-
-def roster(sitting: Sitting, addresses: bool) -> Section:
-    lines = []
-    for seat in sitting.seats.values():
-        player = sitting.player(seat)
-        if player and addresses and (seat.name == GM or not sitting.game.anonymous):
-            who = f"{player.name} <{player.address}>" if player.name else player.address
-        else:
-            who = "a person" if player else "a bot" if seat.bot else "nobody"
-        lines.append(Line(f"{'GM' if seat.name == GM else seat.name}: {who}"))
-    return Section("Players", tuple(lines))
+HOW_TO_ORDER = (
+    "To give orders, reply to this mail with one order on each line. You get a receipt,"
+    ' and can change them until the phase runs. Reply "help" for every command.'
+)
 
 
 def how_to_be_ready(sitting: Sitting, seat: Seat) -> tuple[str, ...]:
     clock = sitting.clock_for(seat)
     prompt = sitting.prompts().get(clock.prompt)
-    if prompt is None or seat.name not in sitting.rules.in_play(sitting.view(PUBLIC)):
+    if prompt is None or seat not in sitting.in_play():
         return ()
+    if seat.disorder:
+        return ("Your seat is in civil disorder and on offer. Send any order to take it back.",)
     idle = ("You have nothing to order in this phase.",) * (seat.name not in prompt.asked)
     if seat.name not in prompt.needed or readiness.is_ready(prompt, clock, seat):
         return idle
@@ -56,79 +33,104 @@ def how_to_be_ready(sitting: Sitting, seat: Seat) -> tuple[str, ...]:
     return ()
 
 
-def send_start(sitting: Sitting) -> None:
-    game = sitting.game
-    fairness = (
+def fairness(sitting: Sitting) -> str:
+    return (
         f"The dice come from a secret seed whose SHA-256 is"
-        f" {hashlib.sha256(game.seed.encode()).hexdigest()}. The seed is mailed at the end."
+        f" {hashlib.sha256(sitting.game.seed.encode()).hexdigest()}. The seed is mailed at the end."
         " The game's record keeps every order, ballots and standing orders included,"
         " and may be shown after the game. It never shows press or addresses."
     )
+
+
+def send_start(sitting: Sitting) -> None:
     for seat in sitting.seats.values():
         role = "are the GM" if seat.name == GM else f"play {seat.name}"
-        lead: tuple[str, ...] = (f"{game.name} has begun, and you {role}.",)
-        if seat.name != GM:
-            lead += (
-                "To give orders, reply to this mail with one order on each line. You get a receipt,"
-                ' and can change them until the phase runs. Reply "help" for every command.',
-                *how_to_be_ready(sitting, seat),
-            )
+        how = () if seat.name == GM else (HOW_TO_ORDER, *how_to_be_ready(sitting, seat))
         post = Post(
             kind="start",
             heading=sitting.rules.title,
-            lead=lead,
+            lead=(f"{sitting.game.name} has begun, and you {role}.", *how),
             sections=(table_rules(sitting), roster(sitting, addresses=True)),
-            closing=(fairness,),
+            closing=(fairness(sitting),),
+            calendar=True,
         )
         _report(sitting, seat, post)
 
 
-def send_results(sitting: Sitting, closed: Clock, seats: Iterable[Seat]) -> None:
-    if _only_bots_left(sitting):
-        return
-    for seat in seats:
-        lost = _lapsed_orders(sitting, seat)
-        if not lost and _spared(sitting, seat):
+def send_news(sitting: Sitting, opened: Sequence[Clock] = ()) -> None:
+    """Results for those whom the newly opened prompts notify, and a notice for any others."""
+    news, prompts = sitting.take_news(), sitting.prompts()
+    if not prompts:
+        return _send_ending(sitting, news.words_for(PUBLIC))
+    notified = {name for clock in opened for name in prompts[clock.prompt].notified}
+    if only_bots_left(sitting):
+        return None
+    for seat in sitting.seats.values():
+        if seat.player_id is None:
             continue
-        post = Post(
-            kind="results",
-            heading=f"Results of {closed.title}",
-            phase=closed.prompt,
-            warnings=lost,
-            lead=how_to_be_ready(sitting, seat),
-        )
-        _report(sitting, seat, post)
+        words, warnings = news.words_for(seat.name), tuple(news.warnings.get(seat.name, ()))
+        closed = _closed_since(sitting, seat.reported) if seat.name in notified else ()
+        if closed:
+            warnings += _lapsed_orders(sitting, seat)
+        if closed and (words or warnings or not _spared(sitting, seat)):
+            lead = (*words, *how_to_be_ready(sitting, seat))
+            _report(sitting, seat, _results(closed, lead, warnings))
+        elif closed:
+            seat.reported = sitting.game.head
+        elif (facts := facts_for(news.urgent, seat.name) * (seat.name != GM)) or words or warnings:
+            post = Post(kind="notice", heading=news.heading, warnings=warnings, lead=words)
+            if facts or seat.name in notified:
+                post = posts.showing(post, "news", sitting.view(seat.name), facts)
+            posts.to_seat(sitting, seat, post)
+        elif seat.name in notified and seat.reported < max(c.opened_position for c in opened):
+            _report(sitting, seat, Post(kind="notice", heading=sitting.clock_for(seat).title))
+    if opened and (closed := _closed_since(sitting, sitting.game.published)):
+        watching.send(sitting, _results(closed, news.words_for(PUBLIC)))
+    return None
 
 
-def send_ending(sitting: Sitting, closed: Clock) -> None:
+def _closed_since(sitting: Sitting, position: int) -> Sequence[Clock]:
+    return sitting.clocks(col(Clock.closed_position) > position)
+
+
+def _results(
+    closed: Sequence[Clock], lead: tuple[str, ...], warnings: tuple[str, ...] = ()
+) -> Post:
+    first, last = closed[0], closed[-1]
+    heading = f"Results of {first.title}{f', through {last.title}' * (last is not first)}"
+    return Post(kind="results", heading=heading, phase=first.prompt, lead=lead, warnings=warnings)
+
+
+def _send_ending(sitting: Sitting, words: tuple[str, ...]) -> None:
     proof = (
         f"The seed was {sitting.game.seed}. Its SHA-256 was in the first mail."
         f" The journal's hash chain ends in {sitting.chain_head()}."
     )
+    last = sitting.clocks()[-1]
+    attendance = Section("Who played", tuple(map(Line, records.who_played(sitting))))
+
+    def final(since: int) -> Post:
+        return Post(
+            kind="results",
+            heading="Final results",
+            phase=_closed_since(sitting, since)[0].prompt,
+            lead=words,
+            sections=(attendance,),
+            closing=(proof,),
+        )
+
     for seat in sitting.seats.values():
-        # A seat that was sent nothing while bots played on needs only the last phase.
-        seat.reported = max(seat.reported, closed.opened_position)
-        heading = f"Final results: {closed.title}"
-        post = Post(kind="results", heading=heading, phase=closed.prompt, closing=(proof,))
-        _report(sitting, seat, post)
+        # A seat that was sent nothing while others played on needs only the last phase.
+        if seat.name == GM or only_bots_left(sitting, at=last.opened_position):
+            seat.reported = max(seat.reported, last.opened_position)
+        _report(sitting, seat, final(seat.reported))
+    sitting.game.published = max(sitting.game.published, last.opened_position)
+    watching.send(sitting, final(sitting.game.published))
 
 
-def send_urgent(sitting: Sitting, events: Sequence[Event[Any]]) -> None:
-    urgent = [event for event in events if event.urgent]
-    if not urgent or _only_bots_left(sitting):
-        return
-    for seat in sitting.players():
-        if facts := facts_for(urgent, seat.name):
-            post = Post(kind="notice", heading="News")
-            posts.to_seat(
-                sitting, seat, posts.showing(post, "news", sitting.view(seat.name), facts)
-            )
-
-
-def _only_bots_left(sitting: Sitting) -> bool:
+def only_bots_left(sitting: Sitting, at: int | None = None) -> bool:
     """They play to the end in moments, and one last mail is enough."""
-    in_play = sitting.rules.in_play(sitting.view(PUBLIC))
-    return not any(seat.name in in_play for seat in sitting.players())
+    return all(seat.bot for seat in sitting.in_play(sitting.state_at(at) if at else None))
 
 
 def _report(sitting: Sitting, seat: Seat, post: Post) -> None:
@@ -150,12 +152,8 @@ def _spared(sitting: Sitting, seat: Seat) -> bool:
 
 
 def _lapsed_orders(sitting: Sitting, seat: Seat) -> tuple[str, ...]:
-    """Drop the orders whose phase has gone by, and say so."""
+    """Drop the orders sent ahead for a phase that was skipped, and say so."""
     told = []
-    if seat.held:
-        lines = "; ".join(line for lines in seat.held for line in lines)
-        told.append(f"These orders were held and never confirmed, so they did not count: {lines}.")
-        seat.held = []
     now = min((sitting.rules.rank(prompt) or 0 for prompt in sitting.prompts()), default=0)
     for prompt, batches in seat.ahead.items():
         if (sitting.rules.rank(prompt) or 0) < now:

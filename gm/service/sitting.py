@@ -12,6 +12,8 @@ from gm.games import registry
 from gm.games.api import GM, PUBLIC, Event, Prompt, Step, facts_for
 from gm.games.dice import Dice
 from gm.service.judge import Declined, Desk
+from gm.service.news import News
+from gm.service.terms import terms_of
 from gm.store.database import lock_game
 from gm.store.tables import Clock, Game, Journal, Player, Seat, Snapshot
 
@@ -35,6 +37,8 @@ class Sitting:
         self.game = lock_game(desk.db, game_id) if desk.writer else desk.db.get_one(Game, game_id)
         self.rules = registry.load(self.game.ruleset)
         self.dice = Dice(self.game.seed)
+        self.terms = terms_of(self.game)
+        self.news = News()
         seats = select(Seat).where(Seat.game_id == game_id).order_by(col(Seat.id))
         self.seats = {
             seat.name: seat
@@ -58,6 +62,15 @@ class Sitting:
     def players(self) -> list[Seat]:
         """The seats that people play."""
         return [seat for seat in self.seats.values() if seat.player_id and seat.name != GM]
+
+    def take_news(self) -> News:
+        news, self.news = self.news, News()
+        return news
+
+    def in_play(self, state: object = None) -> list[Seat]:
+        """The seats that are still in the game, now or in another state."""
+        names = self.rules.in_play(self.rules.view(self.state if state is None else state, PUBLIC))
+        return [seat for seat in self.seats.values() if seat.name in names]
 
     # The state and its past
 
@@ -105,7 +118,8 @@ class Sitting:
     # What it waits for
 
     def prompts(self) -> dict[str, Prompt]:
-        return {prompt.id: prompt for prompt in self.rules.prompts(self.state)}
+        waited_for = () if self.game.agreed else self.rules.prompts(self.state)
+        return {prompt.id: prompt for prompt in waited_for}
 
     def clocks(self, *where: Any) -> Sequence[Clock]:
         query = select(Clock).where(Clock.game_id == self.game.id, *where).order_by(col(Clock.id))

@@ -1,11 +1,11 @@
-"""Takes a step of the rules, and all that follows from it: clocks, results, the end."""
+"""Takes a step of the rules, and keeps the clocks in line with it."""
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 from typing import Any
 
 from gm.games.api import Prompt, Step
-from gm.service import readiness, results
+from gm.service import pace, readiness, results
 from gm.service.sitting import Sitting
 from gm.store.tables import Clock
 
@@ -15,26 +15,23 @@ LONGEST_NOTICE = timedelta(hours=12)
 
 
 def take(sitting: Sitting, step: Step[Any, Any], **entry: object) -> None:
+    """The results of a closed prompt go out when a worker has seen to the next one."""
     sitting.record(step, **entry)
     game, now, prompts = sitting.game, sitting.desk.now, sitting.prompts()
     running = sitting.open_clocks()
-    closed = [clock for clock in running if clock.prompt not in prompts]
-    for clock in closed:
-        clock.closed_at, clock.closed_position, clock.due_at = now, game.head, None
-    opened = [p for p in prompts.values() if p.id not in [clock.prompt for clock in running]]
-    for prompt in opened:
-        sitting.db.add(_clock(sitting, prompt))
+    for clock in running:
+        if clock.prompt not in prompts:
+            clock.closed_at, clock.closed_position, clock.due_at = now, game.head, None
+    for prompt in prompts.values():
+        if prompt.id not in [clock.prompt for clock in running]:
+            sitting.db.add(_clock(sitting, prompt))
     _stop_and_restart(sitting, list(prompts.values()))
+    sitting.news.urgent += [event for event in step.events if event.urgent]
     if not running:
         results.send_start(sitting)
     elif not prompts:
         game.status = "finished"
-        results.send_ending(sitting, closed[0])
-    else:
-        results.send_urgent(sitting, step.events)
-        if told := {name for prompt in opened for name in prompt.notified}:
-            seats = [seat for seat in sitting.players() if seat.name in told]
-            results.send_results(sitting, (closed or running)[0], seats)
+        results.send_news(sitting)
     readiness.schedule(sitting)
 
 
@@ -45,11 +42,12 @@ def reminder_time(now: datetime, deadline: datetime) -> datetime | None:
 
 def _clock(sitting: Sitting, prompt: Prompt) -> Clock:
     game, now = sitting.game, sitting.desk.now
-    deadline = now + timedelta(seconds=game.phase_seconds)
+    deadline = pace.deadline(sitting, prompt.clock)
     return Clock(
         game_id=game.id,
         prompt=prompt.id,
         title=prompt.title,
+        kind=prompt.clock,
         replay=len(sitting.clocks(Clock.prompt == prompt.id)),
         opened_at=now,
         opened_position=game.head,
@@ -64,6 +62,7 @@ def _stop_and_restart(sitting: Sitting, prompts: Sequence[Prompt]) -> None:
         if clock.prompt in stopped:
             clock.stopped_at = clock.stopped_at or now
         elif clock.stopped_at:
-            clock.deadline += now - clock.stopped_at
+            later = clock.deadline + (now - clock.stopped_at)
+            clock.deadline = pace.settle(sitting, later, pace.length(sitting, clock))
             clock.remind_at = clock.remind_at and reminder_time(now, clock.deadline)
             clock.stopped_at = None

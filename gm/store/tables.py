@@ -23,6 +23,7 @@ class Player(Row, table=True):
     name: str = ""
     timezone: str = "UTC"
     reminders: bool = True
+    site_receipts: bool = True  # whether orders given on the site get a mailed receipt too
     key: str  # secret; signs this player's cookies and unsubscribe links
     failing: str = ""  # why mail to the address is not arriving
 
@@ -40,8 +41,14 @@ class Game(Row, table=True):
     ruleset: str
     options: dict[str, Any] = Field(sa_type=JSON)
     position: dict[str, Any] | None = Field(default=None, sa_type=JSON)
-    status: str = "forming"  # then playing, parked or finished
+    status: str = "forming"  # then playing, paused, parked or finished
     trouble: str = ""  # why it is parked
+    paused_by: str = ""
+    paused_at: datetime | None = None
+    agreed: dict[str, Any] | None = Field(default=None, sa_type=JSON)  # an ending by vote
+    terms: dict[str, Any] = Field(default_factory=dict, sa_type=JSON)
+    invite_code: str
+    published: int = 0  # the journal position that spectators' last result covered
     phase_seconds: int
     grace_seconds: int = 0
     press: str = "white"  # or grey, both or none
@@ -63,11 +70,52 @@ class Seat(Row, table=True):
     password: str = ""  # a hash
     token_round: int = 0  # reply tokens of earlier rounds are void
     ready_when_idle: bool = False
+    misses: int = 0  # in a row
+    offered: bool = False
+    disorder: bool = False
+    votes: dict[str, list[str]] = Field(default_factory=dict, sa_type=JSON)
     reported: int = 0  # the journal position that its last result covered
     mails: int = 0  # how many it has been sent
     # Submissions, as lists of lines: by later prompt, and those that wait for `confirm`.
     ahead: dict[str, list[list[str]]] = Field(default_factory=dict, sa_type=JSON)
     held: list[list[str]] = Field(default_factory=list, sa_type=JSON)
+
+
+class Entrant(Row, table=True):
+    """A player who has joined a forming game, and has no seat yet."""
+
+    __table_args__ = (UniqueConstraint("game_id", "player_id"),)
+    game_id: int = Field(foreign_key="game.id")
+    player_id: int = Field(foreign_key="player.id")
+    preferences: list[list[str]] = Field(default_factory=list, sa_type=JSON)
+    password: str = ""  # a hash
+
+
+class Tenure(Row, table=True):
+    """One person's time in one seat."""
+
+    game_id: int = Field(foreign_key="game.id", index=True)
+    seat: str
+    player_id: int | None = Field(default=None, foreign_key="player.id", index=True)
+    began_at: datetime
+    ended_at: datetime | None = None
+    deadlines: int = 0
+    missed: int = 0
+
+
+class Watcher(Row, table=True):
+    __table_args__ = (UniqueConstraint("game_id", "player_id"),)
+    game_id: int = Field(foreign_key="game.id")
+    player_id: int = Field(foreign_key="player.id")
+    code: str = Field(unique=True)  # unsubscribes
+
+
+class Absence(Row, table=True):
+    game_id: int = Field(foreign_key="game.id", index=True)
+    seat: str
+    starts_at: datetime
+    ends_at: datetime
+    cancelled: bool = False  # too late to get its days back
 
 
 class Clock(Row, table=True):
@@ -76,6 +124,7 @@ class Clock(Row, table=True):
     game_id: int = Field(foreign_key="game.id", index=True)
     prompt: str
     title: str
+    kind: str
     replay: int = 0  # how often this prompt was opened before
     opened_at: datetime
     opened_position: int
@@ -83,7 +132,9 @@ class Clock(Row, table=True):
     stopped_at: datetime | None = None
     remind_at: datetime | None = None
     due_at: datetime | None = Field(default=None, index=True)  # when a worker must next look
-    bots_played: bool = False
+    tended: bool = False  # bots have answered, and orders sent ahead are filed
+    ready_at: datetime | None = None  # since when everyone has been ready
+    heard: list[str] = Field(default_factory=list, sa_type=JSON)  # seats that have not missed it
     said: dict[str, str] = Field(default_factory=dict, sa_type=JSON)  # by seat
     closed_at: datetime | None = None
     closed_position: int | None = None
@@ -129,7 +180,7 @@ class ReplyToken(SQLModel, table=True):
     code: str = Field(primary_key=True)
     seat_id: int = Field(foreign_key="seat.id")
     round: int
-    clock_id: int = Field(foreign_key="clock.id")
+    clock_id: int | None = Field(default=None, foreign_key="clock.id")  # none while forming
     press_id: int | None = Field(default=None, foreign_key="press.id")
 
 

@@ -7,7 +7,7 @@ from flask import Blueprint, Response, render_template, request
 from flask.typing import ResponseReturnValue
 
 from gm.render import manual
-from gm.service import annals, counter, orders, receipts, results
+from gm.service import annals, counter, house_rules, orders, receipts
 from gm.service.judge import Declined
 from gm.service.orders import Submission
 from gm.service.sitting import Sitting, as_json
@@ -43,7 +43,10 @@ def _page(slug: str, name: str, outcome: Outcome | None) -> str:
         sitting, rules = visit.sitting, visit.sitting.rules
         view, facts = annals.latest(sitting, visit.viewer)
         place, phase, file = layout.place(visit), status.phase(visit), status.file(visit)
-        about = [results.table_rules(sitting), results.roster(sitting, addresses=place.seated)]
+        about = [
+            house_rules.table_rules(sitting),
+            house_rules.roster(sitting, addresses=place.seated),
+        ]
     filed = rules.check(view, ()) if file else None
     return render_template(
         "game.html",

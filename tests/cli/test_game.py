@@ -28,7 +28,7 @@ def test_a_game_is_created_started_and_shown(game):
     assert shown(game)["position"]["units"]["France"] == ["A MAR", "A PAR", "F BRE"]
     assert "Not yet ready: France" in game("show", "lantern").output
     assert "Spring 1901 moves" in game("list").output
-    assert "already started" in game("start", "lantern").output
+    assert "started already" in game("start", "lantern").output
     assert "already a game" in game(*FULL).output
 
 

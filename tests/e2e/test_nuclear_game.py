@@ -1,4 +1,4 @@
-"""A nuclear game to its winner, through `fogpost serve`: real SMTP, the form and a Celery worker."""
+"""A nuclear game to its end, through `fogpost serve`: real SMTP, the form and a Celery worker."""
 
 import hashlib
 import json

@@ -15,7 +15,7 @@ SEED = "5" * 64
 
 
 def mails_of(folder, twins, side):
-    """The GM's mail is a spectator's. Every other phase runs early, and the rest at the deadline."""
+    """The GM's mail is a spectator's. Every other phase runs early, the rest on time."""
     club = Club(folder / str(side))
     with pytest.MonkeyPatch.context() as same:
         same.setattr(secrets, "token_hex", lambda _: SEED)

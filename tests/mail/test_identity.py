@@ -18,14 +18,9 @@ def game(club):
     return club
 
 
-def agree(club, who):
-    question = [mail for mail in club.mails(who) if "Please confirm" in mail.text][-1]
-    club.deliver(question.reply("confirm"))
-
-
 def with_password(club):
     club.say("France", "set password n3w-secret")
-    agree(club, "France")
+    club.agree("France")
 
 
 def test_a_forwarded_result_holds_no_credential(game):
@@ -117,7 +112,7 @@ def test_a_password_counts_once_confirmed_and_then_from_any_address(game):
     game.say("France", "set password n3w-secret")
     game.deliver(letter(WORK, JUDGE, signed))
     assert game.on_file("France") == []
-    agree(game, "France")
+    game.agree("France")
     game.deliver(letter(WORK, JUDGE, signed))
     assert game.on_file("France") == [ORDER]
     assert f"SIGNON from {WORK}" in game.last("France").text
@@ -147,10 +142,10 @@ def test_a_token_does_not_sign_on_to_another_seat(game):
 def test_a_new_address_is_confirmed_from_the_old_one_and_then_from_itself(game):
     game.say("France", f"set address {WORK}")
     assert game.rows(WORK) == []
-    agree(game, "France")
+    game.agree("France")
     game.wait(hours=48)
     assert len(game.rows(WORK)) == 1
-    agree(game, WORK)
+    game.agree(WORK)
     game.deliver(game.last("France").reply("A PAR - GAS"))
     assert game.on_file("France") == []
     game.say(WORK, ORDER)
@@ -160,8 +155,8 @@ def test_a_new_address_is_confirmed_from_the_old_one_and_then_from_itself(game):
 def test_i_am_also_lets_a_second_address_order(game):
     start = game.last("France")
     game.deliver(letter(WORK, JUDGE, f"I am also {FRANCE}"))
-    agree(game, "France")
-    agree(game, WORK)
+    game.agree("France")
+    game.agree(WORK)
     game.deliver(start.reply(ORDER, sender=WORK))
     assert game.on_file("France") == [ORDER]
     assert ORDER in game.last("France").text
@@ -169,11 +164,11 @@ def test_i_am_also_lets_a_second_address_order(game):
 
 def test_a_code_is_spent_once_and_expires(game):
     game.deliver(letter(WORK, JUDGE, "REGISTER\nName: Ann\nEND"))
-    agree(game, WORK)
+    game.agree(WORK)
     assert "is registered" in game.last(WORK).text
-    agree(game, WORK)
+    game.agree(WORK)
     assert "wrong, spent or too old" in game.last(WORK).text
     game.say("France", "set password n3w-secret")
     game.wait(days=4)
-    agree(game, "France")
+    game.agree("France")
     assert "wrong, spent or too old" in game.last("France").text

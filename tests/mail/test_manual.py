@@ -5,7 +5,12 @@ import re
 import pytest
 
 from gm.mail.commands import manual as commands
+from gm.mail.commands.entry import Permission
+from gm.mail.commands.table import TABLE
 from gm.render import manual
+from gm.service.plans import SETTINGS
+from gm.service.terms import Terms
+from tests.support.club import JUDGE, Club, address, letter
 from tests.support.positions import ARMED
 
 FENCED = re.compile(r"^```(\w*)\n(.*?)^```", re.M | re.S)
@@ -19,14 +24,42 @@ def test_the_reference_is_what_the_table_of_commands_makes():
     assert manual.markdown("commands") == commands.page(), "run make docs"
 
 
-@pytest.mark.parametrize(("page", "kind", "words"), examples("guide") + examples("commands"))
-def test_an_example_is_carried_out(club, page, kind, words):
+PAGES = ("guide", "commands", "long-games")
+FOR_THE_GM = {
+    example: "lantern" if entry.name == "REPLACE" else "beacon"
+    for entry in TABLE
+    if entry.permission is Permission.GM
+    for example in entry.examples
+}
+
+
+def other_games(club, words):
+    """The examples name a game that is forming, and one with a seat on offer."""
+    if "cinder" in words:
+        club.create("cinder", people=["Turkey", "Italy"], terms=Terms(listed=True))
+        club.say("Turkey", "resign")
+        club.agree("Turkey")
+    if "beacon" in words or FOR_THE_GM.get(words) == "beacon":
+        club.deliver(letter(address("gm"), JUDGE, "create game beacon listed"))
+        club.agree("gm")
+
+
+@pytest.mark.parametrize(("page", "kind", "words"), [x for page in PAGES for x in examples(page)])
+def test_an_example_is_carried_out(tmp_path, page, kind, words):
+    club, words = Club(tmp_path, creators="anyone"), words.strip()
     club.create(press="both", position=ARMED if kind == "nuclear" else None)
     if "history" in words.lower():
         club.wait(hours=48)
-    club.say("France", words)
-    receipt = [mail for mail in club.mails("France") if "receipt" in mail.subject][-1].text
-    # With nothing to confirm, being told so is the right answer.
-    assert ("Not done:" in receipt) == words.startswith("confirm"), receipt
+    other_games(club, words)
+    who = "gm" if words in FOR_THE_GM else "France"
+    game = FOR_THE_GM.get(words, "lantern")
+    club.say(who, words, to=[m for m in club.mails(who) if f"[{game}]" in m.subject][-1])
+    receipt = [mail for mail in club.mails(who) if "receipt" in mail.subject][-1].text
+    # With nothing to confirm or forget, being told so is the right answer.
+    assert ("Not done:" in receipt) == words.startswith(("confirm", "forget")), receipt
     assert "Passed over" not in receipt
     assert "No order or command" not in receipt
+
+
+def test_the_manual_has_a_row_for_every_house_rule():
+    assert [key for key in SETTINGS if f"| `{key}`" not in manual.markdown("long-games")] == []

@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 
 from gm.games import registry
-from gm.service import deadlines, phases
+from gm.service import deadlines, pauses, phases
 from gm.service.sitting import Sitting
 from tests.support.club import Club
 from tests.support.positions import FOGGED, TWO
@@ -14,11 +14,6 @@ GERMAN = "A MUN - RUH\nA BER - KIE\nF KIE - DEN"
 
 def phase(club):
     return club.position()["phase"]
-
-
-def deadline(club):
-    with club.judge.reading() as desk:
-        return Sitting.named(desk, "lantern").clock_for(None).deadline
 
 
 def test_a_phase_runs_at_its_deadline_and_not_before(club):
@@ -96,7 +91,8 @@ def test_always_ready_when_idle_passes_an_empty_phase_without_a_mail(club):
     club.say("France", "ready")
     club.say("Germany", "ready")
     results = [m.subject.split()[1] for m in club.mails("France") if "results" in m.subject]
-    assert results == ["S1902M", "S1902R", "F1902M", "F1902R"]
+    assert results == ["S1902M", "F1902M"]
+    assert "through Fall 1902 retreats" in club.last("France").text
 
 
 def test_mail_that_came_in_time_is_read_before_the_phase_closes(club):
@@ -142,7 +138,7 @@ def test_downtime_near_a_deadline_is_given_back(club, up_for, down_for, then_lef
     phases.catch_up(club.judge)  # a worker that wakes before the sweep
     club.work()
     assert phase(club) == "S1901M"
-    assert deadline(club) - club.time == timedelta(hours=then_left)
+    assert club.deadline() - club.time == timedelta(hours=then_left)
     notices = [mail for mail in club.mails("France") if "notice" in mail.subject]
     assert len(notices) == (up_for + down_for + then_left != 48)
 
@@ -168,7 +164,7 @@ def test_a_game_whose_step_raises_is_parked_and_the_rest_go_on(club, monkeypatch
     assert "lantern is parked" in club.last("gm").text
     assert (phase(club), club.position(name="other")["phase"]) == ("S1901M", "F1901M")
     with club.judge.writing() as desk:
-        phases.resume(Sitting.named(desk, "lantern"))
+        pauses.resume(Sitting.named(desk, "lantern"))
     club.wait(hours=48)
     assert "A BUR" in club.position()["units"]["France"]
 

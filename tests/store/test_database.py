@@ -58,6 +58,8 @@ def test_the_journal_and_the_seed_replay_to_the_stored_state(club):
             elif entry["kind"] == "orders":
                 given = msgspec.convert(entry["orders"], list[rules.order_type])
                 state = rules.submit(state, entry["seat"], given, dice).state
+            elif entry["kind"] == "leave":
+                state = rules.leave(state, entry["seat"]).state
             else:
                 state = rules.close(state, entry["prompt"], dice).state
         assert (state, chain) == (sitting.state, sitting.chain_head())

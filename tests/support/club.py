@@ -10,13 +10,14 @@ from sqlmodel import col, select
 from gm.games.api import GM
 from gm.mail import intake, sorting
 from gm.mail.compose import compose
-from gm.service import deadlines, lobby, orders, outbox, phases
+from gm.service import deadlines, lobby, orders, outbox, phases, plans
 from gm.service.judge import Judge
 from gm.service.settings import Settings
 from gm.service.sitting import Sitting
 from gm.store.tables import Outbox
 
 POWERS = ("Austria", "England", "France", "Germany", "Italy", "Russia", "Turkey")
+JUDGE = "judge@club.example"
 _ids = itertools.count()
 
 
@@ -59,18 +60,20 @@ def letter(sender, to, body, subject="Orders"):
 class Club:
     def __init__(self, folder, **settings):
         self.time = datetime(2030, 3, 1, 12, tzinfo=UTC)
-        settings = {"address": "judge@club.example", "data_dir": folder} | settings
+        settings = {"address": JUDGE, "data_dir": folder} | settings
         self.judge = Judge.open(Settings(_env_file=None, **settings))
         self.judge.now = lambda: self.time
-        self._rows = []
+        self._rows, self._mails = [], {}
         deadlines.beat(self.judge)
 
     def create(self, name="lantern", people=POWERS, ruleset="nuclear-diplomacy", **plan):
-        """Seats that `people` leaves out are played by bots."""
+        """Seats that `people` leaves out are played by bots. `settings` are house rules."""
         players = {power: address(power) if power in people else "bot" for power in POWERS}
+        settings = plan.pop("settings", {})
         plan = {"gm": address(GM), "players": players} | plan
+        plan = plans.with_settings(plans.Plan(name=name, ruleset=ruleset, **plan), settings)
         with self.judge.writing() as desk:
-            lobby.start(lobby.create(desk, lobby.Plan(name=name, ruleset=ruleset, **plan)))
+            lobby.start(lobby.create(desk, plan))
         self.work()
 
     def work(self):
@@ -114,17 +117,31 @@ class Club:
         to = who if "@" in who else address(who)
         return [row for row in self._rows if row.address == to]
 
+    def _mail(self, row):
+        if row.message_id not in self._mails:
+            self._mails[row.message_id] = Mail(compose(self.judge.settings, row))
+        return self._mails[row.message_id]
+
     def mails(self, who):
-        return [Mail(compose(self.judge.settings, row)) for row in self.rows(who)]
+        return [self._mail(row) for row in self.rows(who)]
 
     def last(self, who):
-        return Mail(compose(self.judge.settings, self.rows(who)[-1]))
+        return self._mail(self.rows(who)[-1])
 
     def say(self, seat, words, to=None):
         """Reply to the seat's last mail, or to `to`, and return the first mail that follows."""
         count = len(self.rows(seat))
         self.deliver((to or self.last(seat)).reply(words))
-        return Mail(compose(self.judge.settings, self.rows(seat)[count]))
+        return self._mail(self.rows(seat)[count])
+
+    def agree(self, who, words="confirm"):
+        """Answer the last mail that asked this person to confirm."""
+        asked = [mail for mail in self.mails(who) if 'the line "confirm ' in mail.text][-1]
+        self.deliver(asked.reply(words))
+
+    def deadline(self, name="lantern"):
+        with self.judge.reading() as desk:
+            return Sitting.named(desk, name).clock_for(None).deadline
 
     def position(self, viewer=GM, name="lantern"):
         with self.judge.reading() as desk:

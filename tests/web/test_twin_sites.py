@@ -7,7 +7,7 @@ from itertools import count, islice
 import pytest
 
 from gm.games.api import GM, PUBLIC
-from gm.service import annals, history, lobby, orders
+from gm.service import annals, history, lobby, orders, plans
 from gm.service.sitting import Sitting
 from tests.games.twins import RULESET, make_twins
 from tests.support.club import POWERS, Club, address
@@ -33,7 +33,10 @@ class Game:
         players = {power: address(power) for power in POWERS}
         plan = {"options": twins.options, "position": twins.positions[side]}
         with self.club.judge.writing() as desk:
-            sitting = lobby.create(desk, lobby.Plan("twin", RULESET, address(GM), players, **plan))
+            sitting = lobby.create(
+                desk,
+                plans.Plan(name="twin", ruleset=RULESET, gm=address(GM), players=players, **plan),
+            )
             sitting.game.seed = twins.seed
             lobby.start(Sitting(desk, sitting.game.id))
         self.seated = twins.viewer != PUBLIC

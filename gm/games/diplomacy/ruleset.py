@@ -87,6 +87,11 @@ class DiplomacyFamily(Ruleset[StateT, ViewT, Any, Any], Generic[StateT, ViewT]):
         back = Disorder(phase=state.phase, power=seat, over=True)
         return Step(state, (Event(EVERYONE, (back,), True),))
 
+    def finish(self, state: StateT, ending: Ending) -> Step[StateT, Any]:
+        state = state.fork()
+        state.ending, state.orders = ending, {}
+        return Step(state)
+
     def ending(self, view: ViewT) -> Ending | None:
         return view.ending
 
@@ -142,6 +147,8 @@ def check_open(state: State[Any], prompt: str) -> None:
 
 class Diplomacy(DiplomacyFamily[State[StandardOrder], View[StandardOrder]]):
     title = "Diplomacy"
+    clocks = ("moves", "retreats", "adjustments")
+    quick_clocks = ("retreats",)
     order_help = ORDER_HELP
     state_type: ClassVar[Any] = State[StandardOrder]
     view_type: ClassVar[Any] = View[StandardOrder]

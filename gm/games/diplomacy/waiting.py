@@ -67,6 +67,7 @@ def prompt(
         id=state.phase,
         title=phases.title(state.phase),
         clock=phases.KINDS[state.phase[-1]],
+        counts_silence=state.phase[-1] == "M",
         asked=tuple(asked),
         notified=POWERS,
         needed=needed,

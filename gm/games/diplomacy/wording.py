@@ -34,6 +34,7 @@ ENDINGS = {
     "majority": "holding a majority of the centres",
     "last power": "as the last power with a centre",
     "superpower": "as the only nuclear superpower",
+    "concession": "by the others' concession",
 }
 
 
@@ -90,4 +91,6 @@ def center_taken(fact: CenterTaken) -> str:
 def ended(ending: Ending) -> str:
     if ending.how in ENDINGS:
         return f"The game is over. {ending.winners[0]} wins, {ENDINGS[ending.how]}."
+    if ending.how == "agreed draw":
+        return f"The game is over, in an agreed draw: {listed(ending.winners)}."
     return f"The game is over. Nobody can win any more, so it is a draw: {listed(ending.winners)}."

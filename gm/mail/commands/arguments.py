@@ -11,7 +11,7 @@ from gm.mail.commands.words import CHAT_WORDS
 _SEASON = r"spring|summer|fall|autumn|winter|movements?|moves|retreats?|builds?|adjustments?"
 _PHASE = re.compile(rf"\b(?:{_SEASON}|[a-z]?\d{{4}}[a-z]?|[sfw]\d\d[mrab]?)\b", re.I)
 _RANGE = re.compile(r"(?:^| )(from|to|lines) ", re.I)
-_ADDRESS = re.compile(r"[\w.+='-]+@[\w-]+(?:\.[\w-]+)+")
+ADDRESS = re.compile(r"[\w.+='-]+@[\w-]+(?:\.[\w-]+)+")
 _SENTENCE = re.compile(r"\b(?:is|was|has|had|went|seems|follows?|come|continue)\b", re.I)
 _BAD_SIGNON = kinds.Refused(
     "SIGNON needs your power, the game and your password. "
@@ -40,17 +40,12 @@ def not_offered(what: str, keyword: str = "") -> kinds.Refused:
     return kinds.Refused(f"This judge does not offer {what}, so this line did nothing.", keyword)
 
 
-def get(found: Found) -> kinds.Meaning:
-    file = found.get("file").lower()
-    return not_offered("dedication records") if file == "dedication" else kinds.Get(file)
-
-
 def sign_on(found: Found) -> kinds.Meaning | None:
     words = found.get("words").split()
     if found.line[4:5] == " " and (len(words) > 4 or (words and words[0].lower() in CHAT_WORDS)):
         return None
     if words and words[0].startswith("?"):
-        return not_offered("joining a game by SIGNON ?game (ask the GM for a seat)", "SIGNON")
+        return kinds.Join(words[0][1:].lower(), password=words[1]) if words[1:] else _BAD_SIGNON
     if len(words) == 4 and words[1].lower() == "as":
         del words[1]
     if len(words) == 2 and len(words[0]) > 1:
@@ -65,7 +60,7 @@ def sign_on(found: Found) -> kinds.Meaning | None:
     if not named and seat.lower() in ("m", "gm", "master"):
         return not_offered("the GM's commands by mail", "SIGNON")
     if not named and seat.lower() in ("o", "observer"):
-        return not_offered("observing by mail", "SIGNON")
+        return kinds.Refused("A spectator needs no password. Write WATCH and the game.", "SIGNON")
     # With a word too many, what stands in the power's place is the password.
     if not named and found.seats and len(seat) > 1:
         return _BAD_SIGNON
@@ -103,14 +98,14 @@ def phase(found: Found) -> kinds.Meaning | None:
 
 def set_address(found: Found) -> kinds.Meaning:
     typed = found.get("addresses")
-    addresses = tuple(dict.fromkeys(_ADDRESS.findall(typed.lower())))
+    addresses = tuple(dict.fromkeys(ADDRESS.findall(typed.lower())))
     if typed and not addresses:
         return kinds.Refused("That is not a mail address. Write SET ADDRESS you@example.com.")
     return kinds.SetAddress(addresses)
 
 
 def also(found: Found) -> kinds.Meaning | None:
-    address = _ADDRESS.match(found.get("address").lower().lstrip("<"))
+    address = ADDRESS.match(found.get("address").lower().lstrip("<"))
     return kinds.IAmAlso(address[0]) if address else None
 
 

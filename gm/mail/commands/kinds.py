@@ -133,6 +133,114 @@ class Reminders:
     on: bool
 
 
+@dataclass(frozen=True)
+class Create:
+    name: str
+    words: tuple[str, ...]
+    password: str = field(default="", repr=False)
+
+
+@dataclass(frozen=True)
+class BecomeMaster:
+    pass
+
+
+@dataclass(frozen=True)
+class Invite:
+    addresses: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Fill:
+    pass
+
+
+@dataclass(frozen=True)
+class CallOff:
+    pass
+
+
+@dataclass(frozen=True)
+class Join:
+    game: str  # "" is the next one that is forming
+    code: str = ""
+    password: str = field(default="", repr=False)
+
+
+@dataclass(frozen=True)
+class Prefer:
+    words: str
+
+
+@dataclass(frozen=True)
+class Leave:
+    game: str = ""
+
+
+@dataclass(frozen=True)
+class TakeOver:
+    game: str
+    seat: str
+    code: str = ""
+    password: str = field(default="", repr=False)
+
+
+@dataclass(frozen=True)
+class Replace:
+    seat: str
+    address: str  # "" for a bot
+
+
+@dataclass(frozen=True)
+class Watch:
+    game: str
+    on: bool = True
+    password: str = field(default="", repr=False)  # njudge wants one; it is only kept hidden
+
+
+@dataclass(frozen=True)
+class Vote:
+    kind: str
+    powers: tuple[str, ...] = ()
+    on: bool = True
+
+
+@dataclass(frozen=True)
+class Pause:
+    on: bool
+
+
+@dataclass(frozen=True)
+class Absence:
+    words: str
+    on: bool
+
+
+@dataclass(frozen=True)
+class SetZone:
+    words: str
+
+
+@dataclass(frozen=True)
+class SiteReceipts:
+    on: bool
+
+
+@dataclass(frozen=True)
+class ForgetAddress:
+    address: str
+
+
+@dataclass(frozen=True)
+class Record:
+    pass
+
+
+@dataclass(frozen=True)
+class DeleteAccount:
+    pass
+
+
 Command = (
     SignOn
     | Register
@@ -155,6 +263,25 @@ Command = (
     | SetPassword
     | RenewToken
     | Reminders
+    | Create
+    | BecomeMaster
+    | Invite
+    | Fill
+    | CallOff
+    | Join
+    | Prefer
+    | Leave
+    | TakeOver
+    | Replace
+    | Watch
+    | Vote
+    | Pause
+    | Absence
+    | SetZone
+    | SiteReceipts
+    | ForgetAddress
+    | Record
+    | DeleteAccount
 )
 
 

@@ -13,31 +13,15 @@ _GM_SETTINGS = (
 _LATER = [
     (what, re.compile(rf"(?:{pattern})[.!]?", re.I))
     for what, pattern in (
-        ("preference lists", r"set ?pref(?:erences?)?\b.*"),
-        (
-            "draw votes by this command",
-            r"set ?(?:no ?)?draw\b.*"
-            r"|(?:i )?(?:vote|propose|offer) (?:for )?(?:a |no )?draw|(?:no ?)?draw",
-        ),
-        ("concessions", r"set ?(?:no ?)?conc(?:ede)?\b.*|(?:i )?concede(?: to \w+)?"),
-        (
-            "absences (ask the GM for more time)",
-            r"set ?(?:no ?)?(?:abs(?:ence)?|holiday|vacation)\b.*",
-        ),
-        ("resigning by mail (tell the GM with PRESS TO GM)", r"(?:i )?resign|withdraw"),
-        (
-            "observing by mail",
-            r"(?-i:OBSERVE|WATCH)\b.*|(?-i:observe|watch) (?!out|the|your|my)\w+ \S+",
-        ),
         (
             "WHOGAME, WHOIS or VERSION",
             r"who ?game(?: \S+){0,2}|whois(?: \S+)?|version",
         ),
         (
-            "the GM's commands by mail",
-            rf"set ?(?:{_GM_SETTINGS})\b.*|create \?.*|(?:(?-i:BECOME|become)|eject) \S+"
-            r"|become master|promote \S+@\S+"
-            r"|pause|resume|terminate|predict|unstart|force ?begin|roll ?back(?: \S+)?"
+            "this GM's command by mail",
+            rf"set ?(?:{_GM_SETTINGS})\b.*|(?:(?-i:BECOME|become)|eject) \S+"
+            r"|promote \S+@\S+"
+            r"|terminate|predict|unstart|roll ?back(?: \S+)?"
             r"|process(?: (?:\w+ )?\w?\d{4}\w?(?: \w+)?)?",
         ),
         ("that setting", r"(?-i:SET) \w+(?: \S+){0,3}"),
@@ -51,8 +35,6 @@ _OTHER_PRESS = re.compile(
 def later_command(line: str) -> kinds.Meaning | None:
     if other := _OTHER_PRESS.fullmatch(line):
         return press_not_offered(other[1].upper() if other[1] else "FAKE press")
-    word = line.partition(" ")[0].upper()
-    keyword = word if word in ("CREATE", "OBSERVE", "WATCH") else ""
-    return next(
-        (not_offered(what, keyword) for what, pattern in _LATER if pattern.fullmatch(line)), None
-    )
+    if re.fullmatch(r"(?i)(?:i )?(?:propose |offer )?(?:a |no ?)?(?:draw|concede)[.!]?", line):
+        return kinds.Refused('This cast no vote. Write "vote draw", or "concede to" and a power.')
+    return next((not_offered(what) for what, pattern in _LATER if pattern.fullmatch(line)), None)

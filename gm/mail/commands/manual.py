@@ -2,7 +2,8 @@
 
 from textwrap import fill, indent
 
-from gm.mail.commands.table import TABLE, Permission, shown
+from gm.mail.commands.entry import Permission
+from gm.mail.commands.table import TABLE, shown
 
 _RULES = (
     "Write one command or order to a line, above any quoted text. Case does not matter. "
@@ -11,9 +12,9 @@ _RULES = (
 
 
 def help_text() -> str:
-    blocks = [fill(f"{_RULES} Commands marked * are for a game's players.", 72)]
+    blocks = [fill(f"{_RULES} Commands marked * are for a game's players, and + for its GM.", 72)]
     for entry in TABLE:
-        mark = " *" if entry.permission is Permission.PLAYER else ""
+        mark = {Permission.PLAYER: " *", Permission.GM: " +"}.get(entry.permission, "")
         about = fill(entry.help, 72, initial_indent="  ", subsequent_indent="  ")
         blocks.append(f"{entry.name}{mark}\n{about}\n{indent(entry.examples[0], '      ')}")
     return "\n\n".join(blocks) + "\n"

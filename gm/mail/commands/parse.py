@@ -65,8 +65,8 @@ class _Parser:
     def read(self, lines: Sequence[str], answering: str | None = None) -> None:
         rows = [self._row(line) for line in lines]
         for row in rows:
-            if isinstance(row.meaning, kinds.SignOn | kinds.SetPassword):
-                self._known_passwords.append(row.meaning.password)
+            if password := getattr(row.meaning, "password", ""):
+                self._known_passwords.append(password)
         self._passwords = Passwords(self._known_passwords)
         blocks = conditions.Conditions(rows, self._seats, self._is_order)
         at = 0 if answering is None else self._answer(rows, answering)
@@ -99,6 +99,8 @@ class _Parser:
             return self._press(rows, at + 1, row.text, opener)
         if isinstance(meaning, kinds.PressEnd):
             self._stray_end(row)
+        elif isinstance(meaning, kinds.Join) and meaning.password and self._signed_on:
+            return self._secret(rows, at, kinds.Refused("", "SIGNON"))
         elif isinstance(meaning, kinds.SignOn) or (
             isinstance(meaning, kinds.Refused) and meaning.keyword
         ):

@@ -5,37 +5,20 @@ and nor do the spaces between keywords.
 """
 
 import re
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from enum import Enum
+from collections.abc import Sequence
 from functools import cache
 
 from gm.mail.commands import arguments, kinds
 from gm.mail.commands.arguments import Found
+from gm.mail.commands.entry import Entry, Permission
 from gm.mail.commands.later import later_command
+from gm.mail.commands.table_of_seats import SEATS
 from gm.mail.commands.words import CHAT_WORDS, undecorated
-
-
-class Permission(Enum):
-    ANYONE = "anyone"
-    PLAYER = "a seated player"
-
-
-@dataclass(frozen=True)
-class Entry:
-    name: str
-    gives: tuple[type, ...]
-    permission: Permission
-    spellings: tuple[str, ...]
-    help: str
-    examples: tuple[str, ...]  # each is a whole mail
-    build: Callable[[Found], kinds.Meaning | None]
-
 
 ANYONE, PLAYER = Permission.ANYONE, Permission.PLAYER
 
 # fmt: off
-TABLE = (
+PLAY = (
     Entry(
         "READY", (kinds.Ready,), PLAYER,
         ("[I am/I'm] ready", "set no wait", "no wait", "set ready"),
@@ -158,13 +141,6 @@ TABLE = (
         lambda found: kinds.Help(),
     ),
     Entry(
-        "GET", (kinds.Get,), ANYONE,
-        ("get/send [me] [the] <file>",),
-        "Sends a page of the manual.",
-        ("GET guide",),
-        arguments.get,
-    ),
-    Entry(
         "SIGNON", (kinds.SignOn,), ANYONE,
         ("sign on [<words>]",),
         "Says who you are, in a mail that is not a reply: your power's initial joined to the "
@@ -222,8 +198,17 @@ TABLE = (
         ("stop reminders", "start reminders"),
         lambda found: kinds.Reminders(_is_on(found)),
     ),
+    Entry(
+        "GET", (kinds.Get,), ANYONE,
+        ("get/send [me] [the] <file>",),
+        "Sends a page of the manual.",
+        ("GET guide",),
+        lambda found: kinds.Get(found.get("file").lower()),
+    ),
 )
 # fmt: on
+# GET, which takes any word, comes after GET DEDICATION.
+TABLE = (*PLAY[:-1], *SEATS, PLAY[-1])
 
 _WORD = rf"(?!(?:{'|'.join(sorted(CHAT_WORDS))})\.?$)\w(?:[\w.-]{{0,62}}\w)?(?!\w*!)"
 # How each argument is shown, and what it matches.
@@ -235,6 +220,8 @@ _ARGUMENTS = {
     "file": ("<file>", _WORD),
     "game": ("<game>", _WORD),
     "initials": ("+/-<initials>", r"[+-][a-z]+"),
+    "invitation": ("<code>", r"[a-z2-7]{10}"),
+    "seat": ("<power>", r"\w{1,30}"),
     "name": ("<name>", r".{1,80}"),
     "password": ("<password>", r".+"),
     "phase": ("<phase>", r".+"),
@@ -284,7 +271,7 @@ def _pattern(spelling: str, entry: Entry) -> re.Pattern[str]:
 def _patterns() -> tuple[re.Pattern[str], list[tuple[re.Pattern[str], Entry]]]:
     """A quick test of a line's first word, and then every spelling."""
     spellings = [(spelling, entry) for entry in TABLE for spelling in entry.spellings]
-    first = {"white", "gr[ae]y", "anonymous", "stop", "no", "never", "I['’]m", "I ?am"}
+    first = {"white", "gr[ae]y", "anonymous", "stop", "no", "never", "I['’]m", "I ?am", "I "}
     for spelling, _ in spellings:
         opening = re.match(r"(?:\[[^\]]*\] )*[\w/]*", spelling)
         first.update(re.findall(r"(?<![<\w])\w{2,}", opening[0] if opening else ""))
@@ -303,6 +290,7 @@ def recognise(line: str, seats: Sequence[str]) -> kinds.Meaning | None:
             values: dict[str, str] = {}
             for group, value in match.groupdict("").items():
                 name = group.partition("_")[0].replace("initials", "powers")
+                name = name.replace("invitation", "code")
                 values[name] = f"{values.get(name, '')} {value}".strip()
             if meaning := entry.build(Found(line, values, seats)):
                 return meaning

@@ -68,7 +68,7 @@ def test_every_example_in_the_help_does_what_its_entry_says(entry, example):
 
 def test_the_help_names_every_command_and_fits_a_mail():
     lines = help_text().split("\n")
-    assert {entry.name for entry in TABLE} <= {line.removesuffix(" *") for line in lines}
+    assert {entry.name for entry in TABLE} <= {line.rstrip(" *+") for line in lines}
     assert max(map(len, lines)) <= 72
 
 
@@ -90,6 +90,8 @@ def test_every_command_has_a_permission():
         "Set sail at dawn", "Register my protest", "I am also tired", "If only I had known.",
         "If it is not too late, here are my orders:", "If Germany attacks I am lost.",
         "Draw your own conclusions", "Watch your back", "Watch Germany closely", "The end",
+        "Join France", "Join me", "Create havoc", "I prefer tea", "Take over Belgium in autumn",
+        "Invite Italy", "Replace Turkey", "watch Italy", "Leave Belgium",
         "I forgot my password", "Become strong", "Otherwise:", "Start over", "Helpful",
     ],
 )  # fmt: skip
@@ -163,13 +165,9 @@ def test_a_phase_and_its_order_on_one_line():
 @pytest.mark.parametrize(
     "line",
     [
-        "SIGNON ?lantern pw", "SIGNON ? pw", "SIGNON Mlantern pw", "SIGNON Olantern pw",
-        "SET PREFERENCE E[FG]RTAI", "SET DRAW", "set nodraw", "SET DRAW AEF", "SET CONCEDE F",
-        "SET ABSENCE 3 Jul TO 9 Jul", "set vacation 3 Jul", "RESIGN", "withdraw", "OBSERVE game pw",
-        "WHOGAME lantern", "VERSION", "CREATE ?game pw", "BECOME MASTER",
-        "SET MOVE NEXT 48 GRACE 24", "SET NMR", "SET NO PRESS", "EJECT Italy", "PAUSE", "RESUME",
-        "TERMINATE", "PROCESS Fall 1905 Retreat", "ROLLBACK 3", "SET FROBNICATE", "ENDIF",
-        "GET DEDICATION", "SET WHITE/GREY", "SET DEADLINE Jun 15 23:30",
+        "SIGNON Mlantern pw", "WHOGAME lantern", "VERSION", "SET MOVE NEXT 48 GRACE 24", "SET NMR",
+        "SET NO PRESS", "EJECT Italy", "TERMINATE", "PROCESS Fall 1905 Retreat", "ROLLBACK 3",
+        "SET FROBNICATE", "ENDIF", "SET WHITE/GREY", "SET DEADLINE Jun 15 23:30",
     ],
 )  # fmt: skip
 def test_a_command_that_is_not_offered_says_so(line):
@@ -207,7 +205,7 @@ def test_a_condition_with_no_end_runs_to_the_next_phase():
         "singon Fgame hunter2", "SIGNONFgame hunter2", "SET PASSWORD hunter2 x",
         "my password is hunter2", "set pasword hunter2", "CREATE ?game hunter2",
         "SIGNON Fgame hunter2 thanks",
-        "sigon Fgame hunter2", "Password: hunter2", "WATCH game hunter2",
+        "sigon Fgame hunter2", "Password: hunter2", "WATCH lantern hunter2",
         "SIGNON Fgame hunter2\nRemember hunter2?",
         "SIGNON Fgame\nhunter2", "SET PASSWORD\nhunter2", "A PAR - BUR; SIGNON Fgame hunter2",
         "REGISTER\nPassword: hunter2\nEND", "IF x\nSIGNON Fgame hunter2\nENDIF",
@@ -270,3 +268,29 @@ def test_an_order_that_ends_a_wrapped_sentence_does_not_replace_the_real_one():
 def test_a_long_list_of_orders_reaches_the_ruleset_whole():
     line = ", ".join(["A PAR - BUR"] * 17)
     assert commands(line) == [k.Orders(None, (line,))]
+
+
+@pytest.mark.parametrize(
+    ("text", "command"),
+    [
+        ("SIGNON ?lantern pw", k.Join("lantern", password="pw")),
+        ("SIGNON ? pw", k.Join("", password="pw")),
+        ("Join Lantern abcdef2345", k.Join("lantern", "abcdef2345")),
+        ("SET PREFERENCE E[FG]RTAI", k.Prefer("E[FG]RTAI")),
+        ("SET DRAW", k.Vote("draw")),
+        ("set nodraw", k.Vote("draw", on=False)),
+        ("SET DRAW AEF", k.Vote("draw", ("Austria", "England", "France"))),
+        ("I vote for a draw between France and Italy", k.Vote("draw", ("France", "Italy"))),
+        ("SET CONCEDE F", k.Vote("concede", ("France",))),
+        ("SET NOCONC", k.Vote("concede", on=False)),
+        ("SET ABSENCE 3 Jul TO 9 Jul", k.Absence("3 Jul TO 9 Jul", True)),
+        ("SET NOABSENCE 3 Jul", k.Absence("3 Jul", False)),
+        ("withdraw", k.Leave()),
+        ("OBSERVE lantern pw", k.Watch("lantern", password="pw")),
+        ("CREATE ?lantern pw gunboat", k.Create("lantern", ("listed", "gunboat"), "pw")),
+        ("RESUME", k.Pause(False)),
+        ("GET DEDICATION", k.Record()),
+    ],
+)
+def test_spellings_of_commands_about_seats(text, command):
+    assert commands(text) == [command]

@@ -5,7 +5,7 @@ from sqlmodel import col, select
 
 from gm.games.api import GM
 from gm.mail import sending
-from gm.service import deadlines, lobby, phases, posts
+from gm.service import deadlines, lobby, phases, plans, posts
 from gm.service.posts import Post
 from gm.service.sitting import Sitting
 from gm.store.tables import Inbox, Outbox, Player
@@ -24,7 +24,7 @@ class Office(Club):
 
     def open_game(self, people=("France",), **plan):
         players = {power: address(power) if power in people else "bot" for power in POWERS}
-        plan = lobby.Plan(
+        plan = plans.Plan(
             name="lantern", ruleset="diplomacy", gm=address(GM), players=players, **plan
         )
         with self.judge.writing() as desk:

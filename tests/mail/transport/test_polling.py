@@ -225,7 +225,11 @@ def test_an_unreachable_mailbox_holds_the_phase_and_the_gm_is_told_once(office, 
     assert club.clock().prompt == "S1901M"
     club.judge.settings.imap_url = box.url()
     poll(club)
-    assert "A PIC" in club.position()["units"]["France"] and club.rows(FRIEND)
+    assert club.on_file("France") == ["A PAR - PIC"] and club.rows(FRIEND)
+    assert sum("could not read mail" in mail.text for mail in club.mails("France")) == 1
+    club.wait(hours=48)
+    poll(club)
+    assert "A PIC" in club.position()["units"]["France"]
 
 
 def test_personal_mail_to_the_judges_own_address_is_left_alone(hosted, box):

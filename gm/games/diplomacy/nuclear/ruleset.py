@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 import msgspec
 
-from gm.games.api import Event, Gesture, Option, Prompt, Receipt, Report, Setting, Step
+from gm.games.api import Ending, Event, Gesture, Option, Prompt, Receipt, Report, Setting, Step
 from gm.games.dice import Dice
 from gm.games.diplomacy import imagining, parser
 from gm.games.diplomacy.filing import file
@@ -16,6 +16,7 @@ from gm.games.diplomacy.nuclear.bot import NuclearBot
 from gm.games.diplomacy.nuclear.clerk import NuclearClerk
 from gm.games.diplomacy.nuclear.facts import NuclearFact, VoteCalled
 from gm.games.diplomacy.nuclear.grammar import KEYWORDS, SHAPES
+from gm.games.diplomacy.nuclear.herald import Herald
 from gm.games.diplomacy.nuclear.legal import legal
 from gm.games.diplomacy.nuclear.orders import Ballot, CallVote, Intercept, NuclearOrder
 from gm.games.diplomacy.nuclear.report import NuclearReporter
@@ -54,6 +55,8 @@ In any phase
 
 class NuclearDiplomacy(DiplomacyFamily[NuclearState, NuclearView]):
     title = "Nuclear Diplomacy"
+    clocks = ("moves", "interception", "retreats", "adjustments")
+    quick_clocks = ("interception", "retreats")
     order_help = ORDER_HELP + WEAPON_HELP
     options = (
         Option("weapon_upkeep", (True, False), "each weapon needs a centre, as a unit does"),
@@ -103,6 +106,11 @@ class NuclearDiplomacy(DiplomacyFamily[NuclearState, NuclearView]):
         check_open(state, prompt)
         state = state.fork()
         return Step(state, season.play(state, dice))
+
+    def finish(self, state: NuclearState, ending: Ending) -> NuclearStep:
+        herald = Herald(super().finish(state, ending).state)
+        herald.publish()  # N49
+        return Step(herald.state, herald.events())
 
     def view(self, state: NuclearState, viewer: str) -> NuclearView:
         return sight.view(state, viewer)

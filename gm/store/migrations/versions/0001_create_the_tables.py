@@ -19,6 +19,12 @@ def upgrade() -> None:
         sa.Column("position", sa.JSON(), nullable=True),
         sa.Column("status", sqlmodel.sql.sqltypes.AutoString(), nullable=False),
         sa.Column("trouble", sqlmodel.sql.sqltypes.AutoString(), nullable=False),
+        sa.Column("paused_by", sqlmodel.sql.sqltypes.AutoString(), nullable=False),
+        sa.Column("paused_at", sqlmodel.sql.sqltypes.UTCDateTime(), nullable=True),
+        sa.Column("agreed", sa.JSON(), nullable=True),
+        sa.Column("terms", sa.JSON(), nullable=False),
+        sa.Column("invite_code", sqlmodel.sql.sqltypes.AutoString(), nullable=False),
+        sa.Column("published", sa.Integer(), nullable=False),
         sa.Column("phase_seconds", sa.Integer(), nullable=False),
         sa.Column("grace_seconds", sa.Integer(), nullable=False),
         sa.Column("press", sqlmodel.sql.sqltypes.AutoString(), nullable=False),
@@ -55,6 +61,7 @@ def upgrade() -> None:
         sa.Column("name", sqlmodel.sql.sqltypes.AutoString(), nullable=False),
         sa.Column("timezone", sqlmodel.sql.sqltypes.AutoString(), nullable=False),
         sa.Column("reminders", sa.Boolean(), nullable=False),
+        sa.Column("site_receipts", sa.Boolean(), nullable=False),
         sa.Column("key", sqlmodel.sql.sqltypes.AutoString(), nullable=False),
         sa.Column("failing", sqlmodel.sql.sqltypes.AutoString(), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_player")),
@@ -67,6 +74,20 @@ def upgrade() -> None:
         sa.Column("value", sqlmodel.sql.sqltypes.AutoString(), nullable=False),
         sa.PrimaryKeyConstraint("name", name=op.f("pk_pulse")),
     )
+    op.create_table(
+        "absence",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("game_id", sa.Integer(), nullable=False),
+        sa.Column("seat", sqlmodel.sql.sqltypes.AutoString(), nullable=False),
+        sa.Column("starts_at", sqlmodel.sql.sqltypes.UTCDateTime(), nullable=False),
+        sa.Column("ends_at", sqlmodel.sql.sqltypes.UTCDateTime(), nullable=False),
+        sa.Column("cancelled", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(["game_id"], ["game.id"], name=op.f("fk_absence_game_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_absence")),
+    )
+    with op.batch_alter_table("absence", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_absence_game_id"), ["game_id"], unique=False)
+
     op.create_table(
         "alias",
         sa.Column("id", sa.Integer(), nullable=False),
@@ -82,6 +103,7 @@ def upgrade() -> None:
         sa.Column("game_id", sa.Integer(), nullable=False),
         sa.Column("prompt", sqlmodel.sql.sqltypes.AutoString(), nullable=False),
         sa.Column("title", sqlmodel.sql.sqltypes.AutoString(), nullable=False),
+        sa.Column("kind", sqlmodel.sql.sqltypes.AutoString(), nullable=False),
         sa.Column("replay", sa.Integer(), nullable=False),
         sa.Column("opened_at", sqlmodel.sql.sqltypes.UTCDateTime(), nullable=False),
         sa.Column("opened_position", sa.Integer(), nullable=False),
@@ -89,7 +111,9 @@ def upgrade() -> None:
         sa.Column("stopped_at", sqlmodel.sql.sqltypes.UTCDateTime(), nullable=True),
         sa.Column("remind_at", sqlmodel.sql.sqltypes.UTCDateTime(), nullable=True),
         sa.Column("due_at", sqlmodel.sql.sqltypes.UTCDateTime(), nullable=True),
-        sa.Column("bots_played", sa.Boolean(), nullable=False),
+        sa.Column("tended", sa.Boolean(), nullable=False),
+        sa.Column("ready_at", sqlmodel.sql.sqltypes.UTCDateTime(), nullable=True),
+        sa.Column("heard", sa.JSON(), nullable=False),
         sa.Column("said", sa.JSON(), nullable=False),
         sa.Column("closed_at", sqlmodel.sql.sqltypes.UTCDateTime(), nullable=True),
         sa.Column("closed_position", sa.Integer(), nullable=True),
@@ -100,6 +124,18 @@ def upgrade() -> None:
         batch_op.create_index(batch_op.f("ix_clock_due_at"), ["due_at"], unique=False)
         batch_op.create_index(batch_op.f("ix_clock_game_id"), ["game_id"], unique=False)
 
+    op.create_table(
+        "entrant",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("game_id", sa.Integer(), nullable=False),
+        sa.Column("player_id", sa.Integer(), nullable=False),
+        sa.Column("preferences", sa.JSON(), nullable=False),
+        sa.Column("password", sqlmodel.sql.sqltypes.AutoString(), nullable=False),
+        sa.ForeignKeyConstraint(["game_id"], ["game.id"], name=op.f("fk_entrant_game_id")),
+        sa.ForeignKeyConstraint(["player_id"], ["player.id"], name=op.f("fk_entrant_player_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_entrant")),
+        sa.UniqueConstraint("game_id", "player_id", name=op.f("uq_entrant_game_id")),
+    )
     op.create_table(
         "journal",
         sa.Column("id", sa.Integer(), nullable=False),
@@ -142,6 +178,10 @@ def upgrade() -> None:
         sa.Column("password", sqlmodel.sql.sqltypes.AutoString(), nullable=False),
         sa.Column("token_round", sa.Integer(), nullable=False),
         sa.Column("ready_when_idle", sa.Boolean(), nullable=False),
+        sa.Column("misses", sa.Integer(), nullable=False),
+        sa.Column("offered", sa.Boolean(), nullable=False),
+        sa.Column("disorder", sa.Boolean(), nullable=False),
+        sa.Column("votes", sa.JSON(), nullable=False),
         sa.Column("reported", sa.Integer(), nullable=False),
         sa.Column("mails", sa.Integer(), nullable=False),
         sa.Column("ahead", sa.JSON(), nullable=False),
@@ -165,6 +205,36 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["game_id"], ["game.id"], name=op.f("fk_snapshot_game_id")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_snapshot")),
         sa.UniqueConstraint("game_id", "position", name=op.f("uq_snapshot_game_id")),
+    )
+    op.create_table(
+        "tenure",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("game_id", sa.Integer(), nullable=False),
+        sa.Column("seat", sqlmodel.sql.sqltypes.AutoString(), nullable=False),
+        sa.Column("player_id", sa.Integer(), nullable=True),
+        sa.Column("began_at", sqlmodel.sql.sqltypes.UTCDateTime(), nullable=False),
+        sa.Column("ended_at", sqlmodel.sql.sqltypes.UTCDateTime(), nullable=True),
+        sa.Column("deadlines", sa.Integer(), nullable=False),
+        sa.Column("missed", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["game_id"], ["game.id"], name=op.f("fk_tenure_game_id")),
+        sa.ForeignKeyConstraint(["player_id"], ["player.id"], name=op.f("fk_tenure_player_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_tenure")),
+    )
+    with op.batch_alter_table("tenure", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_tenure_game_id"), ["game_id"], unique=False)
+        batch_op.create_index(batch_op.f("ix_tenure_player_id"), ["player_id"], unique=False)
+
+    op.create_table(
+        "watcher",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("game_id", sa.Integer(), nullable=False),
+        sa.Column("player_id", sa.Integer(), nullable=False),
+        sa.Column("code", sqlmodel.sql.sqltypes.AutoString(), nullable=False),
+        sa.ForeignKeyConstraint(["game_id"], ["game.id"], name=op.f("fk_watcher_game_id")),
+        sa.ForeignKeyConstraint(["player_id"], ["player.id"], name=op.f("fk_watcher_player_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_watcher")),
+        sa.UniqueConstraint("code", name=op.f("uq_watcher_code")),
+        sa.UniqueConstraint("game_id", "player_id", name=op.f("uq_watcher_game_id")),
     )
     op.create_table(
         "api_key",
@@ -229,7 +299,7 @@ def upgrade() -> None:
         sa.Column("code", sqlmodel.sql.sqltypes.AutoString(), nullable=False),
         sa.Column("seat_id", sa.Integer(), nullable=False),
         sa.Column("round", sa.Integer(), nullable=False),
-        sa.Column("clock_id", sa.Integer(), nullable=False),
+        sa.Column("clock_id", sa.Integer(), nullable=True),
         sa.Column("press_id", sa.Integer(), nullable=True),
         sa.ForeignKeyConstraint(["clock_id"], ["clock.id"], name=op.f("fk_reply_token_clock_id")),
         sa.ForeignKeyConstraint(["press_id"], ["press.id"], name=op.f("fk_reply_token_press_id")),

@@ -1,0 +1,107 @@
+"""The commands of one mail that reach outside any seat, gathered into requests."""
+
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
+
+from gm.mail.commands import kinds
+from gm.service import accounts, joining, lobby, plans, requests
+from gm.service.judge import Declined, Desk
+from gm.service.requests import AnyRequest
+from gm.service.sitting import Sitting
+
+Petition = (
+    kinds.Create
+    | kinds.BecomeMaster
+    | kinds.Invite
+    | kinds.Join
+    | kinds.Prefer
+    | kinds.Leave
+    | kinds.TakeOver
+    | kinds.Watch
+    | kinds.DeleteAccount
+)
+
+
+@dataclass
+class Petitions:
+    desk: Desk
+    address: str
+    own_game: str = ""
+    own_seat: str = ""
+    asked: list[AnyRequest] = field(default_factory=list)
+    wishes: str | None = None
+    _created: str = ""
+    _failed: bool = False
+
+    def add(self, command: Petition) -> None:
+        asked = self.asked
+        match command:
+            case kinds.Create():
+                self._failed = True  # so that the lines below it do not go astray
+                asked.append(
+                    requests.Create(plans.from_words(command.name, self.address, [*command.words]))
+                )
+                self._created, self._failed = command.name, False
+                if command.password:
+                    self.add(kinds.Join(command.name, password=command.password))
+            case _ if self._failed:
+                pass
+            case kinds.BecomeMaster():
+                asked[:] = [r for r in asked if not self._joins_new_game(r)]
+            case kinds.Invite():
+                if not (self._created or self.own_game):
+                    raise Declined("To invite people, reply to a mail of the game that you run.")
+                asked.append(requests.Invite(self._created or self.own_game, command.addresses))
+            case kinds.Join():
+                game = command.game or self._next_game()
+                asked.append(requests.Join(game, command.code, None, _hashed(command.password)))
+            case kinds.Prefer():
+                self.wishes = command.words
+            case kinds.Leave():
+                if not (command.game or self.own_game):
+                    raise Declined('Name the game, as in "leave game lantern".')
+                seat = "" if command.game else self.own_seat
+                asked.append(requests.Leave(command.game or self.own_game, seat))
+            case kinds.TakeOver():
+                password = _hashed(command.password)
+                asked.append(requests.TakeOver(command.game, command.seat, command.code, password))
+            case kinds.Watch():
+                asked.append(requests.Watch(command.game, command.on))
+            case kinds.DeleteAccount():
+                asked.append(requests.DeleteAccount())
+
+    def _joins_new_game(self, request: AnyRequest) -> bool:
+        return isinstance(request, requests.Join) and request.game == self._created
+
+    def _next_game(self) -> str:
+        for game in lobby.games(self.desk):
+            if game.status == "forming" and joining.admits(
+                Sitting(self.desk.without_lock(), game.id), ""
+            ):
+                return game.name
+        raise Declined("No listed game is forming.")
+
+    def send(self, proven: bool) -> list[str]:
+        """`proven` is whether the mail acted for a seat. What cannot be undone is always asked."""
+        joins = [r for r in self.asked if isinstance(r, requests.Join)]
+        if self.wishes is not None and not joins:
+            raise Declined(
+                "Preferences go in the same mail as JOIN, or as the CONFIRM of an invitation."
+            )
+        asked = [
+            replace(r, wishes=self.wishes) if isinstance(r, requests.Join) else r
+            for r in self.asked
+        ]
+        player = accounts.find(self.desk, self.address)
+        final = any(isinstance(r, requests.Leave | requests.DeleteAccount) for r in asked)
+        harmless = all(isinstance(r, requests.Watch) and not r.on for r in asked)
+        if player and not final and (proven or harmless):
+            return requests.run_all(self.desk, player, asked)
+        if asked:
+            requests.ask(self.desk, self.address, asked)
+        return ["One step is left: answer the mail that asks you to confirm."] * bool(asked)
+
+
+def _hashed(password: str) -> str:
+    return password and accounts.hashed_password(password)

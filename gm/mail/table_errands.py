@@ -1,0 +1,53 @@
+"""Commands about the table itself: votes, pauses, absences, and the GM's seating."""
+
+from gm.games.api import GM
+from gm.mail.commands import kinds
+from gm.service import absences, joining, pauses, requests, seating, votes
+from gm.service.judge import Declined
+from gm.service.sitting import Sitting
+from gm.store.tables import Seat
+
+TableCommand = kinds.Vote | kinds.Pause | kinds.Absence | kinds.Fill | kinds.Replace
+
+
+def must_be_gm(seat: Seat) -> None:
+    if seat.name != GM:
+        raise Declined("Only the GM can do that, in reply to one of the GM's own mails.")
+
+
+def carry_out(sitting: Sitting, seat: Seat, command: TableCommand) -> str:
+    match command:
+        case kinds.Pause() if seat.name == GM:
+            (pauses.pause if command.on else pauses.resume)(sitting)
+            return f"{sitting.game.name} is {sitting.game.status}."
+        case kinds.Pause():
+            if not command.on and sitting.game.paused_by == GM:
+                raise Declined("The GM paused this game, so only the GM can resume it.")
+            return _vote(sitting, seat, kinds.Vote(votes.PAUSE, on=command.on))
+        case kinds.Vote():
+            return _vote(sitting, seat, command)
+        case kinds.Absence(on=True):
+            return absences.book(sitting, seat, *absences.days_named(sitting, seat, command.words))
+        case kinds.Absence():
+            day = absences.days_named(sitting, seat, command.words)[0] if command.words else None
+            absences.cancel(sitting, seat, day)
+            return "That absence is cancelled."
+        case kinds.Fill():
+            must_be_gm(seat)
+            joining.start(sitting)
+            return f"{sitting.game.name} has begun."
+        case kinds.Replace():
+            must_be_gm(seat)
+            other = requests.seat_named(sitting, command.seat)
+            if command.address:
+                return requests.invite(sitting, command.address, other)
+            seating.take_over(sitting, other, None, by_gm=True)
+            return f"A bot now plays {other.name}."
+
+
+def _vote(sitting: Sitting, seat: Seat, vote: kinds.Vote) -> str:
+    if not vote.on:
+        votes.withdraw(sitting, seat, vote.kind)
+        return f"You have no vote to {vote.kind}."
+    votes.cast(sitting, seat, vote.kind, vote.powers)
+    return f"Your vote to {vote.kind} is cast. Nobody learns of it unless it passes."

@@ -1,0 +1,45 @@
+"""Missed deadlines: who has missed one, what the game does about it, and coming back."""
+
+from gm.games.api import GM
+from gm.service import deadlines, pace, records, seating
+from gm.service.sitting import Sitting
+from gm.store.tables import Clock, Seat
+
+
+def hear(sitting: Sitting, clock: Clock, seat: Seat) -> None:
+    """A seat has ordered, or said that it is ready."""
+    clock.heard = sorted({*clock.heard, seat.name})
+    seat.misses = 0
+    if seat.offered:
+        seating.bring_back(sitting, seat)
+        sitting.news.tell(f"{seat.name}'s player is back, so the seat is no longer on offer.")
+
+
+def take(sitting: Sitting, clock: Clock) -> bool:
+    """As a prompt is about to close. False if it is to stay open for a replacement."""
+    prompt, terms = sitting.prompts()[clock.prompt], sitting.terms
+    # With nothing to decide a player has missed nothing.
+    asked = [sitting.seats[name] for name in prompt.asked if name in prompt.needed]
+    asked = [seat for seat in asked if not seat.bot and not seat.disorder]
+    silent = [seat for seat in asked if seat.name not in clock.heard]
+    # Where who is awaited is secret, only a phase that everyone must answer may show a miss.
+    waits = terms.miss == "wait" and (prompt.counts_silence or bool(prompt.awaited))
+    for seat in silent:
+        records.note(sitting, seat, missed=True)
+        seat.misses += prompt.counts_silence or waits
+        if seat.misses >= terms.misses:
+            seating.into_disorder(sitting, seat)
+        elif waits:
+            seating.offer(sitting, seat)
+    if waits and (awaited := [seat.name for seat in silent if not seat.disorder]):
+        sitting.news.heading = "A new deadline"
+        why = f"No orders came from {', '.join(awaited)}, so {clock.title} waits for another term."
+        deadlines.postpone(sitting, clock, pace.deadline(sitting, clock.kind), why)
+        for name in awaited:
+            sitting.news.warn("You missed the deadline. Send orders to keep your seat.", name)
+        sitting.news.tell(seating.GM_ADVICE, GM)
+        return False
+    for seat in asked:
+        if seat not in silent:
+            records.note(sitting, seat, missed=False)
+    return True

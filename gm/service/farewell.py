@@ -1,0 +1,52 @@
+"""Deleting an account. Its games keep their history, which holds seats and not people."""
+
+from sqlmodel import col, delete, or_, update
+
+from gm.games.api import GM
+from gm.service import accounts, lobby, seating
+from gm.service.judge import Declined, Desk
+from gm.service.sitting import Sitting
+from gm.store.tables import (
+    Alias,
+    ApiKey,
+    Confirmation,
+    Entrant,
+    Inbox,
+    Outbox,
+    Player,
+    Tenure,
+    Watcher,
+)
+
+
+def delete_account(desk: Desk, player: Player) -> None:
+    db, seats = desk.db, lobby.seats_of(desk, player)
+    for game, seat in seats:
+        if seat.name == GM and game.status not in ("finished", "forming"):
+            raise Declined(f"You are the GM of {game.name}, which needs you until it is over.")
+    for game, seat in seats:
+        sitting = Sitting(desk, game.id)
+        if seat.name == GM and not sitting.started:
+            lobby.call_off(sitting)
+            continue
+        if db.get(type(seat), seat.id) is None:
+            continue
+        if sitting.started and sitting.game.status != "finished":
+            seating.resign(sitting, sitting.seats[seat.name])
+        seat.player_id, seat.password = None, ""
+        seat.token_round += 1
+        db.exec(delete(ApiKey).where(col(ApiKey.seat_id) == seat.id))
+        own_mail = col(Inbox.account) == f"seat {seat.id}"
+        db.exec(update(Inbox).where(own_mail).values(raw=b"", envelope_from=None))
+    addresses = [player.address, *accounts.aliases(desk, player)]
+    db.exec(update(Tenure).where(col(Tenure.player_id) == player.id).values(player_id=None))
+    from_them = or_(col(Inbox.account).in_(addresses), col(Inbox.envelope_from).in_(addresses))
+    read = col(Inbox.read_at).is_not(None)
+    db.exec(update(Inbox).where(from_them, read).values(raw=b"", envelope_from=None, account=""))
+    db.exec(delete(Outbox).where(col(Outbox.address).in_(addresses), col(Outbox.due_at).is_(None)))
+    theirs = or_(col(Confirmation.player_id) == player.id, col(Confirmation.address).in_(addresses))
+    db.exec(delete(Confirmation).where(theirs))
+    for table in (Alias, Entrant, Watcher):
+        db.exec(delete(table).where(col(table.player_id) == player.id))
+    db.flush()
+    db.delete(player)

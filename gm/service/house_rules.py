@@ -1,0 +1,52 @@
+"""How a game is run and who plays it, in words."""
+
+from gm.games.api import GM, Line, Section
+from gm.service import pace
+from gm.service.durations import spoken
+from gm.service.plans import DAYS, PRESS_RULES
+from gm.service.sitting import Sitting
+from gm.store.tables import Player
+
+
+def table_rules(sitting: Sitting) -> Section:
+    game, terms = sitting.game, sitting.terms
+    lengths = [
+        f"{kind} {spoken(pace.length_of(sitting, kind).total_seconds())}"
+        for kind in sitting.rules.clocks
+    ]
+    hour = "" if terms.hour is None else "at {:02}:{:02}".format(*divmod(terms.hour, 60))
+    skip = terms.skip and f"never on {' or '.join(DAYS[day].title() for day in terms.skip)}"
+    calendar = ", ".join(str(part) for part in (hour, skip) if part)
+    miss = "runs with what is on file" if terms.miss == "run" else "waits for a replacement"
+    lines = [
+        f"{sitting.rules.title}; {PRESS_RULES[game.press]}{'; anonymous' * game.anonymous}.",
+        f"Time for {', '.join(lengths)}.",
+        calendar and f"Deadlines fall {calendar} ({terms.zone}).",
+        game.grace_seconds and f"Grace for the late: {spoken(game.grace_seconds)}.",
+        terms.shortest and f"No phase runs in less than {spoken(terms.shortest)}.",
+        terms.delay and f"An early run comes {spoken(terms.delay)} after everyone is ready.",
+        f"After a miss the phase {miss}; {terms.misses} in a row bring civil disorder.",
+        terms.absence_days and f"Each player may book {terms.absence_days} days of absence.",
+    ]
+    options = [
+        Line(f"{option.name}: {str(game.options[option.name]).lower()}", option.help)
+        for option in sitting.rules.options
+    ]
+    return Section("This game", (*(Line(str(line)) for line in lines if line), *options))
+
+
+def known_as(player: Player) -> str:
+    return f"{player.name} <{player.address}>" if player.name else player.address
+
+
+def roster(sitting: Sitting, addresses: bool) -> Section:
+    lines = []
+    for seat in sitting.seats.values():
+        player = sitting.player(seat)
+        if player and addresses and (seat.name == GM or not sitting.game.anonymous):
+            who = known_as(player)
+        else:
+            who = "a person" if player else "a bot" if seat.bot else "nobody"
+        offered = "on offer" if seat.offered else ""
+        lines.append(Line(f"{'GM' if seat.name == GM else seat.name}: {who}", offered))
+    return Section("Players", tuple(lines))

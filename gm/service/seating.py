@@ -1,0 +1,171 @@
+"""Seats that change hands in a running game: resigning, civil disorder and taking over."""
+
+from sqlmodel import col, delete
+
+from gm.games.api import GM
+from gm.render.text import report_text
+from gm.service import (
+    deadlines,
+    history,
+    pace,
+    posts,
+    press,
+    readiness,
+    records,
+    results,
+    steps,
+    votes,
+)
+from gm.service.house_rules import roster, table_rules
+from gm.service.judge import Declined
+from gm.service.posts import Post
+from gm.service.sitting import Sitting
+from gm.store.tables import Absence, ApiKey, Confirmation, Player, Seat
+
+GM_ADVICE = 'To fill a seat, reply as in "replace France with ann@example.org", or "with bot".'
+
+
+def in_play(sitting: Sitting, seat: Seat) -> bool:
+    running = sitting.started and sitting.game.status != "finished"
+    return running and seat in sitting.in_play()
+
+
+def on_offer(sitting: Sitting) -> list[Seat]:
+    return [seat for seat in sitting.seats.values() if seat.offered and in_play(sitting, seat)]
+
+
+def offer(sitting: Sitting, seat: Seat) -> None:
+    if not seat.offered:
+        seat.offered = True
+        game = sitting.game
+        code = "" if sitting.terms.listed else f" {game.invite_code}"
+        sitting.news.tell(f"{seat.name} is on offer to a new player.")
+        for reader in sitting.seats:  # not spectators, if it takes a code
+            sitting.news.tell(
+                f"Anyone who has not played here can take it by mailing the judge"
+                f' "take over {seat.name} in {game.name}{code}".',
+                reader,
+            )
+        sitting.news.tell(GM_ADVICE, GM)
+
+
+def into_disorder(sitting: Sitting, seat: Seat) -> None:
+    if not seat.disorder:
+        seat.disorder = True
+        steps.take(
+            sitting, sitting.rules.leave(sitting.state, seat.name), kind="leave", seat=seat.name
+        )
+    offer(sitting, seat)
+
+
+def bring_back(sitting: Sitting, seat: Seat) -> None:
+    seat.offered, seat.misses = False, 0
+    if seat.disorder:
+        seat.disorder = False
+        step = sitting.rules.rejoin(sitting.state, seat.name)
+        steps.take(sitting, step, kind="rejoin", seat=seat.name)
+
+
+def _vacate(sitting: Sitting, seat: Seat, why: str) -> None:
+    """Nothing that the old player holds acts for the seat any more."""
+    if player := sitting.player(seat):
+        post = Post(
+            kind="notice", heading="You have left the game", lead=(why,), game=sitting.game.name
+        )
+        posts.to_address(sitting.desk, player.address, post)
+    records.end(sitting, seat)
+    seat.player_id, seat.bot, seat.password, seat.ready_when_idle = None, False, "", False
+    seat.token_round += 1
+    seat.ahead, seat.held, seat.votes = {}, [], {}
+    sitting.db.exec(delete(ApiKey).where(col(ApiKey.seat_id) == seat.id))
+    sitting.db.exec(delete(Confirmation).where(col(Confirmation.seat_id) == seat.id))
+    mine = (col(Absence.game_id) == seat.game_id, col(Absence.seat) == seat.name)
+    sitting.db.exec(delete(Absence).where(*mine))
+    for clock in sitting.open_clocks():
+        clock.heard = [name for name in clock.heard if name != seat.name]
+        readiness.say(sitting, clock, seat, readiness.UNSURE)
+
+
+def resign(sitting: Sitting, seat: Seat) -> None:
+    if seat.name == GM:
+        raise Declined("A game needs its GM, so you cannot resign.")
+    if not sitting.started or sitting.game.status == "finished":
+        raise Declined(f"{sitting.game.name} is not being played.")
+    _vacate(sitting, seat, f"You no longer play {seat.name} in {sitting.game.name}.")
+    if not in_play(sitting, seat):
+        return
+    sitting.news.heading = f"{seat.name} needs a player"
+    sitting.news.tell(f"{seat.name}'s player has left the game.")
+    if sitting.terms.miss == "run":
+        into_disorder(sitting, seat)
+    offer(sitting, seat)
+    votes.count(sitting)
+    if sitting.game.status != "finished":
+        results.send_news(sitting)
+
+
+def check_newcomer(sitting: Sitting, seat: Seat, player: Player | None, by_gm: bool) -> None:
+    if not in_play(sitting, seat) or not (seat.offered or by_gm):
+        raise Declined(f"{seat.name} is not on offer in {sitting.game.name}.")
+    if player and player.id == seat.player_id:
+        raise Declined(f"That player holds {seat.name} already. Any order takes it off offer.")
+    seen = {t.seat for t in records.tenures(sitting) if player and t.player_id == player.id}
+    if seen - {seat.name} and not by_gm:
+        raise Declined(
+            "You have seen another seat's secrets in this game. Only its GM can seat you."
+        )
+
+
+def take_over(sitting: Sitting, seat: Seat, player: Player | None, by_gm: bool = False) -> None:
+    """With no player, a bot takes the seat."""
+    check_newcomer(sitting, seat, player, by_gm)
+    _vacate(sitting, seat, f"{seat.name} in {sitting.game.name} has gone to another player.")
+    seat.bot = player is None
+    bring_back(sitting, seat)
+    sitting.news.heading = f"{seat.name} has changed hands"
+    sitting.news.tell(f"{seat.name} is now played by {'a new player' if player else 'a bot'}.")
+    votes.lapse(sitting)  # they were cast at another table
+    for clock in sitting.open_clocks():
+        if player:
+            fresh = pace.deadline(sitting, clock.kind)
+            deadlines.postpone(sitting, clock, fresh, "This phase has its whole length again.")
+        else:
+            clock.tended = False
+            readiness.say(sitting, clock, seat, None)
+    results.send_news(sitting)
+    if player:
+        seat.player_id = player.id
+        records.begin(sitting, seat)
+        _welcome(sitting, seat)
+
+
+def _welcome(sitting: Sitting, seat: Seat) -> None:
+    rules = sitting.rules
+    past = [
+        report_text(
+            f"{clock.prompt} results", rules.report(*history.result(sitting, clock, seat.name))
+        )
+        for clock in history.played(sitting)
+    ]
+    filed = "; ".join(map(str, rules.check(sitting.view(seat.name), ()).standing))
+    lead = (
+        f"You now play {seat.name} in {sitting.game.name}. Its history is attached.",
+        results.HOW_TO_ORDER,
+        *[f"The seat has these orders on file, until you replace them: {filed}."] * bool(filed),
+    )
+    letters = [
+        f"{m.prompt}, from {press.label(m.sender)} to {press.addressees(m)}:\n{m.text}\n"
+        for m in press.messages(sitting, seat)
+    ]
+    post = Post(
+        kind="start",
+        heading=rules.title,
+        lead=lead,
+        sections=(table_rules(sitting), roster(sitting, addresses=True)),
+        closing=(results.fairness(sitting),),
+        files={"history.txt": "\n".join(past) or "No phase has run yet.\n"}
+        | ({"press.txt": "\n".join(letters)} if letters else {}),
+        calendar=True,
+    )
+    seat.reported = sitting.game.head
+    posts.to_seat(sitting, seat, posts.showing(post, "report", *history.latest(sitting, seat.name)))

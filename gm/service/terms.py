@@ -1,0 +1,28 @@
+"""A game's house rules on time and seats. plans.py reads them from what a GM types."""
+
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
+
+from gm.store.tables import Game
+
+
+class Terms(Struct, frozen=True, kw_only=True):
+    """Lengths are in seconds."""
+
+    lengths: dict[str, int] = {}  # by kind of clock, where not the game's usual length
+    zone: str = "UTC"
+    hour: int | None = None  # deadlines fall this many minutes after midnight
+    skip: tuple[int, ...] = ()  # weekdays with no deadline; Monday is 0
+    shortest: int = 0  # no phase that waits for a person runs sooner
+    delay: int = 0  # from everyone being ready to an early run
+    miss: Literal["run", "wait"] = "run"
+    misses: int = 3  # in a row, for civil disorder
+    absence_days: int = 21  # for each player, in the whole game
+    listed: bool = False  # anyone may join
+    bots: int = 0  # seats left to bots when the game starts
+
+
+def terms_of(game: Game) -> Terms:
+    return msgspec.convert(game.terms, Terms)

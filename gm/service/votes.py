@@ -1,0 +1,83 @@
+"""Secret votes of the whole table: to draw, to concede, and to pause."""
+
+from collections.abc import Sequence
+
+import msgspec
+
+from gm.games.api import PUBLIC, Ending
+from gm.service import pauses, steps
+from gm.service.judge import Declined
+from gm.service.sitting import Sitting
+from gm.store.tables import Seat
+
+DRAW, CONCEDE, PAUSE = "draw", "concede", pauses.PAUSE
+
+
+def _survivors(sitting: Sitting) -> list[str]:
+    return [seat.name for seat in sitting.in_play()]
+
+
+def _may_vote(sitting: Sitting, seat: Seat) -> None:
+    if sitting.game.status == "finished" or seat.name not in _survivors(sitting):
+        raise Declined("Only a power that is in play has a vote.")
+
+
+def cast(sitting: Sitting, seat: Seat, kind: str, powers: Sequence[str] = ()) -> None:
+    """A draw with no powers named is among all who are in play. A concession names one."""
+    _may_vote(sitting, seat)
+    survivors = _survivors(sitting)
+    if gone := [power for power in powers if power not in survivors]:
+        raise Declined(f"No vote was cast: {gone[0]} is not in play.")
+    named = [power for power in survivors if power in powers]
+    if kind == CONCEDE and len(named) != 1:
+        raise Declined("No vote was cast: a concession names one power.")
+    if kind == DRAW and len(named) == 1:
+        raise Declined("No vote was cast: a draw needs two powers. To give one the game, concede.")
+    left_out = [name for name in survivors if named and name not in named]
+    if any(sitting.seats[name].bot for name in left_out):
+        raise Declined("No vote was cast: a bot agrees to no ending that leaves it out.")
+    seat.votes = seat.votes | {kind: (named or survivors) if kind != PAUSE else []}
+    count(sitting)
+
+
+def withdraw(sitting: Sitting, seat: Seat, kind: str) -> None:
+    _may_vote(sitting, seat)
+    seat.votes = {other: powers for other, powers in seat.votes.items() if other != kind}
+    if kind == PAUSE and sitting.game.paused_by == pauses.BY_VOTE:
+        pauses.resume(sitting, "A player has ended the pause.")
+
+
+def standing(seat: Seat) -> list[str]:
+    words = {DRAW: "Draw among {}", CONCEDE: "Concede to {}", PAUSE: "Pause"}
+    return [words[kind].format(", ".join(powers)) for kind, powers in seat.votes.items()]
+
+
+def lapse(sitting: Sitting) -> None:
+    """A vote cast for one board must not end the game on another."""
+    for seat in sitting.seats.values():
+        if seat.votes and not sitting.game.paused_by:
+            sitting.news.tell(f"Your vote has lapsed: {'; '.join(standing(seat))}.", seat.name)
+            seat.votes = {}
+        elif seat.votes:
+            seat.votes = {kind: powers for kind, powers in seat.votes.items() if kind == PAUSE}
+
+
+def count(sitting: Sitting) -> None:
+    """Bots and seats in civil disorder block nothing. Nobody learns of a vote until it passes."""
+    voters = [seat for seat in sitting.in_play() if not seat.bot and not seat.disorder]
+    for kind, how in ((DRAW, "agreed draw"), (CONCEDE, "concession")):
+        for powers in [seat.votes[kind] for seat in voters if kind in seat.votes][:1]:
+            winner = powers if kind == CONCEDE else []
+            if all(seat.votes.get(kind) == powers or [seat.name] == winner for seat in voters):
+                return _finish(sitting, Ending(how, tuple(powers)))
+    if voters and sitting.game.status == "playing" and all(PAUSE in s.votes for s in voters):
+        pauses.pause(sitting, pauses.BY_VOTE)
+    return None
+
+
+def _finish(sitting: Sitting, ending: Ending) -> None:
+    sitting.game.agreed, sitting.game.paused_by = msgspec.to_builtins(ending), ""
+    step = sitting.rules.finish(sitting.state, ending)
+    if sitting.rules.ending(sitting.rules.view(step.state, PUBLIC)) is None:
+        sitting.news.tell(f"The game ends by {ending.how}: {', '.join(ending.winners)}.")
+    steps.take(sitting, step, kind="finish", ending=ending)

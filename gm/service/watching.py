@@ -1,0 +1,42 @@
+"""Spectators who get a game's public results by mail."""
+
+from msgspec.structs import replace
+from sqlmodel import select
+
+from gm.games.api import PUBLIC
+from gm.service import posts
+from gm.service.posts import Post
+from gm.service.sitting import Sitting
+from gm.store.tables import Player, Watcher
+
+
+def watcher(sitting: Sitting, player: Player) -> Watcher | None:
+    mine = (Watcher.game_id == sitting.game.id, Watcher.player_id == player.id)
+    return sitting.db.exec(select(Watcher).where(*mine)).first()
+
+
+def watch(sitting: Sitting, player: Player, on: bool) -> None:
+    found = watcher(sitting, player)
+    if on and not found:
+        code = posts.random_code()
+        sitting.db.add(Watcher(game_id=sitting.game.id, player_id=player.id, code=code))
+    elif found and not on:
+        sitting.db.delete(found)
+
+
+def send(sitting: Sitting, post: Post) -> None:
+    game = sitting.game
+    since, game.published = game.published, game.head
+    readers = sitting.db.exec(
+        select(Player, Watcher).join(Watcher).where(Watcher.game_id == game.id)
+    ).all()
+    if not readers:
+        return
+    post = posts.showing(
+        post, "report", sitting.view(PUBLIC), sitting.facts(PUBLIC, since, game.head)
+    )
+    stop = f'You are a spectator. To stop these mails, send "unwatch {game.name}".'
+    post = posts.about(sitting, replace(post, closing=(*post.closing, stop)), None)
+    for player, subscription in readers:
+        own = replace(post, timezone=player.timezone, unsubscribe=subscription.code)
+        posts.to_address(sitting.desk, player.address, own)
