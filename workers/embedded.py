@@ -124,8 +124,12 @@ def _mail_listeners(judge: Judge, running: ExitStack) -> None:
 @contextmanager
 def _web_server(judge: Judge, site: WSGIApplication) -> Iterator[None]:
     host, port = host_and_port(judge.settings.http_bind)
+    proxy: dict[str, Any] = {}
+    if judge.settings.trusted_proxy:
+        proxy["trusted_proxy"] = judge.settings.trusted_proxy
+        proxy["trusted_proxy_headers"] = "x-forwarded-for x-forwarded-proto"
     with _bound("FOGPOST_HTTP_BIND", judge.settings.http_bind):
-        server = create_server(site, host=host, port=port, ident="Fogpost")
+        server = create_server(site, host=host, port=port, ident="Fogpost", **proxy)
     Thread(target=server.run, name="site", daemon=True).start()
     try:
         yield

@@ -25,7 +25,7 @@ VOID_TOKEN = (
 )
 UNPROVEN = (
     "Its reply token is in the subject, and nothing proves who sent it."
-    " Add a SIGNON line with your password."
+    ' Add a SIGNON line with your password. If you have none, send "set password" and one.'
 )
 NO_MATCH = "The game, the power or the password in its SIGNON line is wrong."
 LOCKED = "That seat has had too many wrong passwords. Wait an hour, or reply to a game mail."
@@ -72,16 +72,31 @@ def by_token(desk: Desk, mail: Inbox, letter: Letter) -> Identity:
     if token is None:
         return Identity(code=code, doubt=FORGED if verdict == "fail" else "")
     seat = desk.db.get_one(Seat, token.seat_id)
-    sender = accounts.find(desk, letter.sender)
     if verdict == "fail":
         doubt = FORGED
     elif token.round != seat.token_round:
         doubt = VOID_TOKEN
-    elif sender is None or sender.id != seat.player_id:
+    elif not is_player(desk, letter, seat):
         doubt = UNKNOWN_SENDER
     else:
         doubt = "" if addressed or verdict == "pass" else UNPROVEN
     return Identity(seat, doubt, token.clock_id, token.press_id, code)
+
+
+def is_player(desk: Desk, letter: Letter, seat: Seat) -> bool:
+    sender = accounts.find(desk, letter.sender)
+    return sender is not None and sender.id == seat.player_id
+
+
+def guess_account(desk: Desk, letter: Letter, seat: Seat) -> str:
+    """Strangers' guesses are counted apart, so that they cannot lock the player out."""
+    return f"password {seat.id}{' own' * is_player(desk, letter, seat)}"
+
+
+def wrong_guesses(desk: Desk, mail: Inbox, letter: Letter, seat: Seat) -> int:
+    return inbox.in_the_hour(
+        desk, mail.received_at, guess_account(desk, letter, seat), inbox.WRONG_PASSWORD
+    )
 
 
 def by_password(desk: Desk, mail: Inbox, letter: Letter, token: Identity, on: SignOn) -> Identity:
@@ -98,8 +113,7 @@ def by_password(desk: Desk, mail: Inbox, letter: Letter, token: Identity, on: Si
     same_seat = token.seat is not None and token.seat.id == seat.id
     if same_seat and not token.doubt:
         return token  # a veteran signs on from habit, perhaps with no password set
-    wrong = inbox.in_the_hour(desk, mail.received_at, f"password {seat.id}", inbox.WRONG_PASSWORD)
-    if wrong >= MOST_WRONG_PASSWORDS:
+    if wrong_guesses(desk, mail, letter, seat) >= MOST_WRONG_PASSWORDS:
         return Identity(doubt=LOCKED)
     if not accounts.knows_password(seat, on.password):
         return Identity(seat, NO_MATCH, by_password=True)

@@ -5,6 +5,7 @@ import re
 import secrets
 from datetime import datetime
 
+from gm.mail import screening, tokens
 from gm.mail.reading import limits
 from gm.service import inbox
 from gm.service.judge import Desk
@@ -24,13 +25,19 @@ def accept(
     """
     recipient = _storable(recipient).lower()
     mail = Inbox(
-        digest=_digest(raw, recipient, received_at),
+        digest=_digest(raw, _meant_for(desk, raw, recipient), received_at),
         envelope_from=envelope_from and _storable(envelope_from),
         recipient=recipient,
         raw=raw[: limits.MESSAGE_BYTES + 1],  # enough to be refused as too large
         received_at=min(received_at or desk.now, desk.now),
     )
     return inbox.store(desk, mail)
+
+
+def _meant_for(desk: Desk, raw: bytes, recipient: str) -> str:
+    """A copy to the judge's bare address acts by the token in To, so it is the same delivery."""
+    named = [recipient, *screening.recipients(raw[: limits.HEADER_BYTES])]
+    return tokens.in_addresses(desk.settings, named) or recipient
 
 
 def _storable(address: str) -> str:

@@ -1,17 +1,17 @@
 """Whether a mail is acted on and answered, and to whom the answer goes."""
 
 from gm.mail import identity, tokens
-from gm.mail.commands.kinds import Parsed
+from gm.mail.commands.kinds import Parsed, SetPassword
 from gm.mail.errands import Errands
 from gm.mail.identity import Identity
 from gm.mail.reading import Letter
 from gm.mail.seat_errands import SeatErrands
 from gm.service import accounts, inbox, outbox, posts
-from gm.service.judge import Desk
+from gm.service.judge import Declined, Desk
 from gm.service.posts import Post
 from gm.service.settings import ADDRESS
 from gm.service.sitting import Sitting
-from gm.store.tables import Inbox
+from gm.store.tables import Inbox, Player
 
 # A From can be forged, so answers to mail that proves nothing are few.
 STRANGER_MAILS_PER_HOUR = 20
@@ -25,7 +25,7 @@ def handle(desk: Desk, mail: Inbox, letter: Letter, who: Identity, parsed: Parse
     mail.account = f"seat {who.seat.id}" if who.seat and seated else letter.sender
     mail.outcome = _outcome(desk, mail, letter, who, parsed)
     if mail.outcome == inbox.WRONG_PASSWORD and who.seat:
-        mail.account = f"password {who.seat.id}"
+        mail.account = identity.guess_account(desk, letter, who.seat)
     # A player's own mail is kept as evidence of what was ordered, but never a password.
     secret = any(getattr(command, "password", "") for command in parsed.commands)
     if secret or not seated or mail.outcome == inbox.IGNORED:
@@ -58,7 +58,7 @@ def _outcome(desk: Desk, mail: Inbox, letter: Letter, who: Identity, parsed: Par
         _tell(desk, letter, who, "Too many mails", why)
         return inbox.IGNORED
     if who.doubt:
-        return _refuse(desk, letter, who)
+        return _first_password(desk, who, parsed) or _refuse(desk, mail, letter, who)
     errands = SeatErrands(desk, letter, who) if seated else Errands(desk, letter, who)
     acted = errands.run(parsed)
     if acted or parsed.problems:
@@ -82,16 +82,41 @@ def _tell(desk: Desk, letter: Letter, who: Identity, heading: str, *lead: str) -
         posts.to_address(desk, letter.sender, post)
 
 
-def _refuse(desk: Desk, letter: Letter, who: Identity) -> str:
+def _first_password(desk: Desk, who: Identity, parsed: Parsed) -> str:
+    """A token in the subject may need a password beside it, so it must be able to ask for one."""
+    wanted = [c.password for c in parsed.commands if isinstance(c, SetPassword)]
+    if who.seat is None or who.doubt != identity.UNPROVEN or not wanted:
+        return ""
+    sitting = Sitting(desk, who.seat.game_id)
+    player = desk.db.get_one(Player, who.seat.player_id)
+    try:
+        accounts.ask_password(desk, player, who.seat, wanted[0], sitting.game.name)
+    except Declined as no:
+        posts.to_address(
+            desk, player.address, Post(kind="receipt", heading="Receipt", lead=(str(no),))
+        )
+    return inbox.STRANGER
+
+
+def _refuse(desk: Desk, mail: Inbox, letter: Letter, who: Identity) -> str:
     """The seat's player is told too, so that a forgery is seen."""
-    sender = accounts.find(desk, letter.sender)
-    from_player = who.seat is not None and sender is not None and sender.id == who.seat.player_id
-    # A void token may be a former player's, whose address the new one must not learn.
-    if who.seat and (from_player or who.doubt != identity.VOID_TOKEN):
+    from_player = who.seat is not None and identity.is_player(desk, letter, who.seat)
+    # A void token may be a former player's, and one notice of guessing is enough.
+    quiet = who.doubt == identity.VOID_TOKEN or (
+        who.seat and who.by_password and identity.wrong_guesses(desk, mail, letter, who.seat)
+    )
+    if who.seat and (from_player or not quiet):
         sitting = Sitting(desk, who.seat.game_id)
-        advice = 'If it was not yours, reply "renew token".' * (not who.by_password)
-        lead = (f"A mail from {letter.sender or 'no address'} did nothing. {who.doubt}", advice)
-        post = Post(kind="notice", heading="A mail was refused", lead=tuple(filter(None, lead)))
+        # It may be a rival's slip of the finger.
+        named = letter.sender and (from_player or not sitting.game.anonymous)
+        lead = [
+            f"A mail from {letter.sender if named else 'another address'} did nothing. {who.doubt}"
+        ]
+        if not who.by_password:
+            lead.append('If it was not yours, reply "renew token".')
+        elif not who.seat.password:
+            lead.append('This seat has no password yet. Reply "set password" and a word for one.')
+        post = Post(kind="notice", heading="A mail was refused", lead=tuple(lead))
         posts.to_seat(sitting, sitting.seats[who.seat.name], post)
     if not from_player and who.doubt != identity.FORGED:
         hint = 'To write from this address too, send "I am also" and your registered address.'

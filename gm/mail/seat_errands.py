@@ -1,5 +1,6 @@
 """Carries out the commands of a mail that acts for a seat."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -7,6 +8,7 @@ from gm.games.api import GM
 from gm.mail import table_errands
 from gm.mail.commands import kinds
 from gm.mail.commands.kinds import Parsed
+from gm.mail.commands.table import recognise
 from gm.mail.errands import Errands
 from gm.mail.identity import Identity
 from gm.mail.petitions import Petitions
@@ -15,6 +17,8 @@ from gm.service import accounts, lobby, orders, plans, posts, press, receipts
 from gm.service.judge import Declined, Desk
 from gm.service.sitting import Sitting, viewer_of
 from gm.store.tables import Clock, Player, Press, Seat
+
+_WAIT = re.compile(r"(?i)(please )?(wait|hold on)\b")
 
 
 class SeatErrands(Errands):
@@ -27,7 +31,7 @@ class SeatErrands(Errands):
         self.player = desk.db.get_one(Player, self.seat.player_id)
         self._seat_id, self._player_id = self.seat.id, self.player.id
         self._answering = desk.db.get_one(Clock, who.clock_id) if who.clock_id else None
-        self._fresh = self._spoilt = self._unread = self._called_off = False
+        self._spoilt = self._unread = self._called_off = False
         self.petitions = Petitions(
             desk, self.player.address, self.sitting.game.name, self.seat.name
         )
@@ -38,6 +42,8 @@ class SeatErrands(Errands):
         # Orders that the reader had to leave out are as good as refused.
         held = any(isinstance(c, kinds.Press) and c.held for c in parsed.commands)
         self._unread = held or any(self.sitting.rules.is_order(p.line) for p in parsed.problems)
+        # "Wait for me please" is no command, but it must not leave its writer ready.
+        self._unread |= any(_WAIT.match(line) for line in parsed.chat)
         acted = super().run(replace(parsed, commands=_merged(parsed.commands)))
         self.answer.shows_orders |= not acted
         return acted
@@ -134,7 +140,6 @@ class SeatErrands(Errands):
 
     def _note(self, done: orders.Submission) -> None:
         self.answer.add(done)
-        self._fresh |= done.fresh
         self._spoilt |= done.spoilt
 
     def _settle_readiness(self) -> None:
@@ -142,26 +147,32 @@ class SeatErrands(Errands):
             return
         self.answer.shows_orders = True
         past = self._answering if self._answering and self._answering.closed_at else None
-        if self._wants_ready and self._spoilt:
-            raise Declined(
-                '"ready" was not taken, since some orders were not filed. Send it again.'
-            )
-        if (
-            self._wants_ready
-            and past
-            and not self._fresh
-            and self.sitting.game.status != "finished"
-        ):
-            raise Declined(
-                f'"ready" was not taken: it answered a mail about {past.title}, now over.'
-            )
+        if self._wants_ready and (doubt := self._why_not_ready(past)):
+            raise Declined(f'"ready" was not taken: {doubt} Send it again if you mean it.')
         orders.set_ready(self.sitting, self.seat, self._wants_ready)
+
+    def _why_not_ready(self, past: Clock | None) -> str:
+        sitting = self.sitting
+        if self._spoilt:
+            return "some orders were not filed."
+        if not sitting.started or sitting.game.status == "finished":
+            return ""
+        if past:
+            return f"it answered a mail about {past.title}, now over."
+        silent = self.seat.name not in sitting.clock_for(self.seat).heard
+        sentences = any(len(line.split()) > 2 for line in self.answer.passed_over)
+        if silent and sentences and sitting.rules.unordered(sitting.view(self.viewer)):
+            return "you have given no order, and some lines were passed over as chat."
+        return ""
 
     def _press(self, command: kinds.Press) -> None:
         if command.held:
             return  # the reader's problem says why
         unsigned = command.to == (press.UNSIGNED,)
         answering = self.desk.db.get_one(Press, self.who.press_id) if unsigned else None
+        if self.who.press_id and press.repeats(self.sitting, self.seat, command.text):
+            # An absence notice that does not declare itself would answer another for ever.
+            raise Declined("This press was not sent: it is the same as your last two.")
         sent = press.send(
             self.sitting,
             self.seat,
@@ -170,16 +181,22 @@ class SeatErrands(Errands):
             command.broadcast,
             command.grey,
             answering,
+            self.letter.sender_name,
         )
         colour = "Grey press" if sent.grey else "Press"
         self.answer.said.append(f"{colour} sent to {press.addressees(sent)}.")
+        if self.who.press_id and isinstance(recognise(command.text, ()), kinds.Ready | kinds.Wait):
+            self.answer.warnings.append("That went out as press. To tell the judge, reply to this.")
+            self.answer.shows_orders = True
         bots = [name for name in sent.recipients if name != GM and self.sitting.seats[name].bot]
         if bots and not sent.broadcast:
             self.answer.said.append(f"Bots do not read press: {', '.join(bots)}.")
 
     def reply(self) -> None:
         if self.who.by_password and accounts.find(self.desk, self.letter.sender) != self.player:
-            self.answer.said.append(f"This answers a SIGNON from {self.letter.sender}.")
+            self.answer.said.append(
+                f"This answers a SIGNON from {self.letter.sender}, not registered to you."
+            )
         # Loaded afresh, since a confirmed request may have changed the game, or ended the seat.
         there = self.desk.db.get(Seat, self._seat_id)
         if there is None or there.player_id != self._player_id:

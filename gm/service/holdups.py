@@ -30,7 +30,9 @@ def is_held_up(desk: Desk, clock: Clock) -> bool:
 
 def make_up_for(desk: Desk, row: Outbox) -> None:
     """As a mail goes out at last, the phase that it opens gets its whole length again."""
-    if row.game_id is None or not row.failure.startswith(HELD):
+    # One that was never tried has waited for the judge itself to start.
+    overdue = (desk.now - row.created_at).total_seconds() > desk.settings.outage_seconds
+    if row.game_id is None or not (row.failure.startswith(HELD) or (overdue and not row.failure)):
         return
     opened = select(Clock.id).where(
         Clock.game_id == row.game_id,

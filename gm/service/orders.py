@@ -49,6 +49,7 @@ def take(
     rules, done = sitting.rules, Submission()
     clock = sitting.clock_for(seat)
     stale = answering is not None and _is_stale(sitting, seat, answering)
+    unordered = len(rules.unordered(sitting.view(seat.name)))
     for batch in rules.batches(lines):
         receipt = rules.check(sitting.view(seat.name), batch)
         done.refused += receipt.refused
@@ -66,7 +67,7 @@ def take(
     if answering and stale and done.spoilt:
         _hold(sitting, seat, done, answering, clock)
     elif answering and answering.closed_at and done.fresh:
-        done.notes.append(
+        done.warnings.append(
             f"You answered a mail about {answering.title}. The board is as it was,"
             f" so these orders stand for {clock.title}."
         )
@@ -76,6 +77,14 @@ def take(
         seat.held = []
     if clock.closed_at is None:
         _second_look(sitting, clock, seat, done)
+        if len(rules.unordered(sitting.view(seat.name))) > unordered:
+            unsure(sitting, seat)  # orders were cancelled, so new ones are coming
+        idle = seat.name not in sitting.prompts()[clock.prompt].asked
+        if idle and done.spoilt and not stale and rules.rank(clock.prompt) is not None:
+            done.notes.append(
+                f"You have nothing to order in {clock.title}. To send orders for a later phase,"
+                ' put a line such as "PHASE moves" above them.'
+            )
     return done
 
 

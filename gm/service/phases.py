@@ -1,7 +1,7 @@
 """A worker's care of one game: bots, reminders, and closing a phase when its time has come."""
 
 import logging
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from sqlalchemy.exc import OperationalError
 from sqlmodel import col, select
@@ -109,7 +109,9 @@ def _close_if_due(sitting: Sitting, clock: Clock) -> bool:
     desk, prompt = sitting.desk, sitting.prompts()[clock.prompt]
     end = readiness.last_moment(sitting, prompt, clock)
     early = readiness.early_moment(sitting, prompt, clock)
-    timed_out = end <= desk.now and deadlines.was_listening(desk, end) and _has_read(desk, end)
+    # Mail that came during grace is on time too, even if nobody is late any more.
+    cutoff = min(desk.now, clock.deadline + timedelta(seconds=sitting.game.grace_seconds))
+    timed_out = end <= desk.now and deadlines.was_listening(desk, end) and _has_read(desk, cutoff)
     timed_out = timed_out and not holdups.is_held_up(desk, clock)
     if not timed_out and not (early and early <= desk.now and _has_read(desk, desk.now)):
         return False
@@ -140,12 +142,17 @@ def _park(judge: Judge, game_id: int, trouble: str) -> None:
         game.status, game.trouble = "parked", trouble
         for clock in desk.db.exec(select(Clock).where(Clock.game_id == game_id)):
             clock.due_at = None
-        gm = select(Player).join(Seat).where(Seat.game_id == game_id, Seat.name == GM)
-        # Not through the game's own state, which may be what is broken.
-        lead = (
+        fault = (
             f"The judge met a fault ({trouble}) while running {game.name}, and has stopped its"
-            " clock. No order is lost. The host's log has the details.",
-            f"Once it is mended, the host runs: fogpost game resume {game.name}",
+            " clock. No order is lost, and you will have fresh time when it goes on."
         )
-        post = Post(kind="notice", heading=f"{game.name} is parked", lead=lead, game=game.name)
-        posts.to_address(desk, desk.db.exec(gm).one().address, post)
+        advice = (
+            "The host's log has the details."
+            f" Once it is mended, the host runs: fogpost game resume {game.name}"
+        )
+        # Not through the game's own state, which may be what is broken.
+        people = select(Seat.name, Player.address).join(Player).where(Seat.game_id == game_id)
+        for seat, address in desk.db.exec(people).all():
+            lead = (fault, advice) if seat == GM else (fault,)
+            post = Post(kind="notice", heading=f"{game.name} is parked", lead=lead, game=game.name)
+            posts.to_address(desk, address, post)

@@ -1,24 +1,20 @@
 """Messages between players, shared by mail and the site."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from sqlmodel import col, select
 
 from gm.games.api import GM
-from gm.service import accounts, posts
+from gm.service import discretion, posts
 from gm.service.judge import Declined
-from gm.service.posts import CODE_LENGTH, Post
+from gm.service.posts import Post
 from gm.service.sitting import Sitting
-from gm.store.tables import Press, ReplyToken, Seat
+from gm.store.tables import Press, Seat
 
 LONGEST = 20_000
 UNSIGNED = "somebody unnamed"
-
-_CODE = re.compile(rf"(?<![a-z2-7])[a-z2-7]{{{CODE_LENGTH}}}(?![a-z2-7])", re.IGNORECASE)
-_ADDRESS = re.compile(r"(?<![\w.+=%'-])[\w.+=%'-]+@[\w-]+(?:\.[\w-]+)+")
 
 
 @dataclass(frozen=True)
@@ -68,6 +64,14 @@ def messages(sitting: Sitting, seat: Seat) -> list[Message]:
     return [as_seen(press, seat.name) for press in mine]
 
 
+def repeats(sitting: Sitting, seat: Seat, text: str) -> bool:
+    """Whether the seat's last two messages, within a day, had these very words."""
+    sent = select(Press).where(Press.game_id == seat.game_id, Press.sender == seat.name)
+    last = sitting.db.exec(sent.order_by(col(Press.id).desc()).limit(2)).all()
+    recent = [p for p in last if sitting.desk.now - p.sent_at < timedelta(days=1)]
+    return [press.text for press in recent] == [text.strip()] * 2
+
+
 def received(sitting: Sitting, seat: Seat, handle: str) -> Press:
     query = select(Press).where(Press.game_id == sitting.game.id, Press.handle == handle)
     press = sitting.db.exec(query).first()
@@ -84,8 +88,12 @@ def send(
     broadcast: bool = False,
     grey: bool | None = None,
     answering: Press | None = None,
+    signature: str = "",
 ) -> Message:
-    """An answer goes to the sender of `answering`, whatever `to` is; a grey one stays hidden."""
+    """An answer goes to the sender of `answering`, whatever `to` is; a grey one stays hidden.
+
+    `signature` is the name that the sender's mail program knows them by.
+    """
     game = sitting.game
     if answering:
         to = [answering.sender]
@@ -96,7 +104,8 @@ def send(
     blind = bool(answering and answering.grey)
     recipients = [name for name in sitting.seats if name in to and name != seat.name]
     grey = _colour(sitting, seat, recipients, broadcast, grey)
-    text = _scrubbed(sitting, text, hide_addresses=game.anonymous or grey)
+    unnamed = (game.anonymous or grey) and seat.name != GM and recipients != [GM]
+    text = discretion.vetted(sitting, seat, text, unnamed, signature, LONGEST)
     if not recipients:
         raise Declined("This press was not sent: it is addressed to nobody but you.")
     if not text or len(text) > LONGEST:
@@ -143,19 +152,6 @@ def _colour(
     if grey and GM in recipients and not broadcast:
         raise Declined("This press was not sent: press to the GM is always signed.")
     return grey
-
-
-def _scrubbed(sitting: Sitting, text: str, hide_addresses: bool) -> str:
-    def hidden(found: re.Match[str]) -> str:
-        code = found[0].lower()
-        secret = sitting.db.get(ReplyToken, code) or accounts.pending(sitting.desk, code)
-        return "[token removed]" if secret else found[0]
-
-    text = text.replace("\0", "").strip()
-    if len(text) > LONGEST:
-        return text
-    text = _CODE.sub(hidden, text)
-    return _ADDRESS.sub("[address removed]", text) if hide_addresses else text
 
 
 def _relay(sitting: Sitting, reader: Seat, press: Press) -> None:

@@ -19,6 +19,7 @@ MOST_UNATTENDED_PROMPTS = 1000
 
 def say(sitting: Sitting, clock: Clock, seat: Seat, word: str | None) -> None:
     others = {name: said for name, said in clock.said.items() if name != seat.name}
+    clock.second_thoughts |= word in (WAIT, UNSURE) and sitting.desk.now > clock.deadline
     clock.said = others | ({seat.name: word} if word else {})
     schedule(sitting)
 
@@ -43,7 +44,8 @@ def awaited(sitting: Sitting, clock: Clock) -> list[str]:
 
 def last_moment(sitting: Sitting, prompt: Prompt, clock: Clock) -> datetime:
     """The deadline, and the grace too while somebody has not answered."""
-    late = not all(_has_answered(prompt, clock, sitting.seats[name]) for name in prompt.needed)
+    settled = is_ready if clock.second_thoughts else _has_answered
+    late = not all(settled(prompt, clock, sitting.seats[name]) for name in prompt.needed)
     return clock.deadline + timedelta(seconds=sitting.game.grace_seconds * late)
 
 

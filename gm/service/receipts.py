@@ -105,6 +105,8 @@ def readiness_words(sitting: Sitting, seat: Seat) -> str:
     prompt = sitting.prompts().get(clock.prompt)
     if prompt is None or seat.name == GM:
         return ""
+    if sitting.game.status != "playing":
+        return f"The game is {sitting.game.status}, so nothing runs until it goes on."
     if seat.name not in prompt.needed:
         return "This phase does not wait for you."
     if readiness.is_ready(prompt, clock, seat):

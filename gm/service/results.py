@@ -63,10 +63,9 @@ def send_news(sitting: Sitting, opened: Sequence[Clock] = ()) -> None:
     if not prompts:
         return _send_ending(sitting, news.words_for(PUBLIC))
     notified = {name for clock in opened for name in prompts[clock.prompt].notified}
-    if only_bots_left(sitting):
-        return None
+    unattended = only_bots_left(sitting)
     for seat in sitting.seats.values():
-        if seat.player_id is None:
+        if seat.player_id is None or (unattended and only_bots_left(sitting, at=seat.reported)):
             continue
         words, warnings = news.words_for(seat.name), tuple(news.warnings.get(seat.name, ()))
         closed = _closed_since(sitting, seat.reported) if seat.name in notified else ()
@@ -84,7 +83,7 @@ def send_news(sitting: Sitting, opened: Sequence[Clock] = ()) -> None:
             posts.to_seat(sitting, seat, post)
         elif seat.name in notified and seat.reported < max(c.opened_position for c in opened):
             _report(sitting, seat, Post(kind="notice", heading=sitting.clock_for(seat).title))
-    if opened and (closed := _closed_since(sitting, sitting.game.published)):
+    if opened and not unattended and (closed := _closed_since(sitting, sitting.game.published)):
         watching.send(sitting, _results(closed, news.words_for(PUBLIC)))
     return None
 
@@ -121,7 +120,7 @@ def _send_ending(sitting: Sitting, words: tuple[str, ...]) -> None:
 
     for seat in sitting.seats.values():
         # A seat that was sent nothing while others played on needs only the last phase.
-        if seat.name == GM or only_bots_left(sitting, at=last.opened_position):
+        if seat.name == GM or only_bots_left(sitting, at=seat.reported):
             seat.reported = max(seat.reported, last.opened_position)
         _report(sitting, seat, final(seat.reported))
     sitting.game.published = max(sitting.game.published, last.opened_position)

@@ -66,6 +66,8 @@ class Settings(BaseSettings):
     tokens: Literal["plus", "minus", "subject"] = "plus"
     # The name under which the host's own mail server signs Authentication-Results.
     mail_server_id: str = ""
+    # The address of a reverse proxy, whose X-Forwarded-For then names the visitor.
+    trusted_proxy: str = ""
     # Who may create games by mail or on the site: addresses, @domains, or "anyone".
     creators: str = ""
     mails_per_hour: int = Field(default=120, gt=0)

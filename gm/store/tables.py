@@ -133,6 +133,7 @@ class Clock(Row, table=True):
     remind_at: datetime | None = None
     due_at: datetime | None = Field(default=None, index=True)  # when a worker must next look
     tended: bool = False  # bots have answered, and orders sent ahead are filed
+    second_thoughts: bool = False  # somebody slipped, or asked to wait, during grace
     ready_at: datetime | None = None  # since when everyone has been ready
     heard: list[str] = Field(default_factory=list, sa_type=JSON)  # seats that have not missed it
     said: dict[str, str] = Field(default_factory=dict, sa_type=JSON)  # by seat

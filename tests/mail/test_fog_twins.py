@@ -19,7 +19,9 @@ def mails_of(folder, twins, side):
     club = Club(folder / str(side))
     with pytest.MonkeyPatch.context() as same:
         same.setattr(secrets, "token_hex", lambda _: SEED)
-        club.create(position=twins.positions[side], options=twins.options)
+        club.create(
+            position=twins.positions[side], options=twins.options, grace_seconds=86400, seed=SEED
+        )
     reader = GM if twins.viewer == PUBLIC else twins.viewer
     for number, (phase, lines) in enumerate(twins.turns):
         if club.position()["phase"] != phase:
@@ -36,7 +38,7 @@ def mails_of(folder, twins, side):
         question = club.last(reader).reply("status\norders\nhistory")
         question.replace_header("Message-ID", f"<{number}@players.example>")
         club.deliver(question)
-        for _ in range(4):
+        for _ in range(6):
             if club.position()["phase"] == phase:
                 club.wait(hours=12)
     club.judge.engine.dispose()

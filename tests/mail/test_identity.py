@@ -172,3 +172,44 @@ def test_a_code_is_spent_once_and_expires(game):
     game.wait(days=4)
     game.agree("France")
     assert "wrong, spent or too old" in game.last("France").text
+
+
+def test_a_copy_to_the_judges_own_address_acts_once(game):
+    both = game.last("France").reply("press to Germany: hello")
+    both["Cc"] = JUDGE
+    game.deliver(both)
+    game.deliver(both, recipient=JUDGE)
+    assert len(game.rows("Germany")) == 2
+
+
+def test_a_slip_in_signon_does_not_unmask_an_anonymous_player(club):
+    club.create(people=TWO, anonymous=True)
+    club.say("France", "SIGNON Glantern whatever")
+    assert "no password yet" in club.last("Germany").text
+    assert FRANCE not in club.last("Germany").text
+
+
+def test_strangers_guesses_do_not_lock_the_player_out_or_flood_them(game):
+    with_password(game)
+    count = len(game.rows("France"))
+    for guess in range(11):
+        game.deliver(letter("x@else.example", JUDGE, f"SIGNON Flantern try{guess}"))
+    game.deliver(letter(FRANCE, JUDGE, f"SIGNON Flantern n3w-secret\n{ORDER}"))
+    assert (game.on_file("France"), len(game.rows("France"))) == ([ORDER], count + 2)
+
+
+def test_with_unproven_subject_tokens_a_player_can_still_get_a_password(tmp_path):
+    club = Club(tmp_path, tokens="subject")
+    club.create(people=TWO)
+    club.say("France", "set password n3w-secret")
+    club.agree("France", "Yes, confirm")
+    club.say("France", f"SIGNON Flantern n3w-secret\n{ORDER}", to=club.mails("France")[0])
+    assert club.on_file("France") == [ORDER]
+
+
+def test_an_order_typed_below_an_unmarked_quote_of_a_receipt_is_reported(game):
+    receipt = game.say("France", "A MAR H")
+    header = f"From: Fogpost <{JUDGE}>\nSent: 1 March 2030\nSubject: {receipt.subject}"
+    game.deliver(receipt.reply(f"F BRE H\n\n{header}\n\n{receipt.text}\n{ORDER}", quote=False))
+    assert f"{ORDER} (This was not read" in game.last("France").text
+    assert game.on_file("France") == ["A MAR H", "F BRE H"]

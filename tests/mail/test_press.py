@@ -101,3 +101,50 @@ def test_unclosed_press_with_orders_in_it_is_held_and_its_sender_asked(club):
     )
     assert "ENDPRESS" in receipt.text
     assert (len(club.rows("Germany")), club.on_file("France")) == (1, [])
+
+
+@pytest.mark.parametrize(
+    "signature", ["Ann", "Best, Ann Byron of Acme Ltd", "+44 20 7946 0000", "From Jo's iPad"]
+)
+def test_a_signature_is_stopped_in_an_anonymous_game(club, signature):
+    club.create(people=TWO, anonymous=True)
+    club.say("Germany", "press to France: Friends?")
+    club.deliver(
+        club.last("France").reply(f"Yes.\n\n{signature}", f"Ann Byron <{address('France')}>")
+    )
+    assert "could show who you are" in club.last("France").text
+    club.say("France", "press to Germany\nYes, and I plan an annual visit.\nFrance\nendpress")
+    assert ["Yes, and" in m.text for m in club.mails("Germany") if "press" in m.subject] == [True]
+
+
+@pytest.mark.parametrize(
+    "text", ["hunter22", "I use Flantern hunter22", "Your position:\nNukes: PAR"]
+)
+def test_the_real_password_and_pasted_results_are_not_relayed(club, text):
+    club.create(people=TWO)
+    club.say("France", "set password hunter22")
+    club.agree("France")
+    assert (
+        "not sent"
+        in club.say(
+            "France", f"press to Germany\n{text}\nendpress", to=club.mails("France")[0]
+        ).text
+    )
+    assert len(club.rows("Germany")) == 1
+
+
+def test_two_absence_notices_do_not_answer_each_other_for_ever(club):
+    club.create(people=TWO)
+    club.say("France", "press to Germany: hello")
+    answered = dict.fromkeys(TWO, 1)
+    for seat in TWO * 12:
+        fresh, answered[seat] = club.mails(seat)[answered[seat] :], len(club.rows(seat))
+        for mail in fresh:
+            club.deliver(mail.reply("Back on Monday."))
+    assert answered == {seat: len(club.rows(seat)) for seat in TWO}
+
+
+def test_wait_in_reply_to_press_says_that_it_was_press(club):
+    club.create(people=TWO)
+    club.say("France", "press to Germany: Ready?")
+    assert "That went out as press" in club.say("Germany", "wait").text

@@ -3,9 +3,9 @@ from datetime import timedelta
 import pytest
 
 from gm.games import registry
-from gm.service import deadlines, pauses, phases
+from gm.service import deadlines, lobby, pauses, phases, plans
 from gm.service.sitting import Sitting
-from tests.support.club import Club
+from tests.support.club import POWERS, Club, address
 from tests.support.positions import FOGGED, TWO
 
 FRENCH = "A PAR - BUR\nA MAR - SPA\nF BRE - MAO"
@@ -162,6 +162,7 @@ def test_a_game_whose_step_raises_is_parked_and_the_rest_go_on(club, monkeypatch
         broken.setattr(type(registry.load("nuclear-diplomacy")), "close", lambda *_: 1 / 0)
         club.wait(hours=48)
     assert "lantern is parked" in club.last("gm").text
+    assert "lantern is parked" in club.last("France").text
     assert (phase(club), club.position(name="other")["phase"]) == ("S1901M", "F1901M")
     with club.judge.writing() as desk:
         pauses.resume(Sitting.named(desk, "lantern"))
@@ -175,3 +176,55 @@ def test_bots_alone_play_to_the_end_without_flooding_anyone(club):
     club.create(people=["France"], position=position)
     assert club.position()["winners"]
     assert [mail.subject.split()[-1] for mail in club.mails("France")] == ["start", "results"]
+
+
+def test_a_correction_that_came_during_grace_is_read_before_the_phase_closes(club):
+    club.create(people=TWO, grace_seconds=3600)
+    club.say("Germany", GERMAN)
+    club.wait(hours=48, minutes=10)
+    club.deliver(club.mails("France")[0].reply(FRENCH), work=False)
+    club.deliver(club.mails("Germany")[0].reply("A BER - SIL"))
+    assert "A BER - SIL" in next(m.text for m in club.mails("France") if "results" in m.subject)
+
+
+@pytest.mark.parametrize("more", ["wait", "A PAR - Picc"])
+def test_second_thoughts_during_grace_keep_the_rest_of_it(club, more):
+    club.create(people=["France"], grace_seconds=3600)
+    club.wait(hours=48, minutes=10)
+    club.say("France", f"{FRENCH}\n{more}")
+    assert phase(club) == "S1901M"
+    club.wait(minutes=50)
+    assert "A BUR" in club.position()["units"]["France"]
+
+
+def test_a_phase_whose_first_mail_waited_for_the_judge_to_start_gets_its_length(club):
+    players = dict.fromkeys(POWERS, "bot") | {"France": address("France")}
+    plan = plans.Plan(name="lantern", ruleset="diplomacy", gm=address("gm"), players=players)
+    with club.judge.writing() as desk:
+        lobby.start(lobby.create(desk, plan))
+    club.sleep(hours=43)
+    club.work()
+    assert club.deadline() - club.time == timedelta(hours=48)
+
+
+@pytest.mark.parametrize(
+    "mails",
+    [
+        [f"{FRENCH}\nready", "Cancel all"],
+        ["Paris takes Burgundy\nready"],
+        [f"{FRENCH}\nWait for me"],
+    ],
+)
+def test_who_plainly_has_more_to_say_is_not_ready(club, mails):
+    club.create(people=TWO)
+    for words in mails:
+        club.say("France", words)
+    club.say("Germany", GERMAN)
+    assert phase(club) == "S1901M"
+
+
+def test_the_last_person_to_fall_is_told_how(club):
+    position = {"phase": "F1901M", "units": {"Germany": ["A PAR"], "Italy": ["A ROM"]}}
+    position["centers"] = {"France": ["PAR"], "Germany": ["MUN"], "Italy": ["ROM"]}
+    club.create(people=["France"], position=position)
+    assert "France is eliminated" in club.mails("France")[1].text

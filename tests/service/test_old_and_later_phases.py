@@ -46,9 +46,11 @@ def test_newer_orders_are_not_overwritten_by_confirming_older_ones(club):
 
 def test_it_applies_if_the_board_is_still_the_same(club):
     club.create(people=TWO, position=ARMED)
-    receipt = club.say("France", "A MAR - SPA", to=next_phase(club, "A MUN H"))
+    old = next_phase(club, "A MUN H")
+    club.say("Germany", "ready")
+    receipt = club.say("France", "A MAR - SPA\nA BUR H\nready", to=old)
     assert "stand for Fall 1902 moves" in receipt.text
-    assert club.on_file("France") == ["A MAR - SPA"]
+    assert club.on_file("France") == ["A MAR - SPA", "A BUR H"]  # and the phase has not run
 
 
 def test_a_late_ready_does_not_skip_the_next_phase(club):

@@ -69,11 +69,13 @@ class Club:
     def create(self, name="lantern", people=POWERS, ruleset="nuclear-diplomacy", **plan):
         """Seats that `people` leaves out are played by bots. `settings` are house rules."""
         players = {power: address(power) if power in people else "bot" for power in POWERS}
-        settings = plan.pop("settings", {})
+        settings, seed = plan.pop("settings", {}), plan.pop("seed", name)
         plan = {"gm": address(GM), "players": players} | plan
         plan = plans.with_settings(plans.Plan(name=name, ruleset=ruleset, **plan), settings)
         with self.judge.writing() as desk:
-            lobby.start(lobby.create(desk, plan))
+            game = lobby.create(desk, plan).game
+            game.seed = seed  # so that bots play the same in every run
+            lobby.start(Sitting(desk, game.id))
         self.work()
 
     def work(self):

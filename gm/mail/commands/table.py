@@ -65,7 +65,7 @@ PLAY = (
     ),
     Entry(
         "CONFIRM", (kinds.Confirm,), ANYONE,
-        ("confirm [<code>]",),
+        ("confirm [<code>]", "yes/I confirm"),
         "Says yes to what the judge asked, such as held orders or a new address. "
         "Add the code if you were given one.",
         ("confirm", "confirm 7kq2m9"),
@@ -261,6 +261,7 @@ def _pattern(spelling: str, entry: Entry) -> re.Pattern[str]:
             pieces.append(f"{gap}(?P<{name}_{number}>{_ARGUMENTS[name][1]})")
         else:
             pieces.append(" ?(?:" + token.replace("/", "|").replace("'", "['’]") + ")")
+            pieces.append(",?" * ("yes" in token))
     # "Status?" asks for it, but "Ready?" does not say so.
     ending = r"\.|!{1,3}|\?" if entry.gives in _QUESTIONS else r"\.|!{1,3}"
     manners = "" if kinds.Confirm in entry.gives else "(?:,? (?:please|thanks|thank you))?"

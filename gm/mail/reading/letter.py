@@ -56,6 +56,7 @@ class Letter:
 
     kind: Kind
     sender: str = ""
+    sender_name: str = ""
     recipients: tuple[str, ...] = ()
     subject: str = field(default="", repr=False)
     message_id: str = ""

@@ -174,6 +174,10 @@ def _quote_asides(quoted: list[Line], names: Sequence[str]) -> list[Aside]:
     # Our own mail never has an order as its first line.
     if len(rest) > 1 and shapes.MARKER.match(rest[0].text) and not shapes.is_ours(rest[1].text):
         asides.append(Aside(Place.IN_QUOTE, rest[1].text))
+    # A mail with no template has a last line instead, so that text below it shows.
+    end = next((at for at, line in enumerate(rest) if shapes.END.match(line.text)), len(rest))
+    below = takewhile(lambda line: not shapes.is_ours(line.text), rest[end + 1 :])
+    asides += [Aside(Place.IN_QUOTE, line.text) for line in below]
     return asides + [Aside(Place.TEMPLATE, text) for text in edited_lines(rest)]
 
 

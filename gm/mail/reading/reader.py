@@ -53,6 +53,7 @@ def _read(letter: Letter, splitter: Splitter, size: int) -> Letter:
         return replace(letter, kind="auto-reply")
     return replace(
         letter,
+        sender_name=name,
         lines=tuple(body.lines),
         problems=tuple(body.problems),
         asides=tuple(body.asides),

@@ -15,6 +15,7 @@ MARKER = re.compile(
     r"|^\W{0,5}Write your (?:orders|reply) above this line\W{0,5}$",
     re.I,
 )
+END = re.compile(r"[\s*_]{0,20}## ?End of this mail ?##")
 PREVIOUS = re.compile(r"[\s*_]{0,20}Previous orders:[\s*_]{0,5}$")
 TEMPLATE = re.compile(r"[\s*_]{0,20}Order template:[*_]{0,2}")
 # What still shows our mail for what it is, when its marker is gone or is yet to come.

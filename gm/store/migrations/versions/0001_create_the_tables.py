@@ -112,6 +112,7 @@ def upgrade() -> None:
         sa.Column("remind_at", sqlmodel.sql.sqltypes.UTCDateTime(), nullable=True),
         sa.Column("due_at", sqlmodel.sql.sqltypes.UTCDateTime(), nullable=True),
         sa.Column("tended", sa.Boolean(), nullable=False),
+        sa.Column("second_thoughts", sa.Boolean(), nullable=False),
         sa.Column("ready_at", sqlmodel.sql.sqltypes.UTCDateTime(), nullable=True),
         sa.Column("heard", sa.JSON(), nullable=False),
         sa.Column("said", sa.JSON(), nullable=False),
