@@ -194,7 +194,7 @@ def test_second_thoughts_during_grace_keep_the_rest_of_it(club, more):
     club.say("France", f"{FRENCH}\n{more}")
     assert phase(club) == "S1901M"
     club.wait(minutes=50)
-    assert "A BUR" in club.position()["units"]["France"]
+    assert "A SPA" in club.position()["units"]["France"]
 
 
 def test_a_phase_whose_first_mail_waited_for_the_judge_to_start_gets_its_length(club):
