@@ -17,10 +17,10 @@ LIFE = timedelta(days=1)
 
 def ask(desk: Desk, typed: str, then: str) -> None:
     """Mail a code. Nothing that the caller can see depends on whether the address is known."""
-    player = accounts.find(desk, accounts.valid_address(desk, typed))
-    if player is None:
-        return
-    request = Confirmation(purpose=PURPOSE, address=player.address, player_id=player.id, value=then)
+    address = accounts.valid_address(desk, typed)
+    request = Confirmation(purpose=PURPOSE, address=address, value=then)
+    if player := accounts.find(desk, address):
+        request.address, request.player_id = player.address, player.id
     with suppress(Declined):
         code = accounts.issue(desk, request, LIFE)
         how = "Open the link below, or type" if desk.settings.base_url else "Type"
@@ -30,14 +30,15 @@ def ask(desk: Desk, typed: str, then: str) -> None:
             " If you did not ask for it, do nothing.",
         )
         post = Post(kind="notice", heading="Sign in", lead=lead, link=f"/sign-in/{code}")
-        posts.to_address(desk, player.address, post)
+        posts.to_address(desk, request.address, post)
 
 
 def spend(desk: Desk, typed: str) -> tuple[Player, str]:
-    """Who has signed in, and the page that they were on their way to."""
+    """Who has signed in, and the page that they were on their way to. A newcomer is enrolled."""
     request = accounts.pending(desk, "".join(typed.split()))
     if request and request.purpose == PURPOSE:
-        player = desk.db.get_one(Player, request.player_id)
+        known = desk.db.get(Player, request.player_id) if request.player_id else None
+        player = known or accounts.enrol(desk, request.address)
         if player.address == request.address:
             request.used_at = desk.now
             return player, request.value

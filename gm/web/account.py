@@ -1,43 +1,123 @@
-"""A player's own settings, signing out, and the way out of reminders."""
-
-from functools import cache
-from zoneinfo import available_timezones
+"""A player's own settings and addresses, signing out, leaving, and the way out of optional mail."""
 
 from flask import Blueprint, abort, flash, redirect, render_template, request, session, url_for
 from flask.typing import ResponseReturnValue
+from werkzeug import Response
 
-from gm.service import accounts, signing_in
-from gm.web import visits
+from gm.service import accounts, calendars, listings, records, requests, signing_in
+from gm.service.judge import Declined, Desk
+from gm.store.tables import Player
+from gm.web import forms, layout, visits
 
 routes = Blueprint("account", __name__)
 
-
-@cache
-def _zones() -> list[str]:
-    return ["UTC", *sorted(available_timezones() - {"UTC", "localtime", "Factory"})]
+LONGEST_NAME = 80
 
 
 @routes.get("/account")
 def show() -> str:
+    return _page("")
+
+
+def _page(problem: str) -> str:
     with visits.judge().reading() as desk:
         player = visits.member(desk)
-    return render_template(
-        "account.html", address=player.address, reminders=player.reminders, zones=_zones()
-    )
+        saved = {
+            "name": player.name,
+            "timezone": player.timezone,
+            "reminders": "on" if player.reminders else "off",
+            "site_receipts": "on" if player.site_receipts else "off",
+        }
+        return render_template(
+            "account.html",
+            problem=problem,
+            form=saved | request.form.to_dict(),
+            address=player.address,
+            failing=player.failing,
+            aliases=accounts.aliases(desk, player),
+            watched=[(game.name, game.slug) for game in listings.watched(desk, player)],
+            record=str(records.punctuality(desk, player)),
+            feed=layout.public_url("feeds.of_player", code=calendars.secret(player)),
+            zones=layout.zones(),
+        )
 
 
 @routes.post("/account")
 def change() -> ResponseReturnValue:
-    with visits.judge().writing() as desk:
-        player = visits.member(desk)
-        zone = request.form.get("timezone", player.timezone)
-        if zone not in _zones():
-            abort(400, "The judge does not know that time zone. Choose one in your account.")
-        player.timezone = zone
-        if "reminders" in request.form:
-            player.reminders = request.form["reminders"] == "on"
-    flash(f"Saved. Times are in {zone}, here and in your mail.")
-    return redirect(request.script_root + (visits.then() or "/account"), 303)
+    try:
+        with visits.acting() as (_, player):
+            _change(player)
+            zone = player.timezone
+    except Declined as no:
+        return _page(str(no)), 400
+    said = f"Saved. Times are in {zone}, here and in your mail."
+    return forms.done(said, request.script_root + (visits.then() or "/account"))
+
+
+def _change(player: Player) -> None:
+    """Only what the form holds: the offer of a time zone sends nothing else."""
+    form = request.form
+    player.timezone = form.get("timezone", player.timezone)
+    if player.timezone not in layout.zones():
+        raise Declined("The judge does not know that time zone. Choose one from the list.")
+    if "name" in form:
+        player.name = forms.field("name")
+    if len(player.name) > LONGEST_NAME:
+        raise Declined(f"A name may have {LONGEST_NAME} characters.")
+    if "reminders" in form:
+        player.reminders = form["reminders"] == "on"
+    if "site_receipts" in form:
+        player.site_receipts = form["site_receipts"] == "on"
+
+
+@routes.post("/account/addresses")
+def addresses() -> ResponseReturnValue:
+    try:
+        with visits.acting() as (desk, player):
+            said = _addresses(desk, player)
+    except Declined as no:
+        return _page(str(no)), 400
+    visits.remember(player)  # a new address ends every sign-in, but this one has just proved it
+    return forms.done(said, url_for(".show"))
+
+
+def _addresses(desk: Desk, player: Player) -> str:
+    action, _, what = forms.field("do").partition(" ")
+    match action:
+        case "add" | "move":
+            accounts.ask_address(desk, player, forms.field("address"), only_alias=action == "add")
+            return f"A code has gone to {player.address}. Enter it under Addresses, or reply to it."
+        case "drop":
+            accounts.drop_alias(desk, player, what)
+            return f"{what} no longer acts for you."
+        case "confirm":
+            code = forms.field("code").strip('"').rpartition(" ")[2]  # or the whole mailed line
+            pending = accounts.pending(desk, code)
+            steps = (*accounts.NEXT_STEP, *accounts.NEXT_STEP.values())
+            if pending is None or pending.player_id != player.id or pending.purpose not in steps:
+                raise Declined("That code is mistyped, used, too old, or not about an address.")
+            said = accounts.confirm(desk, pending)
+            return said + " Or enter its code here." * (pending.purpose in accounts.NEXT_STEP)
+    raise Declined(forms.UNKNOWN)
+
+
+@routes.post("/account/delete")
+def delete() -> ResponseReturnValue:
+    try:
+        with visits.acting() as (desk, player):
+            if forms.unsure():
+                what = (
+                    "You resign from every game, games that you are forming are called off, and"
+                    " your addresses and record are forgotten. This cannot be undone."
+                )
+                back = url_for(".show")
+                return forms.once_more("Delete your account?", what, "Yes, delete it", back)
+            said = requests.carry_out(desk, player, requests.DeleteAccount())
+    except Declined as no:
+        return _page(str(no)), 400
+    response = _signed_out()
+    flash(said)
+    return response
 
 
 @routes.post("/sign-out")
@@ -45,6 +125,10 @@ def sign_out() -> ResponseReturnValue:
     if "everywhere" in request.form:
         with visits.judge().writing() as desk:
             signing_in.sign_out_everywhere(desk, visits.member(desk))
+    return _signed_out()
+
+
+def _signed_out() -> Response:
     session.clear()
     response = redirect(url_for("home.games"), 303)
     response.headers["Clear-Site-Data"] = '"storage"'  # unsent drafts
@@ -53,8 +137,11 @@ def sign_out() -> ResponseReturnValue:
 
 @routes.route("/unsubscribe/<code>", methods=["GET", "POST"])
 def unsubscribe(code: str) -> str:
+    with visits.judge().reading() as desk:
+        game = listings.watched_under(desk, code)
     if request.method == "POST":
         with visits.judge().writing() as desk:
             if not accounts.unsubscribe(desk, code):
-                abort(404, 'This link no longer works. Reply "stop reminders" to any game mail.')
-    return render_template("unsubscribe.html", done=request.method == "POST")
+                abort(404, "This link is used or too old. Your account page lists optional mail.")
+    watched = game.name if game else ""
+    return render_template("unsubscribe.html", done=request.method == "POST", watched=watched)

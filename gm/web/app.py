@@ -8,22 +8,32 @@ from gm.service import deadlines
 from gm.service.judge import Judge
 from gm.web import (
     account,
+    creating,
+    doors,
     errors,
+    feeds,
+    forming,
     game,
     guards,
     history,
     home,
+    invitations,
     layout,
     manual,
     press,
     sandbox,
     sign_in,
+    table,
     tokens,
     visits,
 )
 from gm.web.api import v1
 
-PARTS = (home, sign_in, account, game, press, history, sandbox, tokens, manual, v1)
+PARTS = (
+    *(home, sign_in, account, manual, feeds, v1),
+    *(creating, forming, doors, invitations),
+    *(game, table, press, history, sandbox, tokens),
+)
 
 
 def create_app(judge: Judge) -> Flask:

@@ -42,6 +42,6 @@ def _answer(error: HTTPException) -> ResponseReturnValue:
         g.setdefault("signed_in", False)
     typed = ""
     with suppress(HTTPException):
-        typed = request.form.get("orders") or request.form.get("text", "")
+        typed = next(filter(None, map(request.form.get, ("orders", "text", "invite"))), "")
     page = render_template("error.html", title=error.name, why=why, typed=typed)
     return page, status, headers

@@ -56,6 +56,8 @@ def install(app: Flask, settings: Settings, limited: Blueprint, cookieless: Iter
     @app.after_request
     def finish(response: Response) -> Response:
         response.headers.update(HEADERS)
+        if "code" in (request.view_args or {}) or "then" in request.args:
+            response.headers["Referrer-Policy"] = "strict-origin"  # this URL may hold a secret
         response.headers.setdefault("Cache-Control", "no-store")
         if secure:
             response.headers["Strict-Transport-Security"] = "max-age=31536000"

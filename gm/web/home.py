@@ -1,15 +1,15 @@
 """My games, and the way into one game from a link in a mail."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from flask import Blueprint, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 
 from gm.games.api import GM, PUBLIC
-from gm.service import lobby
+from gm.service import joining, listings, lobby, requests
 from gm.service.sitting import Sitting, viewer_of
 from gm.store.tables import Seat
-from gm.web import layout, status, visits
+from gm.web import forming, layout, status, visits
 from gm.web.visits import Visit
 
 routes = Blueprint("home", __name__)
@@ -20,6 +20,7 @@ class Card:
     place: layout.Place
     phase: status.Phase | None  # none before the start
     file: status.File | None
+    wanted: int = 0  # people, before the start
 
     def urgency(self) -> tuple[bool, bool, float]:
         deadline = self.phase and self.phase.deadline
@@ -30,8 +31,13 @@ class Card:
 def _card(sitting: Sitting, seat: Seat) -> Card:
     visit = Visit(sitting, seat.name.lower(), viewer_of(seat), seat)
     if not sitting.started:
-        return Card(layout.place(visit), None, None)
+        return Card(layout.place(visit), None, None, joining.wanted(sitting))
     return Card(layout.place(visit), status.phase(visit), status.file(visit))
+
+
+def _entrant_card(sitting: Sitting) -> Card:
+    place = replace(layout.place(Visit(sitting, PUBLIC, PUBLIC)), title="Joined")
+    return Card(place, None, None, joining.wanted(sitting))
 
 
 @routes.get("/")
@@ -43,22 +49,28 @@ def games() -> str:
         mine = lobby.seats_of(desk, player)
         cards = [_card(Sitting(desk, game.id), seat) for game, seat in mine]
         seated = {game.id for game, _ in mine}
+        joined = [game for game in listings.joined(desk, player) if game.id not in seated]
+        cards += [_entrant_card(Sitting(desk, game.id)) for game in joined]
+        may_create = requests.may_create(desk, player.address)
         others = [
             (game.name, game.slug, game.status)
             for game in lobby.games(desk)
             if game.head and game.id not in seated
         ]
-    return render_template("games.html", cards=sorted(cards, key=Card.urgency), others=others)
+    cards.sort(key=Card.urgency)
+    return render_template("games.html", cards=cards, others=others, may_create=may_create)
 
 
 @routes.get("/games/<slug>")
 def enter(slug: str) -> ResponseReturnValue:
     with visits.judge().reading() as desk:
         player, sitting = visits.visitor(desk), visits.game_named(desk, slug)
+        if not sitting.started:
+            return forming.page(sitting, player)
         seats = [seat for seat in sitting.seats.values() if player and seat.player_id == player.id]
         playing = [seat for seat in seats if seat.name != GM]
         if len(playing) > 1:
             cards = [_card(sitting, seat) for seat in seats]
-            return render_template("games.html", cards=cards, others=[])
+            return render_template("games.html", cards=cards, others=[], may_create=False)
     name = (playing or seats)[0].name.lower() if seats else PUBLIC
     return redirect(url_for("game.board", slug=sitting.game.slug, name=name))

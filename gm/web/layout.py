@@ -7,9 +7,10 @@ from datetime import datetime
 from functools import cache
 from pathlib import Path
 from typing import Any
+from zoneinfo import available_timezones
 
 import msgspec
-from flask import Flask, Response, g, url_for
+from flask import Flask, Response, g, request, url_for
 from markupsafe import Markup
 
 from gm.games.api import GM, PUBLIC
@@ -17,6 +18,7 @@ from gm.render import maps, times
 from gm.render.text import refusal_reason
 from gm.service import press
 from gm.service.durations import spoken
+from gm.service.sitting import Sitting
 from gm.web import visits
 from gm.web.visits import TRUTH, Visit
 
@@ -55,6 +57,32 @@ def place(visit: Visit) -> Place:
         seated=visit.seat is not None,
         plays=visit.seat is not None and visit.seat.name != GM,
     )
+
+
+@dataclass(frozen=True)
+class Door:
+    """What a player passes on to bring somebody in."""
+
+    link: str
+    code: str  # none for a listed game
+    judge: str
+
+
+def door(sitting: Sitting) -> Door:
+    code = "" if sitting.terms.listed else sitting.game.invite_code
+    link = public_url("doors.show", slug=sitting.game.slug, code=code or None)
+    return Door(link, code, sitting.desk.settings.address)
+
+
+def public_url(endpoint: str, **parts: Any) -> str:
+    """One to copy. Behind a proxy, the request's own host may not be the public one."""
+    path = url_for(endpoint, **parts).removeprefix(request.script_root)
+    return (visits.judge().settings.base_url or request.url_root.rstrip("/")) + path
+
+
+@cache
+def zones() -> list[str]:
+    return ["UTC", *sorted(available_timezones() - {"UTC", "localtime", "Factory"})]
 
 
 def drawn(ruleset: str, view: object, facts: Sequence[object]) -> Markup:
@@ -96,4 +124,4 @@ def _signed_in() -> bool:
 def install(app: Flask) -> None:
     app.jinja_env.filters.update(local=_local, left=left, reason=refusal_reason, who=press.label)
     app.jinja_env.filters.update(addressees=press.addressees)
-    app.jinja_env.globals.update(asset=_asset, signed_in=_signed_in)
+    app.jinja_env.globals.update(asset=_asset, signed_in=_signed_in, public_url=public_url)

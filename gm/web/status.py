@@ -1,11 +1,11 @@
 """Where a game stands for one viewer, as plain values for a page or for the API."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from msgspec import Struct
 
 from gm.games.api import GM, Ending
-from gm.service import orders, readiness
+from gm.service import orders, readiness, seating
 from gm.web.visits import Visit
 
 
@@ -16,7 +16,12 @@ class Phase(Struct, frozen=True):
     replay: int
     title: str
     deadline: datetime | None  # none while the clock stands still
+    grace_until: datetime | None  # the same whoever is late, so it tells nothing
+    in_grace: bool
+    paused_by: str | None  # "gm" or "vote"
     awaited: list[str]  # in fog, nobody is named
+    disorder: list[str]  # seats in civil disorder
+    offered: list[str]  # seats that a new player may take
     ending: Ending | None
 
 
@@ -37,12 +42,19 @@ def phase(visit: Visit) -> Phase:
     sitting = visit.sitting
     clock = sitting.clock_for(visit.seat)
     running = sitting.game.status == "playing" and not clock.stopped_at
+    grace = timedelta(seconds=sitting.game.grace_seconds if running else 0)
+    offered = seating.on_offer(sitting)  # every seat in civil disorder is among them
     return Phase(
         id=clock.prompt,
         replay=clock.replay,
         title=clock.title,
         deadline=clock.deadline if running else None,
+        grace_until=clock.deadline + grace if grace else None,
+        in_grace=clock.deadline <= sitting.desk.now < clock.deadline + grace,
+        paused_by=sitting.game.paused_by or None,
         awaited=readiness.awaited(sitting, clock),
+        disorder=[seat.name for seat in offered if seat.disorder],
+        offered=[seat.name for seat in offered],
         ending=sitting.rules.ending(visit.view()),
     )
 

@@ -116,6 +116,16 @@ def writing(slug: str, name: str) -> Iterator[Visit]:
         yield _admit(desk, slug, name)
 
 
+@contextmanager
+def acting() -> Iterator[tuple[Desk, Player]]:
+    """For what somebody who is signed in does outside a seat."""
+    with judge().reading() as desk:
+        member(desk)
+    let_earlier_things_happen()
+    with judge().writing() as desk:
+        yield desk, member(desk)
+
+
 def let_earlier_things_happen() -> None:
     """Mail that came first applies first, and a phase that is due closes."""
     sorting.drain(judge())

@@ -58,13 +58,16 @@ class Player:
 
     def sign_in(self, who):
         self.page.goto("/sign-in")
+        self.finish_signing_in(who)
+        expect(self.page.get_by_role("heading", name="My games")).to_be_visible()
+
+    def finish_signing_in(self, who):
         self.page.get_by_label("The address").fill(address(who))
         self.press("Mail me a way in")
         expect(self.page.get_by_label("Code")).to_be_visible()
         self.club.work()
         self.page.goto(f"/sign-in/{code_in(self.club.last(who))}")
         self.press("Sign in")
-        expect(self.page.get_by_role("heading", name="My games")).to_be_visible()
 
     def open(self, path):
         self.page.goto(path)

@@ -1,6 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.support.club import Club, address
 from tests.web.chromium import SCREENS, Player, chromium
 from tests.web.visitors import ARMED, FRANCE, play, serving, site_of
 
@@ -25,6 +26,47 @@ def player(browser, club, width):
         yield made
         made.context.close()
     assert made.faults == []
+
+
+def test_from_creating_a_game_to_its_first_result(browser, tmp_path):
+    club = Club(tmp_path, creators=address("ann"), base_url="http://club.example")
+    with serving(site_of(club)) as url:
+        ann, ben = Player(browser, url, club, 1280), Player(browser, url, club, 390)
+        ann.sign_in("ann")
+        ann.page.get_by_role("link", name="Create a game").click()
+        ann.page.get_by_label("Name").fill("Harbour")
+        ann.page.get_by_label("Nuclear Diplomacy").check()
+        ann.page.get_by_role("radio", name="Live").check()
+        ann.page.get_by_text("Finer settings").click()
+        ann.page.get_by_label("Bots").fill("5")
+        ann.press("Create the game")
+        ann.page.get_by_label("Choice 1").select_option("France")
+        ann.press("Save my choices")
+        expect(ann.page.get_by_role("status")).to_contain_text("preferences: France")
+        link = ann.page.get_by_label("A link to pass on").input_value()
+
+        ben.page.goto(link.removeprefix("http://club.example"))
+        ben.page.get_by_role("link", name="Sign in to join").click()
+        ben.finish_signing_in("ben")
+        ben.page.get_by_label("Choice 1").select_option("Turkey")
+        ben.press("Join the game")
+        expect(ben.page.get_by_role("heading", level=1)).to_contain_text("Spring 1901")
+        club.work()
+
+        ann.open("/games/harbour")
+        for player, move in ((ann, ("PAR", "PIC")), (ben, ("CON", "BUL"))):
+            expect(player.page.locator(".picker")).to_be_visible()
+            player.tap(*move)
+            player.press("Send, and I am ready")
+            expect(player.page.locator("#file")).to_contain_text(" - ".join(move))
+        club.wait(minutes=1)
+        ben.page.goto("/games/harbour/turkey/history/S1901M")
+        expect(ben.page.locator("main")).to_contain_text("A PAR - PIC")
+        assert "A BUL" in club.position(name="harbour")["units"]["Turkey"]
+        assert club.last("ann").subject == "[Harbour] S1901M results"
+        for player in (ann, ben):
+            player.context.close()
+    assert ann.faults == ben.faults == []
 
 
 def begin(club, player, position=ARMED):

@@ -51,7 +51,19 @@ def test_the_answer_never_shows_whether_an_address_is_known(club, guest):
     assert len(answers) == 1
     club.work()
     assert len(club.rows("France")) == 1 + accounts.MOST_CODES_A_DAY
-    assert club.rows("nobody") == []
+    assert len(club.rows("nobody")) == 1
+
+
+def test_a_new_address_becomes_a_player_only_on_spending_its_code(club, guest):
+    def enrolled():
+        with club.judge.reading() as desk:
+            return accounts.find(desk, address("newcomer")) is not None
+
+    code = guest.ask_code("newcomer")
+    guest.get(f"/sign-in/{code}")
+    assert not enrolled()
+    assert "You have no seat yet" in guest.post("/sign-in/code", code=code).text
+    assert enrolled()
 
 
 @pytest.mark.parametrize("path", ["/sign-in", "/sign-in/code"])

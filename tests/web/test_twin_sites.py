@@ -57,7 +57,7 @@ class Game:
 
     def glance(self, phase=None):
         past = [f"/history/{phase}"] * bool(phase)
-        for page in ("", "/history", "/sandbox", "/map.svg", *past):
+        for page in ("", "/table", "/history", "/sandbox", "/map.svg", *past):
             yield self.ask(self.home + page)
         if self.seated:
             yield self.ask("/")

@@ -15,17 +15,23 @@ OPEN = "anyone"
 OWN = "whoever is signed in, about themselves"
 VIEWER = "the seat's player; anyone, as a spectator"
 SEAT = "the seat's player"
+HOST = "the game's GM"
+CREATOR = "those whom the host lets create games"
 TOKEN = "a token, about its own seat"
 RULES = {
     OPEN: """GET static, GET healthz, GET home.games, GET home.enter, GET manual.index,
         GET manual.page, GET sign_in.form, POST sign_in.ask, GET sign_in.code_form,
         GET sign_in.link, POST sign_in.spend, GET account.unsubscribe, POST account.unsubscribe,
-        POST account.sign_out, GET api.description""",
-    OWN: "GET account.show, POST account.change",
+        POST account.sign_out, GET api.description, GET doors.index, GET doors.show,
+        GET feeds.of_game, GET feeds.of_player, GET invitations.show, POST invitations.accept""",
+    OWN: """GET account.show, POST account.change, POST account.addresses, POST account.delete,
+        POST doors.enter, POST doors.leave, POST doors.watch""",
+    CREATOR: "GET creating.form, POST creating.create",
+    HOST: "POST forming.manage",
     VIEWER: """GET game.board, GET history.index, GET history.phase, GET history.map_file,
-        GET sandbox.show, POST sandbox.show, POST sandbox.check""",
+        GET sandbox.show, POST sandbox.show, POST sandbox.check, GET table.show""",
     SEAT: """POST game.hand_in, POST game.check, GET press.index, GET press.talk, POST press.send,
-        GET tokens.index, POST tokens.change""",
+        GET tokens.index, POST tokens.change, POST table.act""",
     TOKEN: """GET api.view, GET api.legal_orders, POST api.check, POST api.submit,
         GET api.read_press, POST api.send_press, GET api.list_history, GET api.read_history,
         GET api.map_svg, GET api.map_png""",
@@ -42,6 +48,7 @@ ARGUMENTS = {
 }
 # An order on file, a move in the dark, an order sent ahead, press, and the name of a token.
 SECRETS = ["F MAO - NAO", "A MAR - GAS", "Build Nuke BRE", "Meet me in Tunis", "Marianne"]
+SECRETS += ["Concede to Turkey", "14 Jul 2030"]  # a vote, and an absence
 OUTSIDERS = {
     "rival": ("Germany", "/games/lantern/germany"),
     "own GM": ("gm", "/games/lantern/gm"),
@@ -63,19 +70,24 @@ def unruled(app):
 
 @pytest.fixture(scope="module")
 def world(tmp_path_factory):
-    club = Club(tmp_path_factory.mktemp("club"), base_url="http://localhost")
-    club.create(position=ARMED | {"fallout": dict.fromkeys(["MAR", "GAS"], "F1909M")})
-    club.create("other", people=["Italy"], gm=address("umpire"))
+    folder = tmp_path_factory.mktemp("club")
+    club = Club(folder, base_url="http://localhost", creators=address("umpire"))
+    dark = ARMED | {"fallout": dict.fromkeys(["MAR", "GAS"], "F1909M")}
+    club.create(position=dark, seed="5eed" * 16)
     with club.judge.writing() as desk:
         accounts.enrol(desk, address("watcher"))
     play(club, France="A MAR - GAS")
     play(club)
+    # Only now, so that it publishes no order: its bots could hit on one of France's secrets.
+    club.create("other", people=["Italy"], gm=address("umpire"))
     app = site_of(club)
     france = Visitor(app, club, "France")
     club.say("France", "phase W1905A\nBuild Nuke BRE", to=first_mail(club, "France"))
     france.post(FRANCE, orders="F MAO - NAO")
     france.post(f"{FRANCE}/press/italy", text="Meet me in Tunis")
     france.post(f"{FRANCE}/tokens", label="Marianne")
+    france.post(f"{FRANCE}/table", do="concede", power="Turkey")
+    france.post(f"{FRANCE}/table", do="book", first="2030-07-14")
     yield club, app, france
     club.judge.engine.dispose()
 
@@ -96,7 +108,7 @@ def walk(app, visitor, names, token=None, csrf=True):
 
 def game_rows(club):
     with club.judge.reading() as desk:
-        tables = ("game", "seat", "clock", "journal", "press", "api_key")
+        tables = ("game", "seat", "clock", "journal", "press", "api_key", "absence")
         return [desk.db.connection().execute(text(f"SELECT * FROM {t}")).all() for t in tables]
 
 
@@ -123,6 +135,8 @@ def test_an_outsider_learns_and_changes_nothing(world, outsider):
             OWN: bool(who),
             VIEWER: name == "public",
             SEAT: False,
+            HOST: outsider == "own GM",
+            CREATOR: who == "umpire",
             TOKEN: bool(token) and not ("GM" in outsider and route.endswith(("check", "submit"))),
         }
         assert turned_away != admitted[rule], where

@@ -82,7 +82,10 @@ class Visitor:
         return self._page(self.client.get(path, follow_redirects=True))
 
     def submit(self, page, to=None, **fields):
-        data = MultiDict(page.filled(**fields))
+        """A list stands for a field that is sent several times."""
+        data = MultiDict()
+        for name, value in page.filled(**fields):
+            data.update({name: value})
         return self._page(self.client.post(to or page.url, data=data, follow_redirects=True))
 
     def post(self, path, **fields):

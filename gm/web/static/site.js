@@ -36,6 +36,8 @@ if (document.querySelector("[data-answered]")) history.replaceState(null, "", lo
 
 document.querySelector("#sign-out")?.addEventListener("submit", drafts.clear);
 
+for (const link of document.querySelectorAll(".copy")) link.addEventListener("focus", () => link.select());
+
 for (const offer of document.querySelectorAll("#zone-offer")) {
   const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
   const clock = (timeZone) => new Date().toLocaleString("en", { timeZone, timeStyle: "short" });

@@ -1,0 +1,31 @@
+"""Games that a player is tied to without a seat, and games that want players."""
+
+from collections.abc import Sequence
+
+from sqlmodel import col, select
+
+from gm.service.judge import Desk
+from gm.service.terms import terms_of
+from gm.store.tables import Entrant, Game, Player, Seat, Watcher
+
+
+def joined(desk: Desk, player: Player) -> Sequence[Game]:
+    query = select(Game).join(Entrant).where(Entrant.player_id == player.id)
+    return desk.db.exec(query.order_by(col(Game.slug))).all()
+
+
+def watched(desk: Desk, player: Player) -> Sequence[Game]:
+    query = select(Game).join(Watcher).where(Watcher.player_id == player.id)
+    return desk.db.exec(query.order_by(col(Game.slug))).all()
+
+
+def watched_under(desk: Desk, code: str) -> Game | None:
+    """The game whose results a spectator's unsubscribe code would stop."""
+    return desk.db.exec(select(Game).join(Watcher).where(Watcher.code == code)).first()
+
+
+def recruiting(desk: Desk) -> list[Game]:
+    """Listed games that are forming, or have had a seat put on offer."""
+    offers = col(Game.id).in_(select(Seat.game_id).where(col(Seat.offered)))
+    query = select(Game).where((col(Game.status) == "forming") | offers).order_by(col(Game.slug))
+    return [game for game in desk.db.exec(query) if terms_of(game).listed]

@@ -1,0 +1,90 @@
+"""The form that creates a game. It speaks to the service in the words that a mail would use."""
+
+from flask import Blueprint, abort, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from gm.games import registry
+from gm.service import durations, plans, requests
+from gm.service.judge import Declined, Desk
+from gm.service.sitting import Sitting
+from gm.store.tables import Player
+from gm.web import forms, layout, visits
+
+routes = Blueprint("creating", __name__, url_prefix="/new-game")
+
+PRESS_WORDS = {
+    "white": "Every message is signed.",
+    "grey": "Messages may be sent unsigned.",
+    "anonymous": "Powers sign, and nobody knows who plays them.",
+    "gunboat": "No messages, and nobody knows who plays.",
+}
+
+
+def _creator(desk: Desk) -> Player:
+    player = visits.member(desk)
+    if not requests.may_create(desk, player.address):
+        abort(403, "You may not create games on this judge. Ask its host.")
+    return player
+
+
+@routes.get("")
+def form() -> str:
+    return _page("")
+
+
+def _page(problem: str) -> str:
+    with visits.judge().reading() as desk:
+        zone = _creator(desk).timezone
+    paces = {
+        name: [durations.spoken(durations.seconds(pace[key])) for key in ("deadline", "grace")]
+        for name, pace in plans.PACES.items()
+    }
+    rulesets = {name: registry.load(name) for name in registry.names()}
+    usual = {"ruleset": "diplomacy", "pace": "steady", "talk": "white", "plays": "yes"}
+    return render_template(
+        "new_game.html",
+        problem=problem,
+        form=request.form if problem else usual | {"zone": zone},
+        skipped=request.form.getlist("skip"),
+        rulesets=rulesets,
+        paces=paces,
+        presses={name: PRESS_WORDS.get(name, "") for name in plans.PRESSES},
+        meanings={key: meaning for key, (_, _, meaning) in plans.SETTINGS.items()},
+        days=plans.DAYS,
+        zones=layout.zones(),
+    )
+
+
+@routes.post("")
+def create() -> ResponseReturnValue:
+    try:
+        with visits.acting() as (desk, _):
+            name, said = _create(desk, _creator(desk))
+    except Declined as no:
+        return _page(str(no)), 400
+    return forms.done(said, url_for("home.enter", slug=name.lower()))
+
+
+def _create(desk: Desk, player: Player) -> tuple[str, str]:
+    name = forms.field("name")
+    plan = plans.from_words(name, player.address, _words())
+    said = [requests.carry_out(desk, player, requests.Create(plan))]
+    if "plays" in request.form:
+        requests.carry_out(desk, player, requests.Join(name))
+    if invited := forms.addresses("invite"):
+        if Sitting.named(desk, name).started:
+            raise Declined("You and the bots fill every seat, so nobody can be invited.")
+        said.append(requests.carry_out(desk, player, requests.Invite(name, invited)))
+    return name, " ".join(said)
+
+
+def _words() -> list[str]:
+    ruleset, pace, talk = map(forms.field, ("ruleset", "pace", "talk"))
+    if ruleset not in registry.names() or pace not in plans.PACES or talk not in plans.PRESSES:
+        raise Declined("Choose the rules, a pace and a kind of press.")
+    rules = registry.load(ruleset)
+    typed = {key: forms.field(key) for key in plans.SETTINGS}
+    typed["skip"] = ",".join(request.form.getlist("skip"))
+    for key in (*rules.clocks, *(option.name for option in rules.options)):
+        typed[key] = forms.field(f"{ruleset}.{key}")
+    return [ruleset, pace, talk, *(f"{key}={text}" for key, text in typed.items() if text)]

@@ -1,0 +1,65 @@
+"""A mailed invitation: opened by GET and spent by POST, since mail scanners follow links."""
+
+from flask import Blueprint, abort, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from gm.service import accounts, house_rules, joining, requests
+from gm.service.judge import Declined, Desk
+from gm.store.tables import Confirmation
+from gm.web import forms, visits
+
+routes = Blueprint("invitations", __name__, url_prefix="/invitations/<code>")
+
+
+def _invitation(desk: Desk, code: str) -> tuple[Confirmation, requests.Join | requests.TakeOver]:
+    pending = accounts.pending(desk, code)
+    if pending is None or pending.purpose != requests.INVITED:
+        abort(404, "This invitation is used, withdrawn or too old. If you accepted it, sign in.")
+    (asked,) = requests.waiting(pending)
+    assert isinstance(asked, requests.Join | requests.TakeOver)
+    return pending, asked
+
+
+@routes.get("")
+def show(code: str) -> str:
+    return _page(code, "")
+
+
+def _page(code: str, problem: str) -> str:
+    with visits.judge().reading() as desk:
+        pending, asked = _invitation(desk, code)
+        sitting = visits.game_named(desk, asked.game)
+        seat = asked.seat if isinstance(asked, requests.TakeOver) else ""
+        return render_template(
+            "invitation.html",
+            problem=problem,
+            game=sitting.game.name,
+            slug=sitting.game.slug,
+            rules_title=sitting.rules.title,
+            rules=house_rules.table_rules(sitting).lines,
+            address=pending.address,
+            seat=seat,
+            too_late=sitting.started and not seat,
+            seats=[] if sitting.started else [s.name for s in joining.open_seats(sitting)],
+            wishes=request.form.getlist("wish"),
+        )
+
+
+@routes.post("")
+def accept(code: str) -> ResponseReturnValue:
+    with visits.judge().reading() as desk:
+        _invitation(desk, code)  # a stranger must not be able to take the lock
+    visits.let_earlier_things_happen()
+    try:
+        with visits.judge().writing() as desk:
+            pending, asked = _invitation(desk, code)
+            said = " ".join(requests.confirm(desk, pending, forms.wishes()))
+            address, visitor = pending.address, visits.visitor(desk)
+            known = visitor is not None and visitor == accounts.find(desk, address)
+    except Declined as no:
+        return _page(code, str(no)), 400
+    if known:
+        return forms.done(said, url_for("home.enter", slug=asked.game.lower()))
+    # An invitation lives for weeks and may be forwarded, so it signs nobody in.
+    then = f"/games/{asked.game.lower()}"
+    return render_template("accepted.html", said=said, address=address, then=then)

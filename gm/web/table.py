@@ -1,0 +1,161 @@
+"""The Table page of a running game: votes, absences and resigning, and the GM's controls."""
+
+from dataclasses import dataclass
+from datetime import date
+
+from flask import Blueprint, abort, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from gm.games.api import GM
+from gm.service import absences, house_rules, orders, pauses, requests, seating, votes, watching
+from gm.service.judge import Declined
+from gm.service.sitting import Sitting
+from gm.store.tables import Seat
+from gm.web import forms, layout, status, visits
+from gm.web.visits import Visit
+
+routes = Blueprint("table", __name__, url_prefix="/games/<slug>/<name>/table")
+
+
+@dataclass(frozen=True)
+class Own:
+    """What only the player of a seat in play may know of it."""
+
+    votes: dict[str, str]  # by kind, in words
+    absences: list[tuple[date, str]]  # each one's first day, and its days in words
+    days_left: int
+    ready_when_idle: bool
+
+
+def _own(sitting: Sitting, seat: Seat) -> Own:
+    return Own(
+        votes=dict(zip(seat.votes, votes.standing(seat), strict=True)),
+        absences=[
+            (absences.days_of(sitting, seat, away)[0], absences.described(sitting, seat, away))
+            for away in absences.pending(sitting, seat)
+        ],
+        days_left=absences.days_left(sitting, seat),
+        ready_when_idle=seat.ready_when_idle,
+    )
+
+
+@routes.get("")
+def show(slug: str, name: str) -> str:
+    return _page(slug, name, "")
+
+
+def _page(slug: str, name: str, problem: str) -> str:
+    with visits.reading(slug, name) as visit:
+        sitting, seat = visit.sitting, visit.seat
+        player = visits.visitor(sitting.desk)
+        return render_template(
+            "table.html",
+            place=layout.place(visit),
+            phase=status.phase(visit),
+            problem=problem,
+            form=request.form,
+            ticked=request.form.getlist("power") if forms.field("do") == "draw" else None,
+            own=_own(sitting, seat) if seat and seating.in_play(sitting, seat) else None,
+            powers=[seat.name for seat in sitting.in_play()],
+            people=house_rules.roster(sitting, addresses=seat is not None).lines,
+            rules=house_rules.table_rules(sitting).lines,
+            door=layout.door(sitting) if seat and seating.on_offer(sitting) else None,
+            listed=sitting.terms.listed,
+            is_gm=player is not None and sitting.seats[GM].player_id == player.id,
+            watches=player is not None and watching.watcher(sitting, player) is not None,
+        )
+
+
+@routes.post("")
+def act(slug: str, name: str) -> ResponseReturnValue:
+    try:
+        with visits.writing(slug, name) as visit:
+            here, seat = layout.place(visit).url("table.show"), visit.own_seat()
+            if seat.name == GM:
+                return _as_gm(visit, here)
+            if forms.field("do") == "resign":
+                return _resign(visit.sitting, seat, here)
+            return forms.done(_as_player(visit.sitting, seat), here)
+    except Declined as no:
+        return _page(slug, name, str(no)), 400
+
+
+def _as_player(sitting: Sitting, seat: Seat) -> str:
+    action, _, what = forms.field("do").partition(" ")
+    match action:
+        case votes.DRAW | votes.CONCEDE | votes.PAUSE:
+            return _vote(sitting, seat, action)
+        case "withdraw":
+            votes.withdraw(sitting, seat, what)
+            return "Your vote is withdrawn."
+        case "resume":
+            if sitting.game.paused_by != pauses.BY_VOTE:
+                raise Declined("The game is not paused by a vote, so a player cannot resume it.")
+            votes.withdraw(sitting, seat, votes.PAUSE)
+            return "The game goes on."
+        case "book":
+            first = forms.field("first")
+            return absences.book(sitting, seat, _day(first), _day(forms.field("last") or first))
+        case "cancel":
+            absences.cancel(sitting, seat, _day(what))
+            return "That absence is cancelled."
+        case "idle":
+            orders.set_ready_when_idle(sitting, seat, what == "on")
+            now = "now" if what == "on" else "no longer"
+            return f"You {now} count as ready whenever you have nothing to order."
+        case "replace":
+            abort(403, "Only the GM of this game can do that.")
+    raise Declined(forms.UNKNOWN)
+
+
+def _vote(sitting: Sitting, seat: Seat, kind: str) -> str:
+    powers = list(filter(None, request.form.getlist("power")))
+    if kind != votes.PAUSE and not powers:
+        raise Declined("No vote was cast: it names no power.")
+    before = sitting.game.status
+    votes.cast(sitting, seat, kind, powers)
+    if sitting.game.status != before:
+        return f"Everyone agrees, so the game is {sitting.game.status}."
+    return "Your vote is cast. Nobody learns of it unless it passes."
+
+
+def _day(text: str) -> date:
+    try:
+        return date.fromisoformat(text)
+    except ValueError:
+        raise Declined(f"{text[:20]!r} is not a day. Write it as in 2030-07-03.") from None
+
+
+def _resign(sitting: Sitting, seat: Seat, here: str) -> ResponseReturnValue:
+    name = sitting.game.name
+    if forms.unsure():
+        what = (
+            "You lose the seat at once, with its press and API tokens, and it is offered to others."
+            " For a holiday, book an absence instead."
+        )
+        return forms.once_more(f"Resign as {seat.name} in {name}?", what, "Yes, resign", here)
+    seating.resign(sitting, seat)
+    return forms.done(f"You have resigned from {name}.", url_for("home.games"))
+
+
+def _as_gm(visit: Visit, here: str) -> ResponseReturnValue:
+    sitting = visit.sitting
+    match forms.field("do"), forms.field("with"):
+        case "pause", _:
+            pauses.pause(sitting)
+            return forms.done("The game is paused.", here)
+        case "resume", _:
+            pauses.resume(sitting)
+            return forms.done("The game goes on.", here)
+        case "replace", "bot":
+            seat = requests.seat_named(sitting, forms.field("seat"))
+            if forms.unsure():
+                what = "Whoever plays it now loses the seat at once, and everyone is told."
+                return forms.once_more(f"Give {seat.name} to a bot?", what, "Yes, replace", here)
+            seating.take_over(sitting, seat, None, by_gm=True)
+            return forms.done(f"A bot now plays {seat.name}.", here)
+        case "replace", _:
+            seat = requests.seat_named(sitting, forms.field("seat"))
+            said = requests.invite(sitting, forms.field("address"), seat)
+            return forms.done(f"{said} {seat.name} changes hands when they accept.", here)
+    raise Declined(forms.UNKNOWN)
