@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from flask import Flask, g, jsonify, redirect, render_template, request, url_for
+from flask import Flask, g, jsonify, redirect, render_template, request, session, url_for
 from flask.typing import ResponseReturnValue
 from flask_wtf.csrf import CSRFError
 from werkzeug.exceptions import BadRequest, Conflict, HTTPException, MethodNotAllowed
@@ -40,6 +40,7 @@ def _answer(error: HTTPException) -> ResponseReturnValue:
         return redirect(url_for("sign_in.form", then=request.path))
     if status == 500:
         g.setdefault("signed_in", False)
+        session.pop("_flashes", None)  # they may tell of something that was never committed
     typed = ""
     with suppress(HTTPException):
         typed = next(filter(None, map(request.form.get, ("orders", "text", "invite"))), "")

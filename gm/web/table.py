@@ -131,7 +131,7 @@ def _resign(sitting: Sitting, seat: Seat, here: str) -> ResponseReturnValue:
     if forms.unsure():
         what = (
             "You lose the seat at once, with its press and API tokens, and it is offered to others."
-            " For a holiday, book an absence instead."
+            " Only the GM can seat you again. For a holiday, book an absence instead."
         )
         return forms.once_more(f"Resign as {seat.name} in {name}?", what, "Yes, resign", here)
     seating.resign(sitting, seat)

@@ -33,6 +33,8 @@ def test_a_vote_is_secret_until_it_ends_the_game(club, pair):
     assert france.post(TABLE, do="draw").status == 400
     italy.post(ITALY_TABLE, do="draw", power=everyone)
     assert "Drawn by Austria" in france.post(TABLE, do="draw", power=everyone).text
+    club.work()
+    assert "The seed was" in club.last("Italy").text
     assert "Finished games: 1" in france.get("/account").text
 
 
@@ -104,7 +106,7 @@ def test_a_resigned_seat_is_taken_by_its_link_but_not_by_a_rival(club, site, pai
     assert france.get(FRANCE).status == 200
     assert "You have resigned" in france.submit(asked).text
     link = re.search(r"/join/lantern/\w+", italy.get(ITALY_TABLE).html)[0]
-    assert "another seat's secrets" in italy.post(link, seat="France").text
+    assert "Only its GM can seat you" in italy.post(link, seat="France").text
     ann = Visitor(site, club, "ann")
     assert link not in ann.get("/games/lantern/public/table").html
     assert ann.post(link, to="/join/lantern", seat="France").status == 400
