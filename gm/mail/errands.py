@@ -1,6 +1,6 @@
 """Carries out the commands that anyone may send, and gathers the one reply."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -15,7 +15,7 @@ from gm.mail.commands.kinds import Parsed
 from gm.mail.commands.manual import help_text
 from gm.mail.commands.table import permission
 from gm.mail.identity import Identity
-from gm.mail.petitions import Petition, Petitions
+from gm.mail.petitions import ONE_STEP_LEFT, Petition, Petitions
 from gm.mail.reading import Letter
 from gm.render import manual
 from gm.service import accounts, history, lobby, posts, records, requests
@@ -24,6 +24,7 @@ from gm.service.posts import Post
 from gm.service.receipts import Answer
 from gm.service.settings import ADDRESS
 from gm.service.sitting import Sitting
+from gm.store.tables import Seat
 
 # Each can be long, and one mail gets one reply.
 MOST_LOOKUPS = 5
@@ -47,6 +48,7 @@ class Errands:
         self._wants_seat = False
         self.petitions = Petitions(desk, letter.sender)
         self._codes: list[str] = []
+        self._held_before = {seat.id for seat in self._held()}
 
     def run(self, parsed: Parsed) -> bool:
         """Whether the mail asked for anything."""
@@ -112,6 +114,8 @@ class Errands:
                 self._also(command.address)
             case kinds.Confirm():
                 self._codes.append(command.code or self.who.code)
+            case kinds.SetAddress():
+                self._move(command.addresses or [self.letter.sender])
             case kinds.Record():
                 player = accounts.find(self.desk, self.petitions.address)
                 said.append(str(records.punctuality(self.desk, player)) if player else NO_RECORD)
@@ -157,6 +161,15 @@ class Errands:
         for sitting in sittings if command.full else ():
             self.answer.sections += lookups.description(sitting, "")
 
+    def _move(self, addresses: Sequence[str]) -> None:
+        player = accounts.find(self.desk, self.petitions.address)
+        if player is None:
+            raise Declined("This address is not registered. Write from the one that is.")
+        if len(addresses) > 1:
+            raise Declined("Mail goes to one address. Name one; I AM ALSO adds senders.")
+        accounts.ask_address(self.desk, player, addresses[0], only_alias=False)
+        self.answer.said.append(ONE_STEP_LEFT)
+
     def _also(self, named: str) -> None:
         """Either address may be the known one. The reply never says whether one is."""
         sender = self.letter.sender
@@ -172,13 +185,20 @@ class Errands:
         ruleset, view, facts = self._map
         return replace(posts.showing(post, "map", view, facts), map_ruleset=ruleset)
 
+    def _held(self) -> list[Seat]:
+        player = accounts.find(self.desk, self.letter.sender)
+        seats = lobby.seats_of(self.desk, player) if player else ()
+        return [seat for game, seat in seats if game.status != "finished"]
+
     def reply(self) -> None:
         post = self.with_map(self.answer.post(in_reply_to=self.letter.message_id))
-        player = accounts.find(self.desk, self.letter.sender)
-        seats = lobby.seats_of(self.desk, player) if player and self._wants_seat else ()
-        playing = [
-            seat for game, seat in seats if game.status in ("playing", "paused") and seat.name != GM
-        ]
+        if post.lead == (ONE_STEP_LEFT,) and not (post.sections or post.appendix):
+            return  # the question is the mail to answer, so it should be the newest
+        held = self._held()
+        playing = [seat for seat in held if seat.id not in self._held_before]
+        playing = [seat for seat in playing if seat.name != GM] or playing
+        if self._wants_seat and not playing:
+            playing = [seat for seat in held if seat.name != GM]
         if len(playing) == 1:
             # It goes to the registered address with that seat's token, so a reply will do.
             sitting = Sitting(self.desk, playing[0].game_id)

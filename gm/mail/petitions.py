@@ -10,6 +10,8 @@ from gm.service.judge import Declined, Desk
 from gm.service.requests import AnyRequest
 from gm.service.sitting import Sitting
 
+ONE_STEP_LEFT = "One step is left: answer the mail that asks you to confirm."
+
 Petition = (
     kinds.Create
     | kinds.BecomeMaster
@@ -19,6 +21,7 @@ Petition = (
     | kinds.Leave
     | kinds.TakeOver
     | kinds.Watch
+    | kinds.SetZone
     | kinds.DeleteAccount
 )
 
@@ -68,6 +71,8 @@ class Petitions:
                 asked.append(requests.TakeOver(command.game, command.seat, command.code, password))
             case kinds.Watch():
                 asked.append(requests.Watch(command.game, command.on))
+            case kinds.SetZone():
+                asked.append(requests.SetZone(plans.zone_named(command.words)))
             case kinds.DeleteAccount():
                 asked.append(requests.DeleteAccount())
 
@@ -100,7 +105,7 @@ class Petitions:
             return requests.run_all(self.desk, player, asked)
         if asked:
             requests.ask(self.desk, self.address, asked)
-        return ["One step is left: answer the mail that asks you to confirm."] * bool(asked)
+        return [ONE_STEP_LEFT] * bool(asked)
 
 
 def _hashed(password: str) -> str:

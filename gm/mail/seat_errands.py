@@ -13,7 +13,7 @@ from gm.mail.errands import Errands
 from gm.mail.identity import Identity
 from gm.mail.petitions import Petitions
 from gm.mail.reading import Letter
-from gm.service import accounts, lobby, orders, plans, posts, press, receipts
+from gm.service import accounts, lobby, orders, posts, press, receipts
 from gm.service.judge import Declined, Desk
 from gm.service.sitting import Sitting, viewer_of
 from gm.store.tables import Clock, Player, Press, Seat
@@ -69,9 +69,6 @@ class SeatErrands(Errands):
             case _ if isinstance(command, table_errands.TableCommand):
                 said.append(table_errands.carry_out(sitting, seat, command))
                 self.answer.shows_orders |= isinstance(command, kinds.Vote | kinds.Absence)
-            case kinds.SetZone():
-                self.player.timezone = plans.zone_named(command.words)
-                said.append(f"Deadlines are now shown in {self.player.timezone} time.")
             case kinds.SiteReceipts():
                 self.player.site_receipts = command.on
                 said.append(f"Mailed receipts for the site are {'on' if command.on else 'off'}.")
@@ -110,14 +107,6 @@ class SeatErrands(Errands):
                 )
                 said.append(
                     "The password changes once you answer the mail that asks you to confirm."
-                )
-            case kinds.SetAddress():
-                first, *others = command.addresses or [self.letter.sender]
-                if others:
-                    raise Declined("Mail goes to one address. Name one; I AM ALSO adds senders.")
-                accounts.ask_address(self.desk, self.player, first, only_alias=False)
-                said.append(
-                    "The address changes once you answer the mail that asks you to confirm."
                 )
             case _:
                 super().carry_out(command)

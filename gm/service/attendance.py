@@ -18,22 +18,30 @@ def hear(sitting: Sitting, clock: Clock, seat: Seat) -> None:
 def take(sitting: Sitting, clock: Clock) -> bool:
     """As a prompt is about to close. False if it is to stay open for a replacement."""
     prompt, terms = sitting.prompts()[clock.prompt], sitting.terms
-    # With nothing to decide a player has missed nothing.
     asked = [sitting.seats[name] for name in prompt.asked if name in prompt.needed]
     asked = [seat for seat in asked if not seat.bot and not seat.disorder]
     silent = [seat for seat in asked if seat.name not in clock.heard]
-    # Where who is awaited is secret, only a phase that everyone must answer may show a miss.
-    waits = terms.miss == "wait" and (prompt.counts_silence or bool(prompt.awaited))
+    if not prompt.counts_silence:
+        # With nothing to decide, or where silence is an answer, a player has missed nothing.
+        asked = [
+            s for s in asked if s not in silent or sitting.rules.unordered(sitting.view(s.name))
+        ]
+        for seat in asked:
+            records.note(sitting, seat, missed=seat in silent)
+        return True
+    awaited = []
     for seat in silent:
         records.note(sitting, seat, missed=True)
-        seat.misses += prompt.counts_silence or waits
+        seat.misses += 1
         if seat.misses >= terms.misses:
             seating.into_disorder(sitting, seat)
-        elif waits:
+        # Where nobody may learn who is late, only a seat known to be empty holds the phase.
+        elif terms.miss == "wait" and (seat.name in prompt.awaited or seat.offered):
             seating.offer(sitting, seat)
-    if waits and (awaited := [seat.name for seat in silent if not seat.disorder]):
+            awaited.append(seat.name)
+    if awaited:
         sitting.news.heading = "A new deadline"
-        why = f"No orders came from {', '.join(awaited)}, so {clock.title} waits for another term."
+        why = f"{clock.title} waits for another term, for a player of {', '.join(awaited)}."
         deadlines.postpone(sitting, clock, pace.deadline(sitting, clock.kind), why)
         for name in awaited:
             sitting.news.warn("You missed the deadline. Send orders to keep your seat.", name)

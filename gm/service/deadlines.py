@@ -12,6 +12,7 @@ from gm.store.tables import Clock, Game, Outbox
 
 SWEEP = "sweep"
 POLL = "poll"  # when the last whole poll of the mailbox began
+SENDERS_RETRY = timedelta(hours=1)
 
 
 def _outage(desk: Desk) -> timedelta:
@@ -68,11 +69,17 @@ def _give_back(desk: Desk, down_since: datetime | None, what: str) -> None:
         length = pace.length(sitting, clock)
         since = max(down_since or clock.opened_at, clock.opened_at)
         end = clock.deadline + timedelta(seconds=sitting.game.grace_seconds)
+        if clock.ready_at:
+            # Mail that could not be delivered meanwhile may take back somebody's "ready".
+            clock.ready_at = desk.now + min(length / 4, SENDERS_RETRY)
+            readiness.schedule(sitting)
         if since >= end or desk.now < clock.deadline - length / 10:
             continue
         lost = clock.deadline - since if since < clock.deadline else end - since
         later = pace.settle(sitting, desk.now + max(lost, length / 4), length)
-        move(sitting, clock, later, f"{what} near the deadline, so you have more time.")
+        why = f"{what} near the deadline, so you have more time."
+        soon = ' Everyone is ready, though, so it runs early unless somebody soon sends "wait".'
+        move(sitting, clock, later, why + soon * bool(clock.ready_at))
 
 
 def _clock_went_back(desk: Desk) -> None:

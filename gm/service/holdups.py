@@ -45,7 +45,7 @@ def make_up_for(desk: Desk, row: Outbox) -> None:
     for clock in sitting.open_clocks() if sitting.game.status == "playing" else ():
         length = pace.length(sitting, clock)
         # A short delay is not worth a mail to everyone.
-        worth_it = desk.now + length - clock.deadline > length / 10
+        worth_it = min(desk.now + length - clock.deadline, desk.now - row.created_at) > length / 10
         if worth_it and clock.opened_at == row.created_at and not clock.stopped_at:
             why = "The mail that opened this phase was held up, so you have more time."
             deadlines.move(sitting, clock, pace.settle(sitting, desk.now + length, length), why)

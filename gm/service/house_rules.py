@@ -25,7 +25,7 @@ def table_rules(sitting: Sitting) -> Section:
         game.grace_seconds and f"Grace for the late: {spoken(game.grace_seconds)}.",
         terms.shortest and f"No phase runs in less than {spoken(terms.shortest)}.",
         terms.delay and f"An early run comes {spoken(terms.delay)} after everyone is ready.",
-        f"After a miss the phase {miss}; {terms.misses} in a row bring civil disorder.",
+        f"After a miss the phase {miss}. Misses in a row for civil disorder: {terms.misses}.",
         terms.absence_days and f"Each player may book {terms.absence_days} days of absence.",
     ]
     options = [

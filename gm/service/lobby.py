@@ -10,7 +10,7 @@ from sqlmodel import col, delete, select, update
 from gm.games import registry
 from gm.games.api import GM, PUBLIC, AnyRuleset, SetupError
 from gm.games.dice import Dice
-from gm.service import accounts, posts, records, steps
+from gm.service import accounts, pace, posts, records, steps
 from gm.service.judge import Declined, Desk
 from gm.service.plans import BOT, PRESS_RULES, Plan
 from gm.service.posts import Post
@@ -33,6 +33,8 @@ def create(desk: Desk, plan: Plan) -> Sitting:
     _check(desk, plan)
     try:
         rules = registry.load(plan.ruleset)
+        if plan.name.lower() in map(str.lower, rules.seats):
+            raise SetupError("in a mail, its name would read as a seat")
         options = registry.settle(rules, plan.options)
         taken = _seating(rules, plan.players)
         names = list(rules.seating(rules.seats[: plan.size] if plan.recruiting else list(taken)))
@@ -46,6 +48,9 @@ def create(desk: Desk, plan: Plan) -> Sitting:
         raise Declined(f"{plan.name} was not created: it leaves no seat for anyone to join.")
     if empty and not plan.recruiting:
         raise Declined(f"Nobody plays {', '.join(empty)}. Give each an address, or {BOT}.")
+    # A day's absence would freeze a game that is played in an evening.
+    live = plan.phase_seconds < pace.QUICK.total_seconds()
+    terms = msgspec.structs.replace(plan.terms, absence_days=0) if live else plan.terms
     game = Game(
         name=plan.name,
         slug=plan.name.lower(),
@@ -56,7 +61,7 @@ def create(desk: Desk, plan: Plan) -> Sitting:
         grace_seconds=plan.grace_seconds,
         press=plan.press,
         anonymous=plan.anonymous,
-        terms=msgspec.to_builtins(plan.terms),
+        terms=msgspec.to_builtins(terms),
         invite_code=posts.random_code()[:10],
         seed=secrets.token_hex(32),
         mail_key=secrets.token_hex(32),

@@ -82,8 +82,8 @@ def take(
         idle = seat.name not in sitting.prompts()[clock.prompt].asked
         if idle and done.spoilt and not stale and rules.rank(clock.prompt) is not None:
             done.notes.append(
-                f"You have nothing to order in {clock.title}. To send orders for a later phase,"
-                ' put a line such as "PHASE moves" above them.'
+                f"You have nothing to order in {clock.title}. Orders for a later phase go by"
+                ' mail, below a line such as "PHASE moves".'
             )
     return done
 

@@ -12,7 +12,7 @@ from gm.store.tables import Absence, Clock
 QUICK = timedelta(hours=12)
 DAY = timedelta(days=1)
 # A phase that opens just after the fixed hour, or spans a change of the clocks, may be this much
-# short, and not a whole day long.
+# short (and the grace that the last one used), and not a whole day long.
 LEEWAY = timedelta(hours=2)
 
 
@@ -30,7 +30,8 @@ def length(sitting: Sitting, clock: Clock) -> timedelta:
 def deadline(sitting: Sitting, kind: str) -> datetime:
     """For a phase that opens now."""
     span, terms = length_of(sitting, kind), sitting.terms
-    leeway = min(span / 10, LEEWAY) if terms.hour is not None else timedelta()
+    grace = timedelta(seconds=sitting.game.grace_seconds)
+    leeway = min(span / 4, LEEWAY + grace) if terms.hour is not None else timedelta()
     soonest = max(span - leeway, timedelta(seconds=terms.shortest))
     return settle(sitting, sitting.desk.now + soonest, span)
 

@@ -113,7 +113,8 @@ def _close_if_due(sitting: Sitting, clock: Clock) -> bool:
     cutoff = min(desk.now, clock.deadline + timedelta(seconds=sitting.game.grace_seconds))
     timed_out = end <= desk.now and deadlines.was_listening(desk, end) and _has_read(desk, cutoff)
     timed_out = timed_out and not holdups.is_held_up(desk, clock)
-    if not timed_out and not (early and early <= desk.now and _has_read(desk, desk.now)):
+    ready = early is not None and early <= desk.now and deadlines.is_sweeping(desk)
+    if not timed_out and not (ready and _has_read(desk, desk.now)):
         return False
     if not attendance.take(sitting, clock):
         return False

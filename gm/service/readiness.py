@@ -67,8 +67,8 @@ def early_moment(sitting: Sitting, prompt: Prompt, clock: Clock) -> datetime | N
     needed = [sitting.seats[name] for name in prompt.needed]
     if clock.ready_at is None or all(seat.bot or seat.disorder for seat in needed):
         return clock.ready_at
-    # Nor is there anything to think again about in a phase that was ready as it opened.
-    if clock.ready_at == clock.opened_at and not clock.said:
+    # Nor is there anything to think again about in a phase that nobody has answered.
+    if not clock.heard and not clock.said:
         return clock.ready_at
     return max(
         clock.ready_at + timedelta(seconds=sitting.terms.delay),

@@ -31,6 +31,10 @@ def tenures(sitting: Sitting) -> Sequence[Tenure]:
     return sitting.db.exec(query).all()
 
 
+def holders(sitting: Sitting, seat: Seat) -> int:
+    return sum(tenure.seat == seat.name for tenure in tenures(sitting))
+
+
 def _current(sitting: Sitting, seat: Seat) -> list[Tenure]:
     return [t for t in tenures(sitting) if t.seat == seat.name and t.ended_at is None]
 

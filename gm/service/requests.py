@@ -8,7 +8,7 @@ from msgspec import Struct
 from sqlmodel import select
 
 from gm.games.api import GM
-from gm.service import accounts, farewell, joining, lobby, posts, seating, watching
+from gm.service import accounts, farewell, joining, lobby, posts, records, seating, watching
 from gm.service.house_rules import known_as, table_rules
 from gm.service.judge import Declined, Desk
 from gm.service.plans import Plan
@@ -47,7 +47,9 @@ class TakeOver(Request, frozen=True, tag="take over"):
     code: str = ""
     password: str = ""  # a hash
     by_gm: bool = False
-    round: int | None = None  # an invitation is for the seat as it was then held
+    # An invitation is for the seat as it then was: after so many holders, on offer or not.
+    holders: int | None = None
+    offered: bool = False
 
 
 class Leave(Request, frozen=True, tag="leave"):
@@ -60,11 +62,15 @@ class Watch(Request, frozen=True, tag="watch"):
     on: bool = True
 
 
+class SetZone(Request, frozen=True, tag="zone"):
+    zone: str
+
+
 class DeleteAccount(Request, frozen=True, tag="delete"):
     pass
 
 
-AnyRequest = Create | Invite | Join | TakeOver | Leave | Watch | DeleteAccount
+AnyRequest = Create | Invite | Join | TakeOver | Leave | Watch | SetZone | DeleteAccount
 
 
 def may_create(desk: Desk, address: str) -> bool:
@@ -87,6 +93,9 @@ def carry_out(desk: Desk, player: Player, request: AnyRequest) -> str:
         sitting = lobby.create(desk, msgspec.structs.replace(request.plan, gm=player.address))
         joining.tell_gm(sitting, table_rules(sitting))
         return f"{sitting.game.name} is created."
+    if isinstance(request, SetZone):
+        player.timezone = request.zone
+        return f"Deadlines are now shown in {request.zone} time."
     if isinstance(request, DeleteAccount):
         farewell.delete_account(desk, player)
         return "Your account is deleted. Your games keep their history, without your name."
@@ -106,8 +115,9 @@ def _in_game(sitting: Sitting, player: Player, request: AnyRequest) -> str:
     if isinstance(request, TakeOver):
         seat = seat_named(sitting, request.seat)
         joining.check_door(sitting, request.code)
-        if request.round is not None and request.round != seat.token_round and not seat.offered:
-            raise Declined(f"{seat.name} has changed hands since you were invited.")
+        moved_on = request.offered or request.holders not in (None, records.holders(sitting, seat))
+        if moved_on and not seat.offered:
+            raise Declined(f"{seat.name} has found a player since you were invited.")
         seating.take_over(sitting, seat, player, request.by_gm)
         seat.password = request.password
         return f"You now play {seat.name} in {name}."
@@ -142,12 +152,16 @@ def described(request: AnyRequest) -> str:
             return f"leave {request.game} for good"
         case Watch():
             return f"{'get' if request.on else 'stop'} the results of {request.game}"
+        case SetZone():
+            return f"show deadlines in {request.zone} time"
         case DeleteAccount():
             return "delete your account and resign from all your games"
 
 
 def run_all(desk: Desk, player: Player, asked: Sequence[AnyRequest]) -> list[str]:
     """All of them or, if one is declined, none."""
+    if DeleteAccount() in asked and len(asked) > 1:
+        raise Declined("Nothing was done: deleting your account takes a mail of its own.")
     with desk.db.begin_nested():
         return [carry_out(desk, player, request) for request in asked]
 
@@ -159,9 +173,7 @@ def ask(desk: Desk, typed: str, asked: Sequence[AnyRequest]) -> None:
         run_all(desk, accounts.enrol(desk, address), asked)
         trial.rollback()
     pending = Confirmation(purpose=ASKED, address=address, value=as_json(asked))
-    accounts.ask(
-        desk, pending, f"Somebody asked, as you, to {', and to '.join(map(described, asked))}."
-    )
+    accounts.ask(desk, pending, f"Somebody asked, as you, to {'; '.join(map(described, asked))}.")
 
 
 def waiting(pending: Confirmation) -> list[AnyRequest]:
@@ -187,9 +199,16 @@ def invite(sitting: Sitting, typed: str, seat: Seat | None = None) -> str:
     address = accounts.valid_address(desk, typed)
     request: AnyRequest = Join(game.name, game.invite_code)
     if seat:
-        seating.check_newcomer(sitting, seat, accounts.find(desk, address), by_gm=True)
+        # In an anonymous game a refusal would tell the GM who plays.
+        known = None if game.anonymous else accounts.find(desk, address)
+        seating.check_newcomer(sitting, seat, known, by_gm=True)
         request = TakeOver(
-            game.name, seat.name, game.invite_code, by_gm=True, round=seat.token_round
+            game.name,
+            seat.name,
+            game.invite_code,
+            by_gm=True,
+            holders=records.holders(sitting, seat),
+            offered=seat.offered,
         )
     else:
         joining.must_be_forming(sitting)
@@ -197,7 +216,8 @@ def invite(sitting: Sitting, typed: str, seat: Seat | None = None) -> str:
     sent = desk.db.exec(
         select(Confirmation).where(Confirmation.seat_id == gm.id, Confirmation.purpose == INVITED)
     ).all()
-    if any(one.address == address and one.value == value for one in sent):
+    live = [one for one in sent if one.used_at is None and desk.now < one.expires_at]
+    if any(one.address == address and one.value == value for one in live):
         return f"{address} was invited before, and is not mailed again."
     if len(sent) >= MOST_INVITATIONS:
         raise Declined(f"A game sends at most {MOST_INVITATIONS} invitations. Pass on its code.")

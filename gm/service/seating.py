@@ -39,13 +39,10 @@ def offer(sitting: Sitting, seat: Seat) -> None:
         seat.offered = True
         game = sitting.game
         code = "" if sitting.terms.listed else f" {game.invite_code}"
-        sitting.news.tell(f"{seat.name} is on offer to a new player.")
-        for reader in sitting.seats:  # not spectators, if it takes a code
-            sitting.news.tell(
-                f"Anyone who has not played here can take it by mailing the judge"
-                f' "take over {seat.name} in {game.name}{code}".',
-                reader,
-            )
+        how = f'by mailing the judge "take over {seat.name} in {game.name}{code}"'
+        for reader in sitting.seats:  # not spectators, since it may take the code
+            if reader != seat.name:
+                sitting.news.tell(f"{seat.name} is on offer. A newcomer takes it {how}.", reader)
         sitting.news.tell(GM_ADVICE, GM)
 
 
@@ -110,10 +107,10 @@ def check_newcomer(sitting: Sitting, seat: Seat, player: Player | None, by_gm: b
     if player and player.id == seat.player_id:
         raise Declined(f"That player holds {seat.name} already. Any order takes it off offer.")
     seen = {t.seat for t in records.tenures(sitting) if player and t.player_id == player.id}
-    if seen - {seat.name} and not by_gm:
-        raise Declined(
-            "You have seen another seat's secrets in this game. Only its GM can seat you."
-        )
+    if seen and not by_gm:  # the same seat too, or resigning would buy time
+        raise Declined("You have held a seat in this game. Only its GM can seat you again.")
+    if seen - {seat.name} and player and player.id == sitting.seats[GM].player_id:
+        raise Declined("A GM who has played one seat cannot take another.")
 
 
 def take_over(sitting: Sitting, seat: Seat, player: Player | None, by_gm: bool = False) -> None:
@@ -121,13 +118,24 @@ def take_over(sitting: Sitting, seat: Seat, player: Player | None, by_gm: bool =
     check_newcomer(sitting, seat, player, by_gm)
     _vacate(sitting, seat, f"{seat.name} in {sitting.game.name} has gone to another player.")
     seat.bot = player is None
+    if seat.bot and not seat.disorder:
+        # Leaving drops the orders on file, which a bot would not think to cancel.
+        into_disorder(sitting, seat)
+        bring_back(sitting, seat)
+        sitting.take_news()
     bring_back(sitting, seat)
     sitting.news.heading = f"{seat.name} has changed hands"
-    sitting.news.tell(f"{seat.name} is now played by {'a new player' if player else 'a bot'}.")
+    newcomer, chosen = "a new player" if player else "a bot", ", by the GM's choice" * by_gm
+    sitting.news.tell(f"{seat.name} is now played by {newcomer}{chosen}.")
     votes.lapse(sitting)  # they were cast at another table
     for clock in sitting.open_clocks():
         if player:
-            fresh = pace.deadline(sitting, clock.kind)
+            paused = sitting.game.paused_at  # resuming gives what is left after this moment
+            fresh = (
+                paused + pace.length(sitting, clock)
+                if paused
+                else pace.deadline(sitting, clock.kind)
+            )
             deadlines.postpone(sitting, clock, fresh, "This phase has its whole length again.")
         else:
             clock.tended = False

@@ -31,6 +31,8 @@ def cast(sitting: Sitting, seat: Seat, kind: str, powers: Sequence[str] = ()) ->
     named = [power for power in survivors if power in powers]
     if kind == CONCEDE and len(named) != 1:
         raise Declined("No vote was cast: a concession names one power.")
+    if kind == CONCEDE and named == [seat.name]:
+        raise Declined("No vote was cast: only the others can concede to you.")
     if kind == DRAW and len(named) == 1:
         raise Declined("No vote was cast: a draw needs two powers. To give one the game, concede.")
     left_out = [name for name in survivors if named and name not in named]
@@ -63,8 +65,8 @@ def lapse(sitting: Sitting) -> None:
 
 
 def count(sitting: Sitting) -> None:
-    """Bots and seats in civil disorder block nothing. Nobody learns of a vote until it passes."""
-    voters = [seat for seat in sitting.in_play() if not seat.bot and not seat.disorder]
+    """Only people who are playing can block a vote. Nobody learns of one until it passes."""
+    voters = [seat for seat in sitting.in_play() if seat.player_id and not seat.disorder]
     for kind, how in ((DRAW, "agreed draw"), (CONCEDE, "concession")):
         for powers in [seat.votes[kind] for seat in voters if kind in seat.votes][:1]:
             winner = powers if kind == CONCEDE else []

@@ -108,3 +108,14 @@ def test_a_forming_game_can_be_called_off(club, how):
         club.agree(ADA)
     assert "called off" in club.last(BEN).text
     assert "harbour" not in mail(club, DI, "list")
+
+
+def test_somebody_with_no_seat_yet_can_set_a_time_zone(club):
+    confirmed(club, ADA, "create game harbour listed bots=6")
+    confirmed(club, BEN, "set time zone Asia/Tokyo\njoin harbour")
+    assert "JST" in next(m.text for m in club.mails(BEN) if "start" in m.subject)
+
+
+def test_what_cannot_go_together_or_be_named_is_declined(club):
+    assert "read as a seat" in mail(club, ADA, "create game italy")
+    assert "a mail of its own" in mail(club, ADA, "delete my account\ncreate game harbour")

@@ -20,7 +20,7 @@ CHOICES = {
     "delay": ["10m"],
     "shortest": ["2h"],
     "miss": ["wait"],
-    "misses": ["99"],
+    "misses": ["2"],
 }
 
 
@@ -29,15 +29,24 @@ def early_phases(folder, seed):
     rng, club = random.Random(seed), Club(folder / str(seed))
     club.wait(days=rng.randrange(20, 40))
     settings = {key: rng.choice(values) for key, values in CHOICES.items() if rng.random() < 0.6}
-    settings["misses"] = "99"
     club.create(people=TWO, position=rng.choice([ARMED, FOGGED]), settings=settings)
-    ready, early, ran = set(), [], 0
+    ready, waiting, early, ran = set(), set(), [], 0
     for _ in range(40):
         before, seat = club.position()["phase"], rng.choice(TWO)
+        fogged = club.position()["fallout"]
         posts = [msgspec.json.decode(club.rows(who)[-1].post, type=Post) for who in TWO]
         # Every mail states the deadline, or that the clock stands.
         told = [post.deadline for post in posts]
         words = act(club, rng, seat)
+        if words.endswith(" H"):  # complete orders: ready outside fog, unless `wait` was said
+            words = "ready" if seat not in waiting and not fogged else ""
+        waiting = (
+            waiting | {seat}
+            if words == "wait"
+            else waiting - {seat}
+            if words == "ready"
+            else waiting
+        )
         ready = ready | {seat} if words == "ready" else ready - {seat} if words == "wait" else ready
         if club.position()["phase"] == before:
             continue
@@ -49,7 +58,7 @@ def early_phases(folder, seed):
         in_time = all(deadline and deadline <= clock.closed_at for deadline in told)
         if not in_time and not ready.issuperset(prompt.needed):
             early.append(before)
-        ready = set()
+        ready, waiting = set(), set()
     return early, ran
 
 
@@ -66,7 +75,8 @@ def act(club, rng, seat):
     elif what == "away":
         club.say(seat, f"set absence {club.time.date()}")
     else:
-        words = rng.choice(["ready", "ready", "wait", "vote pause", "resume"])
+        holds = "\n".join(f"{unit} H" for unit in club.position()["units"][seat])
+        words = rng.choice(["ready", "ready", holds, holds, "wait", "vote pause", "resume"])
         club.say(seat, words)
     return words
 

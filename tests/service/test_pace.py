@@ -3,9 +3,9 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from gm.service import deadlines, plans
+from gm.service import deadlines, phases, plans
 from gm.service.judge import Declined
-from tests.support.positions import FOGGED, TWO
+from tests.support.positions import ARMED, FOGGED, TWO
 
 PARIS = ZoneInfo("Europe/Paris")
 
@@ -140,3 +140,35 @@ def test_a_clock_that_jumps_ahead_and_back_costs_nobody_a_turn(club):
 def test_a_bad_setting_names_its_cause(word, cause):
     with pytest.raises(Declined, match=cause):
         plans.from_words("lantern", "gm@club.example", [word])
+
+
+def test_using_the_grace_does_not_cost_a_day(club):
+    create(club, "2030-03-04 18:00", hour="18:00", deadline="24h", grace="2h")
+    club.wait(hours=26, seconds=2)
+    assert in_paris(club) == "Wed 06 Mar 18:00"
+
+
+def test_after_an_outage_a_ready_phase_waits_for_mail_that_is_being_retried(club):
+    create(club, "2030-03-04 10:00", delay="10m")
+    for seat in TWO:
+        club.say(seat, "ready")
+    club.sleep(days=3)
+    phases.catch_up(club.judge)
+    club.work()
+    club.wait(minutes=30)
+    club.say("France", "A MAR - SPA")
+    club.wait(hours=1)
+    assert "A SPA" in club.position()["units"]["France"]
+
+
+def test_orders_sent_ahead_do_not_cut_the_shortest_phase(club):
+    create(club, "2030-03-04 10:00", ARMED, shortest="12h")
+    club.say("France", "ready\nPHASE F1902M\nA BUR H\nA MAR H")
+    club.say("Germany", "ready\nPHASE F1902M\nA MUN H\nA BER H")
+    club.wait(hours=12)
+    assert club.position()["phase"] == "F1902M"
+
+
+def test_a_live_game_has_no_absences(club):
+    create(club, "2030-03-04 10:00", deadline="15m")
+    assert "you have 0 left" in club.say("France", "set absence 4 Mar").text

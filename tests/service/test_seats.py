@@ -42,7 +42,7 @@ def test_repeated_misses_bring_disorder_and_any_order_ends_it(club):
 
 
 def test_in_fog_only_silence_through_moves_counts_and_nobody_is_told_of_it(club):
-    create(club, TWO, FOGGED, misses="2")
+    create(club, TWO, FOGGED, misses="2", miss="wait")
     for _ in range(4):  # S1902M to F1902R; Germany answers only the second
         club.say("France", "ready")
         if phase(club) == "F1902M":
@@ -54,7 +54,7 @@ def test_in_fog_only_silence_through_moves_counts_and_nobody_is_told_of_it(club)
     assert phase(club) == "S1903M"
     told = "".join(mail.text for mail in club.mails("France")[1:])
     assert "disorder" not in told
-    assert "No orders came from Germany" not in told
+    assert "Germany is on offer" not in told
 
 
 def test_waiting_for_a_replacement_ends_in_one_or_in_disorder(club):
@@ -188,3 +188,66 @@ def test_a_spectator_gets_public_results_until_they_stop(club):
     mail(club, NEW, "unwatch lantern")
     club.wait(hours=48)
     assert "receipt" in club.last(NEW).subject
+
+
+def test_an_invitation_does_not_evict_a_player_who_has_come_back(club):
+    create(club, TWO, ARMED, misses="1")
+    club.say("France", "ready")
+    club.wait(hours=48)
+    club.say("gm", f"replace Germany with {NEW}")
+    club.say("Germany", "A MUN H")
+    club.agree(NEW)
+    assert "has found a player" in club.last(NEW).text
+
+
+def test_a_player_cannot_dodge_replacement_and_the_newcomer_can_answer_any_mail(club):
+    create(club)
+    club.say("gm", f"replace Italy with {NEW}")
+    club.say("Italy", "renew token")
+    club.agree(NEW)
+    assert "by the GM's choice" in club.last("France").text
+    club.say(NEW, "A ROM - APU")
+    assert club.on_file("Italy") == ["A ROM - APU"]
+
+
+def test_a_gm_who_plays_cannot_take_a_rivals_seat(club):
+    club.create(people=TWO, gm=address("France"))
+    as_gm = next(m for m in club.mails("France") if "you are the GM" in m.text)
+    assert (
+        "cannot take another"
+        in club.say("France", f"replace Germany with {address('France')}", to=as_gm).text
+    )
+
+
+def test_resigning_buys_neither_time_nor_a_win(club):
+    create(club, TWO, ARMED)
+    resign(club, "Germany")
+    assert "Only its GM" in mail(club, address("Germany"), "take over Germany in lantern")
+    assert "only the others" in club.say("France", "concede to France").text
+
+
+def test_a_takeover_in_a_pause_gives_one_phase_and_no_more(club):
+    create(club)
+    club.say("gm", "pause")
+    resign(club, "Italy")
+    club.wait(days=30)
+    mail(club, NEW, "take over Italy in lantern")
+    club.agree(NEW)
+    club.say("gm", "resume")
+    assert (club.deadline() - club.time).total_seconds() == 48 * 3600
+
+
+def test_a_bot_does_not_fire_its_forerunners_parting_shot(club):
+    create(club, TWO, ARMED)
+    club.say("France", "Nuke PAR fires at SYR")
+    club.say("gm", "replace France with bot")
+    assert "Nuke PAR fires at SYR" not in club.on_file("France")
+    assert "disorder" not in club.last("Germany").text
+
+
+def test_an_empty_seat_blocks_no_vote(club):
+    create(club, miss="wait")
+    resign(club, "Italy")
+    for seat in TWO:
+        club.say(seat, "vote draw")
+    assert len(club.position()["winners"]) == 7

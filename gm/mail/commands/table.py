@@ -163,7 +163,7 @@ PLAY = (
         lambda found: kinds.Register(found.get("name")),
     ),
     Entry(
-        "SET ADDRESS", (kinds.SetAddress,), PLAYER,
+        "SET ADDRESS", (kinds.SetAddress,), ANYONE,
         ("set address [to] [<addresses>]", "change [my] address to <addresses>"),
         "Sends your mail to a new address: the one named, or else the one that you write from.",
         ("SET ADDRESS ada@example.org",),

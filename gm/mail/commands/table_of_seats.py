@@ -130,7 +130,7 @@ SEATS = (
         "TAKE OVER", (kinds.TakeOver,), ANYONE,
         ("take over <seat> in <game> [<invitation>]",),
         "Takes a seat that is on offer; LIST shows them. So does SIGNON with a new password. "
-        "If you have held another seat in that game, only its GM can seat you.",
+        "If you have held a seat in that game, only its GM can seat you.",
         ("take over Turkey in cinder",),
         lambda found: kinds.TakeOver(found.game, found.get("seat"), found.get("code"))
         if seat_named(found.get("seat"), found.seats) else None,
@@ -187,7 +187,7 @@ SEATS = (
         ),
     ),
     Entry(
-        "SET TIME ZONE", (kinds.SetZone,), PLAYER, ("set [my] time zone [to] <words>",),
+        "SET TIME ZONE", (kinds.SetZone,), ANYONE, ("set [my] time zone [to] <words>",),
         "Shows deadlines in your own time, in all your games.",
         ("set time zone Europe/Paris",),
         lambda found: kinds.SetZone(found.get("words").strip(" .")),
