@@ -158,7 +158,9 @@ class SeatErrands(Errands):
         if command.held:
             return  # the reader's problem says why
         unsigned = command.to == (press.UNSIGNED,)
-        answering = self.desk.db.get_one(Press, self.who.press_id) if unsigned else None
+        answered = self.desk.db.get_one(Press, self.who.press_id) if self.who.press_id else None
+        masked = answered and answered.blind and command.to == (answered.sender,)
+        answering = answered if unsigned or masked else None
         if self.who.press_id and press.repeats(self.sitting, self.seat, command.text):
             # An absence notice that does not declare itself would answer another for ever.
             raise Declined("This press was not sent: it is the same as your last two.")

@@ -39,3 +39,11 @@ def of_seat(sitting: Sitting, seat: Seat) -> dict[str, list[Message]]:
         named = key(sitting, seat, message)
         found[named] = [*found.pop(named, []), message]
     return dict(reversed(found.items()))
+
+
+def is_masked(seat: Seat, messages: Iterable[Message]) -> bool:
+    """Whether a signed message now would give away who wrote grey press."""
+    masked = False
+    for message in messages:
+        masked = message.grey if message.sender == seat.name else masked or message.blind
+    return masked

@@ -26,6 +26,7 @@ class Message:
     recipients: tuple[str, ...]  # none if it answers grey press and is the reader's own
     broadcast: bool
     grey: bool
+    blind: bool  # it answers grey press, so its writer does not know who reads it
     text: str
     prompt: str
     sent_at: datetime
@@ -43,6 +44,7 @@ def as_seen(press: Press, reader: str) -> Message:
         recipients=() if press.blind and own else tuple(press.recipients),
         broadcast=press.broadcast,
         grey=press.grey,
+        blind=press.blind,
         text=press.text,
         prompt=press.prompt,
         sent_at=press.sent_at,
@@ -103,6 +105,8 @@ def send(
         raise Declined(f"This press was not sent: {unknown[0]} is not a seat in {game.name}.")
     blind = bool(answering and answering.grey)
     recipients = [name for name in sitting.seats if name in to and name != seat.name]
+    if grey is None and answering and answering.blind and answering.sender != GM:
+        grey = True  # a signed reply would show who wrote the grey press
     grey = _colour(sitting, seat, recipients, broadcast, grey)
     unnamed = (game.anonymous or grey) and seat.name != GM and recipients != [GM]
     text = discretion.vetted(sitting, seat, text, unnamed, signature, LONGEST)
@@ -157,10 +161,14 @@ def _colour(
 def _relay(sitting: Sitting, reader: Seat, press: Press) -> None:
     message = as_seen(press, reader.name)
     sender = label(message.sender)
+    closing = [f"A reply to this mail goes to {sender} alone, as press. Send orders apart."]
+    if press.blind:
+        kept = "is signed, as all press to the GM is" if press.sender == GM else "stays unsigned"
+        closing.append(f"This answers your unsigned press. Your reply {kept}.")
     post = Post(
         kind="press",
         heading=f"Press from {sender} to {addressees(message)}",
         quoted=message.text,
-        closing=(f"A reply to this mail goes to {sender} alone, as press. Send orders apart.",),
+        closing=tuple(closing),
     )
     posts.to_seat(sitting, reader, post, press)

@@ -63,13 +63,15 @@ def _talk(slug: str, name: str, key: str, problem: str) -> str:
         sitting, seat = visit.sitting, visit.own_seat()
         members = _members(visit, key)
         signed = seat.name == GM or key == GM
+        messages = conversations.of_seat(sitting, seat).get(key, [])
         return render_template(
             "talk.html",
             place=layout.place(visit),
             me=seat.name,
             key=key,
             title=_title(visit, key),
-            messages=conversations.of_seat(sitting, seat).get(key, []),
+            messages=messages,
+            masked=conversations.is_masked(seat, messages),
             bots=[member for member in members if sitting.seats[member].bot],
             may_write=_may_write(visit, key),
             colours="white" if signed else sitting.game.press,
@@ -95,7 +97,7 @@ def send(slug: str, name: str, key: str | None = None) -> ResponseReturnValue:
                 to,
                 form.get("text", "").replace("\r\n", "\n"),
                 broadcast=key == EVERYONE,
-                grey=True if "grey" in form else None,
+                grey=True if "grey" in form else False if "signed" in form else None,
                 answering=press.received(sitting, seat, handle) if key == UNSIGNED else None,
             )
             filed_under = conversations.key(sitting, seat, sent)

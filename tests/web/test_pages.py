@@ -140,3 +140,19 @@ def test_every_help_page_shows_and_its_links_lead_somewhere(club, site):
             assert not anchor or f'id="{anchor}"' in pages[target or path].html
             assert (target or path) in pages
     assert guest.get("/help/architecture").status == 404
+
+
+def test_a_reply_does_not_unmask_the_writer_of_grey_press(club, site, france):
+    italy = Visitor(site, club, "Italy")
+    italy.post(f"{ITALY}/press/everyone", text="Beware", grey="")
+    club.work()
+    club.say("France", "Of whom?")
+    page = italy.get(f"{ITALY}/press/france")
+    assert "answering your unsigned press" in page.text
+    assert '<button class="primary" name="grey">' in page.html
+    assert "Your reply stays unsigned" in club.last("Italy").text
+    club.say("Italy", "Of Germany")
+    assert "Of Germany" in france.get(f"{FRANCE}/press/unsigned").text
+    assert "Italy" not in club.last("France").text
+    italy.submit(page, text="It was I", signed="")
+    assert "It was I" in france.get(f"{FRANCE}/press/italy").text
