@@ -40,11 +40,19 @@ def cautions(sitting: Sitting, seat: Seat, lines: Sequence[str]) -> list[str]:
     """What the lines would do that deserves a second ask, and is not on file already."""
     rules, view = sitting.rules, sitting.view(seat.name)
     filed = Counter(orders.on_file(sitting, seat))
-    found = []
-    for order in rules.check(view, lines).accepted:
+    receipt, found = rules.check(view, lines), []
+    for order in receipt.accepted:
         filed[str(order)] -= 1
         if filed[str(order)] < 0 and (caution := rules.gesture(view, order).caution):
             found.append(caution)
+    # A list is replaced whole, which one who means to add to it does not expect.
+    lists = [
+        how for order in receipt.accepted if (how := rules.gesture(view, order)).joins == "adds"
+    ]
+    lost = Counter(rules.check(view, ()).standing) - Counter(receipt.standing)
+    for order in lost.elements():
+        if any(how.slot == rules.gesture(view, order).slot for how in lists):
+            found.append(f"Take {order} off the file, since it is not among these lines")
     return found
 
 

@@ -141,3 +141,20 @@ def test_one_player_chooses_between_two_seats(club, site):
     assert "lantern Italy" in choice
     both.post("/games/lantern/italy", orders="A ROM - APU")
     assert (club.on_file("Italy"), club.on_file("France")) == (["A ROM - APU"], [])
+
+
+def test_a_typed_launch_does_not_silently_drop_an_earlier_one(club, france):
+    france.submit(france.post(FRANCE, orders="Nuke PAR fires at MUN"), do="send")
+    asked = france.post(FRANCE, orders="Nuke PAR fires at BER")
+    assert "Take Nuke PAR fires at MUN off the file" in asked.text
+
+
+def test_a_typed_build_and_ready_do_not_run_the_winter_without_the_rest(club, site):
+    club.create(position={"phase": "W1905A", "units": {"Italy": ["A ROM"]}})
+    france = Visitor(site, club, "France")
+    france.post(FRANCE, orders="Build A PAR")
+    asked = france.post(FRANCE, orders="Build F BRE", do="ready")
+    assert "Take Build A PAR off the file" in asked.text
+    assert club.on_file("France") == ["Build A PAR"]
+    france.submit(asked, do="ready")
+    assert club.on_file("France") == ["Build F BRE"]
