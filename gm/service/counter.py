@@ -57,11 +57,15 @@ def cautions(sitting: Sitting, seat: Seat, lines: Sequence[str]) -> list[str]:
 
 
 def withdraw(sitting: Sitting, seat: Seat, line: str) -> Submission:
-    """Take one order off the file, and leave the rest."""
+    """Take one order off the file, and leave the rest. The phase waits for what replaces it."""
     rules, view = sitting.rules, sitting.view(seat.name)
     for order in rules.check(view, ()).standing:
         if str(order) == line and (lines := rules.withdrawal(view, order)):
-            return orders.submit(sitting, seat, lines)
+            held, seat.held = seat.held, []  # these are no new orders, to take their place
+            done = orders.submit(sitting, seat, lines)
+            seat.held = held
+            orders.unsure(sitting, seat)
+            return done
     raise Declined("That order is no longer on file.")
 
 

@@ -132,6 +132,8 @@ def _send(sitting: Sitting, seat: Seat, text: str, ready: bool | None) -> Outcom
     lines = counter.lines_of(text)
     if not lines and ready is None:
         raise Declined("There was nothing to send. Tap the map, or type one order on each line.")
+    if ready and seat.held and not lines:
+        raise Declined("You are not marked ready: some orders are held. File or drop them first.")
     _ask_again(sitting, seat, lines)
     done = counter.hand_in(sitting, seat, lines, ready)
     if not lines:

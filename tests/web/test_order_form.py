@@ -158,3 +158,20 @@ def test_a_typed_build_and_ready_do_not_run_the_winter_without_the_rest(club, si
     assert club.on_file("France") == ["Build A PAR"]
     france.submit(asked, do="ready")
     assert club.on_file("France") == ["Build F BRE"]
+
+
+def test_withdrawing_keeps_held_orders_and_takes_back_ready(club, france):
+    play(club, France="A MAR - PIE")
+    france.post(FRANCE, orders="A PAR - BUR", do="ready")
+    assert "You are not ready" in france.post(FRANCE, do="withdraw A PAR - BUR").text
+    france.post(FRANCE, orders="A PAR - BUR")
+    club.say("France", "F MAO - POR", to=first_mail(club, "France"))
+    assert "Held, not filed" in france.post(FRANCE, do="withdraw A PAR - BUR").text
+
+
+def test_ready_does_not_run_the_phase_past_held_orders(club, france):
+    play(club, France="A MAR - PIE")
+    old = france.get(FRANCE)
+    club.say("France", "F MAO - POR", to=first_mail(club, "France"))
+    answer = france.submit(old, do="ready")
+    assert (answer.status, "You are not ready" in answer.text) == (400, True)
