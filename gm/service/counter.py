@@ -1,5 +1,6 @@
 """Orders handed in on the site or through the API, where the sender names the phase."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -10,6 +11,8 @@ from gm.service.sitting import Sitting
 from gm.store.tables import Clock, Seat
 
 LONGEST_LINE = 1000
+
+_PHASE_WORD = re.compile(r"^phase", re.IGNORECASE)
 
 
 class TooLate(Declined):
@@ -69,8 +72,21 @@ def withdraw(sitting: Sitting, seat: Seat, line: str) -> Submission:
     raise Declined("That order is no longer on file.")
 
 
+def _all_for(sitting: Sitting, seat: Seat, clock: Clock, lines: Sequence[str]) -> None:
+    """In a mail, a line that names a later phase keeps the orders below it for that phase."""
+    rules, view = sitting.rules, sitting.view(seat.name)
+    for line in lines:
+        named = rules.prompt_named(view, _PHASE_WORD.sub("", line).strip(" .:"))
+        if named not in (None, clock.prompt) and not rules.check(view, [line]).accepted:
+            raise Declined(
+                f'Nothing was filed: "{line[:40]}" is not {clock.title}.'
+                " Orders for a later phase go by mail."
+            )
+
+
 def hand_in(sitting: Sitting, seat: Seat, lines: Sequence[str], ready: bool | None) -> Submission:
     clock = sitting.clock_for(seat)
+    _all_for(sitting, seat, clock, lines)
     done = orders.submit(sitting, seat, lines) if lines else Submission()
     if done.refused:  # unlike a mail this holds no chat, so every line was meant as an order
         done.spoilt = True

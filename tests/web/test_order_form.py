@@ -175,3 +175,10 @@ def test_ready_does_not_run_the_phase_past_held_orders(club, france):
     club.say("France", "F MAO - POR", to=first_mail(club, "France"))
     answer = france.submit(old, do="ready")
     assert (answer.status, "You are not ready" in answer.text) == (400, True)
+
+
+@pytest.mark.parametrize("heading", ["phase F1905M", "PHASE: Fall 1905", "Fall 1905:"])
+def test_orders_for_a_later_phase_are_not_filed_for_this_one(club, france, heading):
+    text = f"A PAR - BUR\n{heading}\nA PAR - GAS"
+    answer = france.post(FRANCE, orders=text)
+    assert (answer.status, typed(answer), club.on_file("France")) == (400, text, [])
