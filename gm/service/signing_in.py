@@ -5,6 +5,8 @@ import secrets
 from contextlib import suppress
 from datetime import timedelta
 
+from sqlmodel import col, delete
+
 from gm.service import accounts, api_keys, posts
 from gm.service.judge import Declined, Desk
 from gm.service.posts import Post
@@ -56,4 +58,6 @@ def recognise(desk: Desk, address: str, shown: str) -> Player | None:
 
 def sign_out_everywhere(desk: Desk, player: Player) -> None:
     api_keys.revoke_all(desk, player)
+    theirs = (col(Confirmation.player_id) == player.id, col(Confirmation.purpose) == PURPOSE)
+    desk.db.exec(delete(Confirmation).where(*theirs))
     player.key = secrets.token_hex(32)

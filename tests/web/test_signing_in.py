@@ -122,3 +122,9 @@ def test_deadlines_are_in_the_players_time_zone(guest):
     assert guest.post("/account", timezone="../etc/passwd").status == 400
     guest.post("/account", timezone="America/New_York")
     assert "Sun 3 Mar 2030, 07:00 EST (in 2 days)" in guest.get("/").text
+
+
+def test_signing_out_everywhere_ends_codes_not_yet_used(club, site, guest):
+    forwarded = guest.ask_code("France")
+    Visitor(site, club, "France").post("/account", to="/sign-out", everywhere="")
+    assert guest.post("/sign-in/code", code=forwarded).status == 400
