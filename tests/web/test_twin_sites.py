@@ -57,12 +57,13 @@ class Game:
 
     def glance(self, phase=None):
         past = [f"/history/{phase}"] * bool(phase)
-        for page in ("", "/table", "/history", "/sandbox", "/map.svg", *past):
+        then = [f"/map.svg?phase={phase}"] * bool(phase)
+        for page in ("", "/table", "/history", "/sandbox", "/map.svg", *past, *then):
             yield self.ask(self.home + page)
         if self.seated:
             yield self.ask("/")
             yield self.ask(f"{self.home}/check", data=self.form | {"menu": ""})
-            for path in ("/view", "/legal-orders", "/history", *past):
+            for path in ("/view", "/legal-orders", "/history", "/map.svg", *past):
                 yield self.ask(f"/api/v1{path}")
 
     def experience(self):
@@ -70,6 +71,9 @@ class Game:
         for phase, both in self.twins.turns:
             for power, lines in both[self.side].items():
                 if power == self.twins.viewer:
+                    typed = self.form | {"orders": "\n".join(lines)}
+                    yield self.ask(f"{self.home}/check", data=typed)
+                    yield self.ask("/api/v1/check", json={"orders": lines})
                     sent = {"phase": phase, "replay": 0, "orders": lines, "ready": False}
                     yield self.ask("/api/v1/orders", json=sent)
                     continue
