@@ -213,3 +213,12 @@ def test_unsent_press_is_kept_until_it_is_sent(club, player):
     expect(page.locator(".said.mine")).to_contain_text("Piedmont stays empty?")
     expect(page).to_have_url(f"{page.url.partition('#')[0]}#last")
     expect(page.get_by_label("To Italy")).to_have_value("")
+
+
+def test_a_half_tapped_order_is_not_left_behind(club, player):
+    begin(club, player)
+    player.tap("MAO", "POR", "PAR", "BUR", "Send, and I am ready")
+    expect(player.page.locator("#question")).to_contain_text("Finish this order")
+    player.tap("Carry nothing")
+    player.send()
+    assert club.on_file("France") == ["F MAO - POR", "A PAR - BUR"]

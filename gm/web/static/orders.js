@@ -137,7 +137,10 @@
     setInterval(look, 60_000);
     // The last player to be ready sets the phase off.
     if ("answered" in form.dataset) for (const wait of [2000, 6000]) setTimeout(look, wait);
-    form.addEventListener("submit", () => { leaving = true; });
+    form.addEventListener("submit", (event) => {
+      if (picker?.unfinished()) event.preventDefault();
+      else leaving = true;
+    });
     addEventListener("beforeunload", (event) => !kept && !leaving && lines().length && event.preventDefault());
   }
   box.addEventListener("input", () => edited(300));

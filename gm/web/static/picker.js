@@ -43,7 +43,7 @@ function startPicker(menu, onOrder) {
     const { label, asks } = here().tap;
     const usual = here().next.find((branch) => branch.tap.role === "usual");
     if (usual) return `${label}: tap where to ${usual.tap.label.toLowerCase()}`;
-    return asks ?? `${label}: choose one.`;
+    return asks ?? `${label}: choose one to finish the order.`;
   }
 
   function show(news, keepView) {
@@ -101,6 +101,13 @@ function startPicker(menu, onOrder) {
 
   return {
     busy: () => trail.length > 1,
+    // True, with a word to the player, if an order has been begun and is not yet a line.
+    unfinished() {
+      if (trail.length < 3) return false;
+      show(`Finish this order or cancel it first. ${words(false)}`, true);
+      question.focus();
+      return true;
+    },
     markOrdered(orders) {
       standing = orders;
       tick();
