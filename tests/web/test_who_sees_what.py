@@ -48,7 +48,7 @@ ARGUMENTS = {
 }
 # An order on file, a move in the dark, an order sent ahead, press, and the name of a token.
 SECRETS = ["F MAO - NAO", "A MAR - GAS", "Build Nuke BRE", "Meet me in Tunis", "Marianne"]
-SECRETS += ['data-in="GAS"']  # the unit that made that move, on a map
+SECRETS += ['class="unit" data-in="GAS"']  # the unit that made that move, on a map
 SECRETS += ["Concede to Turkey", "14 Jul 2030"]  # a vote, and an absence
 OUTSIDERS = {
     "rival": ("Germany", "/games/lantern/germany"),
