@@ -4,7 +4,18 @@ from importlib import import_module
 
 import click
 
-COMMANDS = ("deliver", "demo", "doctor", "game", "judge", "read-mail", "serve", "setup", "simulate")
+COMMANDS = (
+    "deliver",
+    "demo",
+    "doctor",
+    "game",
+    "judge",
+    "read-mail",
+    "serve",
+    "setup",
+    "simulate",
+    "verify",
+)
 
 
 class Subcommands(click.Group):

@@ -1,6 +1,8 @@
 """`fogpost game`: the host's own commands. A running `serve` finds their work by its sweep."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, BinaryIO
 
 import click
@@ -8,9 +10,10 @@ import click
 from gm.cli import wiring
 from gm.cli.arguments import option_flag, pairs
 from gm.games.api import GM, PUBLIC
+from gm.mail import sorting
 from gm.mail.lookups import one_line
 from gm.render.text import report_text
-from gm.service import durations, joining, lobby, pauses, plans, readiness
+from gm.service import durations, joining, lobby, overrides, pauses, plans, readiness
 from gm.service.house_rules import table_rules
 from gm.service.judge import Declined
 from gm.service.plans import PRESS_RULES
@@ -100,34 +103,62 @@ def _position(file: BinaryIO) -> dict[str, Any]:
     return position
 
 
+@contextmanager
+def _changing(name: str) -> Iterator[Sitting]:
+    with wiring.opened() as judge:
+        sorting.drain(judge)  # mail that came first counts first
+        with judge.writing() as desk:
+            sitting = Sitting.named(desk, name)
+            yield sitting
+            told = one_line(sitting)
+    click.echo(told)
+
+
+reason_flag = click.option("--reason", required=True, help="Players are told it.")
+
+
 @command.command()
 @click.argument("name")
 def start(name: str) -> None:
     """Start a game that was created without --start. Bots take any open seats."""
-    with wiring.opened() as judge, judge.writing() as desk:
-        sitting = Sitting.named(desk, name)
+    with _changing(name) as sitting:
         joining.start(sitting)
-        click.echo(one_line(sitting))
-
-
-@command.command()
-@click.argument("name")
-def resume(name: str) -> None:
-    """Go on with a game that is paused, or that a fault has parked."""
-    with wiring.opened() as judge, judge.writing() as desk:
-        sitting = Sitting.named(desk, name)
-        pauses.resume(sitting)
-        click.echo(one_line(sitting))
 
 
 @command.command()
 @click.argument("name")
 def pause(name: str) -> None:
     """Stop a game's clock, as its GM can."""
-    with wiring.opened() as judge, judge.writing() as desk:
-        sitting = Sitting.named(desk, name)
+    with _changing(name) as sitting:
         pauses.pause(sitting)
-        click.echo(one_line(sitting))
+
+
+@command.command()
+@click.argument("name")
+def resume(name: str) -> None:
+    """Go on with a game that is paused, or that a fault has parked."""
+    with _changing(name) as sitting:
+        pauses.resume(sitting)
+
+
+@command.command()
+@click.argument("name")
+@click.argument("length")
+@reason_flag
+def extend(name: str, length: str, reason: str) -> None:
+    """Put the deadline back by LENGTH, such as 24h."""
+    with _changing(name) as sitting:
+        overrides.extend(sitting, durations.seconds(length), reason)
+
+
+@command.command()
+@click.argument("name")
+@click.argument("phase")
+@reason_flag
+def process(name: str, phase: str, reason: str) -> None:
+    """Run PHASE now, with the orders on file. It must be the open one, such as S1901M."""
+    with _changing(name) as sitting:
+        overrides.process(sitting, phase, reason)
 
 
 @command.command("list")

@@ -10,6 +10,7 @@ FOR_PLAYERS = (
     "long-games.md",
     "commands.md",
     "map.md",
+    "record.md",
     "reading-mail.md",
     "api.md",
     "rules/*.md",

@@ -118,18 +118,33 @@ def _close_if_due(sitting: Sitting, clock: Clock) -> bool:
         return False
     if not attendance.take(sitting, clock):
         return False
+    _close(sitting, clock)
+    return True
+
+
+def force(sitting: Sitting, clock: Clock) -> None:
+    """Close a prompt now. Nobody has missed a deadline that never came."""
+    if not clock.tended:
+        _open(sitting, clock)
+    if clock.closed_at is None:
+        _close(sitting, clock)
+    if sitting.game.status != "finished":
+        _tend(sitting)
+
+
+def _close(sitting: Sitting, clock: Clock) -> None:
+    prompt = sitting.prompts().get(clock.prompt)
     for seat in sitting.players():
         if seat.held:
             lines = "; ".join(line for lines in seat.held for line in lines)
             why = f"These orders were held and never confirmed, so they did not count: {lines}."
             sitting.news.warn(why, seat.name)
             seat.held = []
-    if prompt.counts_silence:
+    if prompt and prompt.counts_silence:
         votes.lapse(sitting)
     if clock.closed_at is None:  # a seat's leaving can end its turn
         step = sitting.rules.close(sitting.state, clock.prompt, sitting.dice)
         steps.take(sitting, step, kind="close", prompt=clock.prompt)
-    return True
 
 
 def _has_read(desk: Desk, until: datetime) -> bool:

@@ -1,11 +1,12 @@
 """The mails that tell each seat what happened. What happens in one commit goes in one mail."""
 
-import hashlib
 from collections.abc import Sequence
 
+from msgspec.structs import replace
 from sqlmodel import col
 
 from gm.games.api import GM, PUBLIC, Line, Section, facts_for
+from gm.games.replay import sha256
 from gm.service import posts, readiness, records, watching
 from gm.service.house_rules import roster, table_rules
 from gm.service.posts import Post
@@ -36,9 +37,9 @@ def how_to_be_ready(sitting: Sitting, seat: Seat) -> tuple[str, ...]:
 def fairness(sitting: Sitting) -> str:
     return (
         f"The dice come from a secret seed whose SHA-256 is"
-        f" {hashlib.sha256(sitting.game.seed.encode()).hexdigest()}. The seed is mailed at the end."
+        f" {sha256(sitting.game.seed)}. The seed is mailed at the end."
         " The game's record keeps every order, ballots and standing orders included,"
-        " and may be shown after the game. It never shows press or addresses."
+        " and goes to every player at the end. It never shows press or addresses."
     )
 
 
@@ -104,8 +105,10 @@ def _send_ending(sitting: Sitting, words: tuple[str, ...]) -> None:
     proof = (
         f"The seed was {sitting.game.seed}. Its SHA-256 was in the first mail."
         f" The journal's hash chain ends in {sitting.chain_head()}."
+        ' "fogpost verify" replays the record that players get with this mail.'
     )
     last = sitting.clocks()[-1]
+    record = {f"{sitting.game.slug}-record.json": sitting.final_record()}
     attendance = Section("Who played", tuple(map(Line, records.who_played(sitting))))
 
     def final(since: int) -> Post:
@@ -122,7 +125,7 @@ def _send_ending(sitting: Sitting, words: tuple[str, ...]) -> None:
         # A seat that was sent nothing while others played on needs only the last phase.
         if seat.name == GM or only_bots_left(sitting, at=seat.reported):
             seat.reported = max(seat.reported, last.opened_position)
-        _report(sitting, seat, final(seat.reported))
+        _report(sitting, seat, replace(final(seat.reported), files=record))
     sitting.game.published = max(sitting.game.published, last.opened_position)
     watching.send(sitting, final(sitting.game.published))
 

@@ -1,6 +1,5 @@
 """One game, loaded for one transaction. A writer holds the game's lock."""
 
-import hashlib
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
@@ -11,6 +10,7 @@ from sqlmodel import col, select
 from gm.games import registry
 from gm.games.api import GM, PUBLIC, Event, Prompt, Step, facts_for
 from gm.games.dice import Dice
+from gm.games.replay import Link, Record, sha256
 from gm.service.judge import Declined, Desk
 from gm.service.news import News
 from gm.service.terms import terms_of
@@ -107,13 +107,28 @@ class Sitting:
         """Add an input to the journal, and what came of it to the snapshots."""
         game = self.game
         text = as_json({"format": FORMAT, "rules": self.rules.version} | entry)
-        digest = hashlib.sha256((self.chain_head() + text).encode()).hexdigest()
+        digest = sha256(self.chain_head() + text)
         game.head += 1
         where = {"game_id": game.id, "position": game.head}
         self.db.add(Journal(**where, at=self.desk.now, entry=text, hash=digest))
         state, events = as_json(step.state), as_json(step.events)
         self.db.add(Snapshot(**where, format=FORMAT, state=state, events=events))
         self.state = step.state
+
+    def final_record(self) -> str:
+        """Every input to the rules, as JSON. It gives away all secrets, so only at the end."""
+        mine = select(Journal).where(Journal.game_id == self.game.id)
+        record = Record(
+            game=self.game.name,
+            seed=self.game.seed,
+            seed_hash=sha256(self.game.seed),
+            journal=[
+                Link(row.entry, row.hash)
+                for row in self.db.exec(mine.order_by(col(Journal.position)))
+            ],
+            position=self.rules.position(self.view(GM)),
+        )
+        return msgspec.json.format(as_json(record), indent=1)
 
     # What it waits for
 

@@ -73,3 +73,15 @@ def test_a_bad_plan_names_its_cause_and_creates_nothing(game, arguments, cause):
 def test_a_bad_setting_is_named(game, monkeypatch):
     monkeypatch.setenv("FOGPOST_HTTP_BIND", "8000")
     assert "FOGPOST_HTTP_BIND: must be host:port" in game("list").output
+
+
+def test_the_host_extends_and_runs_a_phase(game):
+    game(*FULL, "--start")
+    before = shown(game)["deadline"]
+    assert "--reason" in game("extend", "lantern", "24h").output
+    game("extend", "lantern", "24h", "--reason", "a storm")
+    assert shown(game)["deadline"] > before
+    assert game("process", "lantern", "F1901M", "--reason", "haste").exit_code == 1
+    game("process", "lantern", "S1901M", "--reason", "haste")
+    assert shown(game)["position"]["phase"] == "F1901M"
+    assert shown(game)["position"]["units"]["Turkey"] != ["A CON", "A SMY", "F ANK"]  # bots moved
