@@ -2,6 +2,7 @@
 
 import re
 from itertools import accumulate, combinations
+from math import dist
 
 import pytest
 import shapely
@@ -70,6 +71,13 @@ def furniture(plot):
         yield box(plot.center, CENTER)
 
 
+LABELS = {space: next(furniture(plot)) for space, plot in PLOTS.items()}
+
+
+def to_other_labels(space, at):
+    return min(label.distance(shapely.Point(at)) for s, label in LABELS.items() if s != space)
+
+
 def test_the_chart_has_the_spaces_centres_and_coasts_of_the_board():
     assert PLOTS.keys() == SPACES.keys()
     assert {space for space, plot in PLOTS.items() if plot.center} == CENTERS
@@ -135,6 +143,26 @@ def test_every_spot_lies_in_its_space():
         spots = [*plot.units.values(), *plot.dislodged.values(), *plot.marks, plot.date]
         for at in [*spots, plot.code.at, *filter(None, [plot.center])]:
             assert SHAPES[space].contains(shapely.Point(at)), space
+
+
+@pytest.mark.parametrize("space", sorted(SPACES))
+def test_a_unit_a_centre_and_a_date_are_plainly_nearest_to_their_own_label(space):
+    plot = PLOTS[space]
+    for at in filter(None, (plot.units[space], plot.center, plot.date)):
+        assert LABELS[space].distance(shapely.Point(at)) * 1.3 < to_other_labels(space, at), at
+
+
+def test_units_and_dates_lie_right_beside_their_labels():
+    for space, plot in PLOTS.items():
+        assert LABELS[space].distance(box(plot.units[space], UNIT)) < 12, space
+        assert LABELS[space].distance(box(plot.date, DATE)) < 6, space
+
+
+def test_a_fleet_on_a_coast_is_nearer_to_its_coasts_letters_than_to_another_label():
+    for space, plot in PLOTS.items():
+        for coast, letters in plot.coasts.items():
+            at = plot.units[coast]
+            assert dist(at, letters.at) < to_other_labels(space, at), coast
 
 
 @pytest.mark.parametrize("coast", [coast for coasts in COASTS.values() for coast in coasts])

@@ -4,12 +4,14 @@ import os
 import re
 import subprocess
 import sys
+from io import BytesIO
 from itertools import islice
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 from msgspec.structs import replace
+from PIL import Image
 
 from gm.games import registry
 from gm.games.api import GM, PUBLIC, Ending, facts_for
@@ -19,6 +21,8 @@ from gm.games.diplomacy.orders import Build, Disband, Move, Remove, Retreat
 from gm.games.simulation import Simulation
 from gm.render import maps
 from gm.render.diplomacy import draw
+from gm.render.diplomacy.chart import WIDTH, chart
+from gm.render.diplomacy.ink import width_of
 from gm.render.diplomacy.symbols import badge
 from tests.render.test_map_boards import BOARDS, bombed, crowded, drawn, opening, told, units
 
@@ -107,6 +111,21 @@ def test_a_dark_centre_has_an_unknown_owner_and_a_lit_one_may_be_neutral():
     assert words(replace(view, centers={"BER": "France"}), "center", "BER") == ["F"]
     assert words(replace(view, whole=True), "center", "BER") == [""]
     assert words(view, "fallout", "BER") == ["F1906"]
+
+
+def test_names_in_dark_and_destroyed_spaces_are_on_a_light_ground():
+    ruleset, view, _ = bombed()
+    shaded = sorted({*view.fallout, *view.destroyed})
+    for seen in (view, replace(view, whole=True)):
+        picture = Image.open(BytesIO(maps.png(ruleset, seen, []))).convert("L")
+        for space in shaded:
+            plot = chart().plots[space]
+            for label in (plot.code, *plot.name):
+                (x, y), dy = label.at, label.size * 0.4
+                dx = width_of(label.text, label.size, label.face) / 2
+                edges = [n * picture.width / WIDTH for n in (x - dx, y - dy, x + dx, y + dy)]
+                greys = picture.crop(edges).tobytes()
+                assert sum(grey > 215 for grey in greys) > len(greys) / 8, label.text
 
 
 def test_only_the_viewers_own_weapons_are_counted_until_all_is_shown():

@@ -25,7 +25,9 @@ def draw(view: View[Any], facts: Sequence[Fact]) -> str:
         terrain.blank(),
         LIVE[0],
         terrain.spaces(view),
-        _untouchable(*scene.lines, *scene.pieces, cartouche.standings(view, recent)),
+        _untouchable(
+            terrain.slips(view), *scene.lines, *scene.pieces, cartouche.standings(view, recent)
+        ),
         LIVE[1],
         _untouchable(terrain.lettering(), cartouche.fixed(), legend.frame_and_key(nuclear)),
         xmlns="http://www.w3.org/2000/svg",

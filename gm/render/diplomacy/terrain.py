@@ -7,8 +7,8 @@ from typing import Any
 from gm.games.diplomacy.board import ADJACENT, HOMES, SEAS, SPACES
 from gm.games.diplomacy.nuclear.state import NuclearView
 from gm.games.diplomacy.state import View
-from gm.render.diplomacy.chart import HEIGHT, PROVINCES, WIDTH, chart
-from gm.render.diplomacy.ink import INK, PAPER, Value, stroke, tag, text
+from gm.render.diplomacy.chart import HEIGHT, PROVINCES, WIDTH, Label, chart
+from gm.render.diplomacy.ink import INK, PAPER, Value, stroke, tag, text, width_of
 from gm.render.diplomacy.symbols import COLOURS, SMOKE
 
 SEA = "#c8dcda"
@@ -18,6 +18,7 @@ COAST = "#29434e"
 # Ripples along the shore, widest first.
 WATER_LINES = ((26, "#cfe1de"), (15, "#d9e8e4"), (6, "#e3efec"))
 NARROWS = "#d9e8e4"
+SLIP = "#ece8da"
 FOG: dict[str, Value] = {"fill": SMOKE, "fill_opacity": 0.42}
 HAZE: dict[str, Value] = {"fill": SMOKE, "fill_opacity": 0.25}
 ASHES: dict[str, Value] = {"fill": "#4a2012", "fill_opacity": 0.74}
@@ -67,7 +68,7 @@ def lettering() -> str:
             x, y = plot.units[place]
             name = text(label.text, label.at, label.size, label.face, fill=colour)
             lines.append(tag("g", name, class_="coast", data_place=place, data_x=x, data_y=y))
-    # The halo keeps the names legible over arrows, clouds and ashes.
+    # The halo keeps the names legible over arrows and borders.
     return tag(
         "g",
         *lines,
@@ -77,6 +78,24 @@ def lettering() -> str:
         stroke_opacity=0.75,
         paint_order="stroke",
     )
+
+
+def _slip(label: Label) -> str:
+    width = width_of(label.text, label.size, label.face) + 6
+    height = label.size * (1 if label.text.isupper() else 1.15)
+    x, y = label.at[0] - width / 2, label.at[1] - label.size / 2
+    return tag("rect", x=x, y=y, width=width, height=height, rx=4)
+
+
+def slips(view: View[Any]) -> str:
+    """Paper under the names of dark and destroyed spaces, so that the lettering need not change."""
+    clouded = view.fallout if isinstance(view, NuclearView) else ()
+    papers = []
+    for space, plot in chart().plots.items():
+        if space in view.dark or space in view.impassable or space in clouded:
+            labels = (plot.code, *plot.name, *plot.coasts.values())
+            papers.append(tag("g", *map(_slip, labels), class_="slip", fill=SLIP))
+    return "".join(papers)
 
 
 def _homeland(view: View[Any], space: str) -> str | None:

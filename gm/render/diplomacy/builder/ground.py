@@ -1,6 +1,7 @@
 """A pixel grid over one space, on which boxes are laid without touching."""
 
-from math import ceil
+from collections.abc import Sequence
+from math import ceil, floor, hypot
 
 import numpy as np
 import shapely
@@ -12,24 +13,71 @@ from gm.render.diplomacy.chart import HEIGHT, WIDTH, Point
 Grid = NDArray[np.float64]
 Size = tuple[float, float]
 Box = tuple[Point, Size]
+Claim = tuple[Point, float]  # a piece, and how far it is from its own label
 
 GAP = 1
 MARGIN = 11  # for the frame
 # The cost of a box lying wholly outside its space. It misleads least out at sea.
 OVER_WATER, OVER_LAND = 180, 700
 NEAR_BORDER = 35
+# A piece should be this many times as far from any other label as from its own, and this much more.
+CLEAR_RATIO, CLEAR_EXTRA = 1.3, 4
+
+
+def reach(at: Point, box: Box) -> float:
+    """From a point to the nearest part of a box."""
+    (x, y), (width, height) = box
+    return hypot(max(abs(at[0] - x) - width / 2, 0), max(abs(at[1] - y) - height / 2, 0))
+
+
+def doubt(own: float | Grid, other: float | Grid) -> Grid:
+    """The cost of a piece lying at these distances from its own label and from another's."""
+    short = np.maximum(own * CLEAR_RATIO + CLEAR_EXTRA - other, 0)
+    return np.asarray(short * (12 + 3 * short))
+
+
+def _within(middle: float, radius: float) -> slice:
+    return slice(max(floor(middle - radius) + 1, 0), max(ceil(middle + radius), 0))
 
 
 class Ground:
-    def __init__(self, shape: BaseGeometry, land: BaseGeometry, taken: list[Box]) -> None:
+    def __init__(self, shape: BaseGeometry, land: BaseGeometry) -> None:
         left, top, right, bottom = (int(edge) for edge in shape.bounds)
         self.xs = np.arange(max(left - 24, MARGIN), min(right + 24, WIDTH - MARGIN))
         self.ys = np.arange(max(top - 24, MARGIN), min(bottom + 24, HEIGHT - MARGIN))
         self.inside = self._mask(shape.buffer(-1.5))
         self.trespass = np.where(self._mask(land), OVER_LAND, OVER_WATER) * ~self.inside
         self.trespass += NEAR_BORDER * ~self._mask(shape.buffer(-8))
-        self.taken = taken
+        self.surround([])
+
+    def surround(
+        self, taken: list[Box], labels: Sequence[Box] = (), pieces: Sequence[Claim] = ()
+    ) -> None:
+        """Tell it what the other spaces have laid."""
+        self.taken, self.pieces = taken, pieces
+        self.to_other_label = np.full(self.inside.shape, np.inf)
+        for label in labels:
+            self.to_other_label = np.minimum(self.to_other_label, self.reaches(label))
         self._costs: dict[Size, Grid] = {}
+        self._poaching: dict[Size, Grid] = {}
+
+    def reaches(self, box: Box) -> Grid:
+        """`reach` from every point."""
+        (x, y), (width, height) = box
+        across = np.maximum(np.abs(self.xs - x) - width / 2, 0)
+        down = np.maximum(np.abs(self.ys - y) - height / 2, 0)
+        return np.asarray(np.sqrt(across[None, :] ** 2 + down[:, None] ** 2))
+
+    def poaching(self, size: Size) -> Grid:
+        """For each middle of a label of this size, the doubt that it casts on others' pieces."""
+        if size not in self._poaching:
+            cost = np.zeros(self.inside.shape)
+            extent = (self.xs.mean(), self.ys.mean()), (len(self.xs), len(self.ys))
+            for at, own in self.pieces:
+                if doubt(own, reach(at, extent) - hypot(*size) / 2):
+                    cost += doubt(own, self.reaches((at, size)))
+            self._poaching[size] = cost
+        return self._poaching[size]
 
     def _mask(self, shape: BaseGeometry) -> NDArray[np.bool_]:
         shapely.prepare(shape)
@@ -37,9 +85,9 @@ class Ground:
 
     def _block(self, cost: Grid, size: Size, boxes: list[Box]) -> None:
         for (x, y), (width, height) in boxes:
-            columns = np.abs(self.xs - x) < (width + size[0]) / 2 + GAP
-            rows = np.abs(self.ys - y) < (height + size[1]) / 2 + GAP
-            cost[np.ix_(rows, columns)] = np.inf
+            columns = _within(x - self.xs[0], (width + size[0]) / 2 + GAP)
+            rows = _within(y - self.ys[0], (height + size[1]) / 2 + GAP)
+            cost[rows, columns] = np.inf
 
     def _cost(self, size: Size) -> Grid:
         """For each middle of a box of this size, how badly it strays from the space."""
@@ -56,9 +104,7 @@ class Ground:
 
     def costs(self, size: Size, near: Point, laid: list[Box], care: float) -> Grid:
         """Distance from `near`, plus straying weighed by `care`; infinite where it collides."""
-        cost: Grid = self._cost(size) * care + np.hypot(
-            self.xs[None, :] - near[0], self.ys[:, None] - near[1]
-        )
+        cost: Grid = self._cost(size) * care + self.reaches((near, (0, 0)))
         self._block(cost, size, laid)
         return cost
 
