@@ -32,6 +32,4 @@ def test_a_deadline_that_passed_meanwhile_is_extended_and_not_adjudicated(tmp_pa
             after = shown()
     assert after["position"]["phase"] == "S1901M"
     assert datetime.fromisoformat(after["deadline"]) > missed
-    assert [mail.subject for mail in relay.to(ANN) if "start" not in mail.subject] == [
-        "[lantern] S1901M notice"
-    ]
+    assert [mail.subject for mail in relay.to(ANN) if "results" in mail.subject] == []

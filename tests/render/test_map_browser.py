@@ -1,11 +1,9 @@
 """The map in Chromium, with whichever fonts it has and every spot of every space filled."""
 
-import shutil
 from html import escape
 from itertools import combinations, cycle
 
 import pytest
-from playwright.sync_api import sync_playwright
 
 from gm.games.diplomacy.board import POWERS, SEAS, SPACES
 from gm.games.diplomacy.nuclear.state import NuclearView, Weapon
@@ -14,15 +12,13 @@ from gm.render import maps
 from gm.render.diplomacy.chart import WIDTH, chart
 from gm.render.diplomacy.ink import FONT, width_of
 from tests.render.test_map_boards import BOARDS, owned
-
-CHROMIUM = shutil.which("chromium") or shutil.which("google-chrome")
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs Chromium")
+from tests.web.chromium import chromium
 
 
 @pytest.fixture(scope="module")
 def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM)
+    with chromium() as launched:
+        yield launched
 
 
 def show(browser, svg, width=WIDTH):

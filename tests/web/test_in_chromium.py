@@ -8,8 +8,9 @@ from tests.web.visitors import ARMED, FRANCE, play, serving, site_of
 both_widths = pytest.mark.parametrize("width", SCREENS)
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
 def browser():
+    """One for each test: closing a context alone can hang, and closing the browser cannot."""
     with chromium() as launched:
         yield launched
 
@@ -24,7 +25,6 @@ def player(browser, club, width):
     with serving(site_of(club)) as url:
         made = Player(browser, url, club, width, timezone_id="Asia/Tokyo")
         yield made
-        made.context.close()
     assert made.faults == []
 
 
@@ -64,8 +64,6 @@ def test_from_creating_a_game_to_its_first_result(browser, tmp_path):
         expect(ben.page.locator("main")).to_contain_text("A PAR - PIC")
         assert "A BUL" in club.position(name="harbour")["units"]["Turkey"]
         assert club.last("ann").subject == "[Harbour] S1901M results"
-        for player in (ann, ben):
-            player.context.close()
     assert ann.faults == ben.faults == []
 
 
