@@ -40,6 +40,7 @@ def main(folder=None):
         sizes = "".join(f"{len(content) / 1000:8.0f}" for content in files.values())
         print(f"{name:10}{first:10.0f}{png:7.0f}{again:7.0f}{svg:7.0f}{sizes}")
         for suffix, content in files.items() if folder else ():
+            Path(folder).mkdir(parents=True, exist_ok=True)
             Path(folder, f"{name}.{suffix}").write_bytes(content)
 
 
