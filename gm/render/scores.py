@@ -19,15 +19,16 @@ class Dot:
 
 
 def top(counts: Sequence[Standings]) -> int:
-    return max(LOWEST_TOP, *(score.points for count in counts for score in count.scores))
+    return max([LOWEST_TOP, *(score.points for count in counts for score in count.scores)])
 
 
 def panels(counts: Sequence[Standings]) -> dict[str, list[Dot]]:
     found: dict[str, list[Dot]] = {}
+    highest = top(counts)
     for step, count in enumerate(counts):
         along = step / (len(counts) - 1) if len(counts) > 1 else 0.5
         x = round(MARGIN + along * (WIDTH - 2 * MARGIN), 1)
         for score in count.scores:
-            y = round(HEIGHT - score.points / top(counts) * (HEIGHT - MARGIN), 1)
+            y = round(HEIGHT - score.points / highest * (HEIGHT - MARGIN), 1)
             found.setdefault(score.seat, []).append(Dot(x, y, count.period, score))
     return found

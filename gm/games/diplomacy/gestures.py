@@ -5,6 +5,7 @@ from typing import Any
 
 from gm.games.api import Gesture, Tap
 from gm.games.diplomacy.board import name_of
+from gm.games.diplomacy.clerk import KIND_NAMES
 from gm.games.diplomacy.orders import (
     Build,
     Cancel,
@@ -21,7 +22,6 @@ from gm.games.diplomacy.orders import (
 from gm.games.diplomacy.state import View
 
 COASTS = {"NC": "North coast", "SC": "South coast", "EC": "East coast"}
-KINDS = {"A": "army", "F": "fleet"}
 
 
 def at(place: str) -> Tap:
@@ -65,10 +65,12 @@ def gesture(order: Order) -> Gesture:
             retreat = Tap("Retreat", role="usual", asks="Retreat to where?")
             return made(order, [at(here), retreat, at(to), *_coast(to)], "arrow", here, to)
         case Build():
-            build = Tap(f"Build {KINDS[order.unit[0]]}")
+            build = Tap(f"Build {KIND_NAMES[order.unit[0]]}")
             return made(order, [at(here), build, *_coast(here)], "plus", here)
         case _:
-            return made(order, [at(here), Tap(f"Disband {KINDS[order.unit[0]]}")], "cross", here)
+            return made(
+                order, [at(here), Tap(f"Disband {KIND_NAMES[order.unit[0]]}")], "cross", here
+            )
 
 
 def withdrawal(view: View[Any], order: Order) -> list[str]:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from gm.games.api import SetupError
-from gm.games.diplomacy.board import STEPS
+from gm.games.diplomacy import retreats
 from gm.games.diplomacy.state import State, View
 
 
@@ -19,7 +19,5 @@ def furnish(state: State[Any], view: View[Any]) -> None:
 
 def _retreats(view: View[Any], space: str) -> tuple[str, ...]:
     """In fog a rival's offer is private, so any empty neighbour will do."""
-    unit = view.dislodged[space]
-    closed = {*view.units, *view.impassable}
-    guess = tuple(to for to in STEPS[unit.kind][unit.place] if to[:3] not in closed)
+    guess = retreats.options(view.dislodged[space], {*view.units, *view.impassable})
     return view.retreats.get(space, guess)

@@ -10,9 +10,14 @@ from gm.games.diplomacy.facts import Fact
 from gm.games.diplomacy.state import View
 
 
+def unknown_centers(view: View[Any]) -> frozenset[str]:
+    """The centres whose owner the dark hides."""
+    return CENTERS.intersection(view.dark).difference(view.centers, view.impassable)
+
+
 def standings(view: View[Any]) -> Standings:
     """Centres change hands as a Fall ends, so Spring shows the count of the year before."""
-    unknown = CENTERS.intersection(view.dark).difference(view.centers, view.impassable)
+    unknown = unknown_centers(view)
     unsure = set(POWERS).difference([view.viewer], view.out) if unknown else set()
     scores = [Score(power, len(view.centers_of(power)), power in unsure) for power in POWERS]
     counted = view.phase[0] == "W" or (view.ending is not None and view.phase[0] == "F")

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
-from gm.games.diplomacy import phases
-from gm.games.diplomacy.board import CENTERS, POWERS
+from gm.games.diplomacy import lookback, phases
+from gm.games.diplomacy.board import POWERS
 from gm.games.diplomacy.facts import Fact
 from gm.games.diplomacy.state import View
 from gm.render.diplomacy import symbols
@@ -55,7 +55,7 @@ def standings(view: View[Any], facts: Sequence[Fact]) -> str:
         text(season, (MIDDLE, 29), 29, "bold", room=WIDTH - 24),
         text(doing, (MIDDLE, 54), 15, "italic", room=WIDTH - 24),
     ]
-    unknown_centers = CENTERS.intersection(view.dark) - {*view.centers, *view.impassable}
+    unknown_centers = lookback.unknown_centers(view)
     for power, y in ROWS.items():
         if power in view.out:
             parts.append(text("out", (CENTERS_X, y), 15, "italic"))

@@ -62,7 +62,7 @@ def _left_behind(view: NuclearView, standing: Sequence[Order]) -> Iterator[str]:
 def _own_scuds(view: NuclearView, standing: Sequence[Order]) -> list[Weapon]:
     """Where the viewer's scuds will stand if its orders succeed."""
     me = view.viewer
-    scuds = [weapon for weapon in view.weapons if weapon.power == me and weapon.kind == "scud"]
+    scuds = view.own("scud")
     for order in standing:
         if isinstance(order, Recall):
             scuds.remove(Weapon(me, "scud", order.base, order.target))

@@ -16,11 +16,10 @@ from gm.games.diplomacy.nuclear.orders import (
     DisbandScud,
     FireScud,
     Intercept,
-    Kind,
     Launch,
     Recall,
 )
-from gm.games.diplomacy.nuclear.state import NuclearView, Weapon
+from gm.games.diplomacy.nuclear.state import NuclearView
 from gm.games.diplomacy.orders import Move, Order, Remove
 from gm.games.diplomacy.winter import removal_order
 
@@ -33,9 +32,6 @@ class NuclearBot(Bot[NuclearView]):
     @property
     def temper(self) -> str:
         return self.dice.choose(f"{self.me} temper", TEMPERS)
-
-    def _own(self, kind: Kind) -> list[Weapon]:
-        return [w for w in self.view.weapons if w.power == self.me and w.kind == kind]
 
     def orders(self) -> list[Order]:
         if self.view.asked:
@@ -55,7 +51,7 @@ class NuclearBot(Bot[NuclearView]):
     def _launches(self) -> Iterator[Order]:
         sizes = Counter(self.view.centers.values())
         scuds = [w for w in self.view.weapons if w.kind == "scud" and w.power]
-        shunned = {*self.view.destroyed, *(s for w in self._own("scud") for s in cover(w))}
+        shunned = {*self.view.destroyed, *(s for w in self.view.own("scud") for s in cover(w))}
 
         def appeal(space: str) -> int:
             guarded = any(space in cover(scud) for scud in scuds)
@@ -63,7 +59,7 @@ class NuclearBot(Bot[NuclearView]):
             return 2 * self._worth(space) + size - 3 * guarded + self.chance(f"aim {space}", 8)
 
         patience = {"hawk": 2, "dove": 4, "hoarder": 0}[self.temper]
-        for number, nuke in enumerate(self._own("nuke")):
+        for number, nuke in enumerate(self.view.own("nuke")):
             threatened = any(self._foe(space) for space in ADJACENT[nuke.space])
             if not patience or (self.chance(f"fire {number}", patience) and not threatened):
                 continue
@@ -76,7 +72,7 @@ class NuclearBot(Bot[NuclearView]):
                 yield Launch(nuke.space, target)
 
     def _postings(self) -> Iterator[Order]:
-        for number, scud in enumerate(self._own("scud")):
+        for number, scud in enumerate(self.view.own("scud")):
             bare = [c for c in self.view.centers_of(self.me) if c not in cover(scud)]
             if self.chance(f"post {number}", 5):
                 continue
@@ -103,17 +99,17 @@ class NuclearBot(Bot[NuclearView]):
         if (
             self.temper == "dove"
             and rivals
-            and not self._own("nuke")
+            and not self.view.own("nuke")
             and not self.chance("call", 4)
         ):
             yield CallVote()
-        if self._own("nuke"):
+        if self.view.own("nuke"):
             yield Ballot(self.temper != "hoarder" and bool(self.chance("ballot", 2)))
 
     def winter(self) -> list[Order]:
         allowance = self.view.allowance(self.me)
         if allowance < 0:
-            scuds = self._own("scud") if self.view.options.weapon_upkeep else []
+            scuds = self.view.own("scud") if self.view.options.weapon_upkeep else []
             cuts: list[Order] = [DisbandScud(scud.space, scud.over or None) for scud in scuds]
             cuts += [Remove(str(unit)) for unit in removal_order(self.view, self.me)]
             return cuts[:-allowance]

@@ -24,7 +24,7 @@ from gm.games.diplomacy.nuclear.facts import (
 )
 from gm.games.diplomacy.nuclear.interception import cover, ranked
 from gm.games.diplomacy.nuclear.orders import KINDS, DisbandScud
-from gm.games.diplomacy.nuclear.state import NuclearView, Weapon
+from gm.games.diplomacy.nuclear.state import NuclearView
 from gm.games.diplomacy.orders import Remove, Waive
 from gm.games.diplomacy.report import Reporter, of_type
 from gm.games.diplomacy.winter import removal_order
@@ -116,14 +116,11 @@ class NuclearReporter(Reporter[NuclearView]):
         yield Section("Abandoned weapons", tuple(self._weapons("")))
         yield from super().board()
 
-    def _own(self, kind: str) -> list[Weapon]:
-        return [w for w in self.view.weapons if w.power == self.me and w.kind == kind]
-
     def task(self) -> Iterator[str]:
         view = self.view
         yield from super().task()
         if view.phase[-1] == "M":
-            held = [count(len(self._own(k)), k) for k in ("nuke", "scud") if self._own(k)]
+            held = [count(len(view.own(kind)), kind) for kind in KINDS if view.own(kind)]
             if held:
                 yield f"You have {listed(held)}. A unit carries only the weapons its move names."
         routed = [space for space, unit in view.dislodged.items() if unit.power == self.me]
@@ -135,7 +132,7 @@ class NuclearReporter(Reporter[NuclearView]):
         if view.asked:
             yield from self._choices()
         if view.caller and view.ballot is None:
-            silence = " Silence is no." if self._own("nuke") else " Only nuke holders' votes count."
+            silence = " Silence is no." if view.own("nuke") else " Only nuke holders' votes count."
             yield f'A disarmament vote is open: answer "Vote yes" or "Vote no".{silence}'
 
     def _choices(self) -> Iterator[str]:
@@ -143,7 +140,7 @@ class NuclearReporter(Reporter[NuclearView]):
         ignored = {} if view.options.scuds_stop_own_nukes else view.own_incoming
         live = {target for target, n in view.incoming.items() if n > ignored.get(target, 0)}
         yield "Choose what your scuds defend. Each stops one nuke."
-        for scud in sorted(set(self._own("scud"))):
+        for scud in sorted(set(view.own("scud"))):
             if len(targets := live.intersection(cover(scud))) > 1:
                 order = ", then ".join(ranked(view, scud, targets, view.ranking))
                 yield f"If you do not, from {name_of(scud.space)} they defend {order}."
@@ -154,7 +151,7 @@ class NuclearReporter(Reporter[NuclearView]):
         if allowance < 0:
             what = "units or scuds" if self.view.options.weapon_upkeep else "units"
             yield f"Disband {-allowance} of your {what}."
-            if self.view.options.weapon_upkeep and (self._own("nuke") or self._own("scud")):
+            if self.view.options.weapon_upkeep and (self.view.own("nuke") or self.view.own("scud")):
                 yield "Each weapon needs a centre, as a unit does. A nuke cannot be disbanded."
         elif allowance and homes:
             yield (
@@ -163,10 +160,10 @@ class NuclearReporter(Reporter[NuclearView]):
             )
         elif allowance:
             yield "You cannot build: you own no home centre."
-        elif self.view.options.weapon_upkeep and (self._own("nuke") or self._own("scud")):
+        elif self.view.options.weapon_upkeep and (self.view.own("nuke") or self.view.own("scud")):
             yield "You have no builds: your units and weapons use all your centres."
-        if self.view.caller and self._own("nuke"):
-            first = name_of(self._own("nuke")[0].space)
+        if self.view.caller and self.view.own("nuke"):
+            first = name_of(self.view.own("nuke")[0].space)
             yield (
                 'If the vote passes you give up at least one nuke. Name each with "Disarm Nuke"'
                 f" and its space, or you lose one in {first}."
@@ -177,7 +174,7 @@ class NuclearReporter(Reporter[NuclearView]):
         allowance = view.allowance(self.me)
         if allowance >= 0:
             return [Waive()] * min(allowance, len(owned_homes(view, self.me)))
-        scuds = self._own("scud") if view.options.weapon_upkeep else []
+        scuds = view.own("scud") if view.options.weapon_upkeep else []
         cuts: list[object] = [
             DisbandScud(scud.space, scud.over or None)
             for scud in sorted(scuds, key=lambda scud: bool(scud.over))

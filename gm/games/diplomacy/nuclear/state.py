@@ -98,5 +98,8 @@ class NuclearView(View[NuclearOrder], kw_only=True):
     def allowance(self, power: str) -> int:
         return super().allowance(power) - upkeep(self.weapons, power, self.options)
 
+    def own(self, kind: Kind) -> list[Weapon]:
+        return [w for w in self.weapons if w.power == self.viewer and w.kind == kind]
+
     def stock(self, kind: Kind, space: str, over: str = "") -> int:
         return self.weapons.count(Weapon(self.viewer, kind, space, over))
