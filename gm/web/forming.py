@@ -3,7 +3,6 @@
 from flask import Blueprint, abort, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from gm.games.api import GM
 from gm.service import house_rules, joining, lobby, requests, watching
 from gm.service.judge import Declined
 from gm.service.sitting import Sitting
@@ -13,12 +12,8 @@ from gm.web import forms, layout, visits
 routes = Blueprint("forming", __name__)
 
 
-def _is_gm(sitting: Sitting, player: Player | None) -> bool:
-    return player is not None and sitting.seats[GM].player_id == player.id
-
-
 def page(sitting: Sitting, player: Player | None, code: str = "", problem: str = "") -> str:
-    game, is_gm = sitting.game, _is_gm(sitting, player)
+    game, is_gm = sitting.game, visits.is_gm(sitting, player)
     entrant = joining.entrant(sitting, player) if player else None
     liked = [name for rank in entrant.preferences for name in rank] if entrant else []
     return render_template(
@@ -46,9 +41,9 @@ def manage(slug: str) -> ResponseReturnValue:
     try:
         with visits.acting() as (desk, player):
             sitting = visits.game_named(desk, slug)
-            if not _is_gm(sitting, player):
+            if not visits.is_gm(sitting, player):
                 abort(403, "Only the GM of this game can do that.")
-            joining.must_be_forming(sitting)
+            lobby.must_be_forming(sitting)
             return _manage(sitting, player)
     except Declined as no:
         with visits.judge().reading() as desk:

@@ -12,7 +12,7 @@ from gm.service.judge import Declined
 from gm.service.orders import Submission
 from gm.service.sitting import Sitting, as_json
 from gm.store.tables import Seat
-from gm.web import drafts, layout, status, visits
+from gm.web import drafts, forms, layout, status, visits
 
 routes = Blueprint("game", __name__, url_prefix="/games/<slug>/<name>")
 
@@ -125,7 +125,7 @@ def _act(sitting: Sitting, seat: Seat, text: str) -> Outcome:
             return Outcome(text, said=[f"Nothing is kept for {what} any more."])
         case "edit":
             return Outcome(text, said=["Nothing was filed. Your orders are below, still unsent."])
-    raise Declined("The form asked for something that the judge cannot do.")
+    raise Declined(forms.UNKNOWN)
 
 
 def _send(sitting: Sitting, seat: Seat, text: str, ready: bool | None) -> Outcome:

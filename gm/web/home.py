@@ -7,7 +7,7 @@ from flask.typing import ResponseReturnValue
 
 from gm.games.api import GM, PUBLIC
 from gm.service import joining, listings, lobby, requests
-from gm.service.sitting import Sitting, viewer_of
+from gm.service.sitting import Sitting
 from gm.store.tables import Seat
 from gm.web import forming, layout, status, visits
 from gm.web.visits import Visit
@@ -29,7 +29,7 @@ class Card:
 
 
 def _card(sitting: Sitting, seat: Seat) -> Card:
-    visit = Visit(sitting, seat.name.lower(), viewer_of(seat), seat)
+    visit = visits.at_seat(sitting, seat)
     if not sitting.started:
         return Card(layout.place(visit), None, None, joining.wanted(sitting))
     return Card(layout.place(visit), status.phase(visit), status.file(visit))

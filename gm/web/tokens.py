@@ -1,11 +1,11 @@
 """A seat's API tokens."""
 
-from flask import Blueprint, flash, redirect, render_template, request
+from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
 from gm.service import api_keys
 from gm.service.judge import Declined
-from gm.web import layout, visits
+from gm.web import forms, layout, visits
 
 routes = Blueprint("tokens", __name__, url_prefix="/games/<slug>/<name>/tokens")
 
@@ -29,8 +29,8 @@ def change(slug: str, name: str) -> ResponseReturnValue:
             desk, seat = visit.sitting.desk, visit.own_seat()
             if "revoke" in request.form:
                 api_keys.revoke(desk, seat, request.form["revoke"])
-                flash("That token no longer works.")
-                return redirect(layout.place(visit).url("tokens.index"), 303)
+                here = layout.place(visit).url("tokens.index")
+                return forms.done("That token no longer works.", here)
             token = api_keys.create(desk, seat, request.form.get("label", ""))
     except Declined as no:
         return _page(slug, name, problem=str(no)), 400

@@ -43,6 +43,15 @@ class Visit:
         return self.own_seat()
 
 
+def at_seat(sitting: Sitting, seat: Seat) -> Visit:
+    """The caller has made sure that the seat is the asker's."""
+    return Visit(sitting, seat.name.lower(), viewer_of(seat), seat)
+
+
+def is_gm(sitting: Sitting, player: Player | None) -> bool:
+    return player is not None and sitting.seats[GM].player_id == player.id
+
+
 def judge() -> Judge:
     found: Judge = current_app.extensions[JUDGE]
     return found
@@ -98,7 +107,7 @@ def _admit(desk: Desk, slug: str, name: str) -> Visit:
         abort(401)
     if seat.player_id != player.id:
         abort(403, "That seat is not yours.")
-    return Visit(sitting, name, viewer_of(seat), seat)
+    return at_seat(sitting, seat)
 
 
 @contextmanager

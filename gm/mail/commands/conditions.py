@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from gm.mail.commands import kinds
-from gm.mail.commands.rows import IsOrder, Row
+from gm.mail.commands.rows import IsOrder, Row, order_below
 
 WHY = (
     "This judge does not offer conditional orders (IF, ELSE, ENDIF). Nothing under this "
@@ -42,7 +42,7 @@ class Conditions:
                 while len(opened) > 1 and rows[opened[-1]].plain.endswith((".", "!", "?")):
                     opened.pop()
                 self._ends[opened.pop()] = at
-            elif opened and _ELSE.match(row.plain) and self._order_below(at):
+            elif opened and _ELSE.match(row.plain) and order_below(rows, at):
                 self._branching.add(opened[-1])
             elif isinstance(row.meaning, kinds.PressEnd | kinds.Phase):
                 opened = [start for start in opened[-20:] if rows[start].plain.startswith("IF")]
@@ -60,14 +60,11 @@ class Conditions:
         if start in self._branching or (not sentence and (text.startswith("IF ") or after_phase)):
             return self._end(start)
         leads_in = text.endswith((":", ",", " then")) or (
-            self._order_below(start) and not _PERSON.search(text)
+            order_below(self._rows, start) and not _PERSON.search(text)
         )
         if on_board and leads_in and not sentence:
             return self._end(start, paragraph=True)
         return None
-
-    def _order_below(self, at: int) -> bool:
-        return any(row.order for row in self._rows[at + 1 : at + 3])
 
     def _end(self, start: int, paragraph: bool = False, one_line: bool = False) -> int:
         rows = self._rows

@@ -7,7 +7,15 @@ from dataclasses import replace
 from gm.mail.commands import conditions, kinds, press, unread
 from gm.mail.commands.kinds import Parsed
 from gm.mail.commands.passwords import HIDDEN, Passwords
-from gm.mail.commands.rows import IsOrder, Row, leads_into, row_of, runs_on, was_wrapped
+from gm.mail.commands.rows import (
+    IsOrder,
+    Row,
+    leads_into,
+    order_below,
+    row_of,
+    runs_on,
+    was_wrapped,
+)
 from gm.mail.reading import Letter, Problem
 
 __all__ = ["Parsed", "parse"]
@@ -279,4 +287,4 @@ class _Parser:
 
 def _heads_orders(rows: list[Row], at: int) -> bool:
     """Above a list of them, "My orders" is a heading."""
-    return any(row.order for row in rows[at + 1 : at + 3])
+    return order_below(rows, at)

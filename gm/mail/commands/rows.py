@@ -46,6 +46,10 @@ def row_of(line: str, seats: Sequence[str], is_order: IsOrder) -> Row:
     return Row(line, tidy, meaning, meaning is None and is_order(start[0] if start else tidy))
 
 
+def order_below(rows: Sequence[Row], at: int) -> bool:
+    return any(row.order for row in rows[at + 1 : at + 3])
+
+
 def was_wrapped(first: Row, second: Row) -> bool:
     """Whether the second line's first word may simply not have fitted on the first."""
     return first.may_run_on and len(first.text) + len(second.text.split()[0]) >= 70

@@ -9,7 +9,7 @@ from flask import Blueprint, Response, abort, request
 
 from gm.service import annals, api_keys, counter, history, orders, press
 from gm.service.judge import Declined, Desk
-from gm.service.sitting import Sitting, viewer_of
+from gm.service.sitting import Sitting
 from gm.store.tables import Clock
 from gm.web import history as pages
 from gm.web import layout, status, visits
@@ -47,7 +47,7 @@ def _admit(desk: Desk) -> Visit:
         abort(401, 'Send "Authorization: Bearer" and a token from your seat\'s page on the site.')
     sitting = Sitting(desk, found.game_id)
     seat = sitting.seats[found.name]
-    return Visit(sitting, seat.name.lower(), viewer_of(seat), seat)
+    return visits.at_seat(sitting, seat)
 
 
 @contextmanager
