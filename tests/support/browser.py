@@ -34,9 +34,10 @@ def code_in(mail):
 
 
 class Browser:
-    def __init__(self, url):
+    def __init__(self, url, headers=()):
         self.url = url
         self._opener = build_opener(ProxyHandler({}), HTTPCookieProcessor())
+        self._opener.addheaders += headers
 
     def get(self, path, data=None):
         try:

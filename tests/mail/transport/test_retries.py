@@ -77,6 +77,25 @@ def test_a_dead_relay_holds_the_phase_and_then_gives_it_back_whole(office):
     assert len(told(provider, "France", "was held up")) == 1
 
 
+def test_a_relay_that_dies_near_the_deadline_gives_back_the_time_lost(club, provider):
+    club.open_game()
+    club.send()
+    club.send(hours=30)
+    provider.refusals["MAIL"] = "421 4.7.0 Try again later"
+    club.write("France")
+    club.send()
+    for _ in range(4):
+        club.send(hours=6)
+    assert club.clock().prompt == "S1901M"
+    provider.refusals.clear()
+    club.send(hours=1)
+    assert (club.clock().prompt, club.clock().deadline) == (
+        "S1901M",
+        club.time + timedelta(hours=18),
+    )
+    assert len(told(provider, "France", "could not send mail near the deadline")) == 1
+
+
 def test_a_short_hold_up_moves_nothing(office):
     provider = Provider()
     club = office(smtp_url=provider.url)
