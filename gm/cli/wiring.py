@@ -44,8 +44,8 @@ def opened(given: Settings | None = None) -> Iterator[Judge]:
         judge.engine.dispose()
 
 
-def log_to_terminal(level: int = logging.INFO) -> None:
+def log_to_terminal() -> None:
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", level=logging.WARNING)
     for package in ("gm", "workers"):
-        logging.getLogger(package).setLevel(level)
+        logging.getLogger(package).setLevel(logging.INFO)
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)

@@ -42,6 +42,10 @@ class Identity:
     code: str = ""  # what stood where a token goes; it may be a confirmation code
     by_password: bool = False
 
+    @property
+    def proven_seat(self) -> Seat | None:
+        return None if self.doubt else self.seat
+
 
 def dmarc(desk: Desk, letter: Letter) -> str:
     """The verdict of the host's own mail server. A sender can forge any header below its one."""

@@ -94,6 +94,8 @@ class Petitions:
             raise Declined(
                 "Preferences go in the same mail as JOIN, or as the CONFIRM of an invitation."
             )
+        if not self.asked:
+            return []
         asked = [
             replace(r, wishes=self.wishes) if isinstance(r, requests.Join) else r
             for r in self.asked
@@ -103,9 +105,8 @@ class Petitions:
         harmless = all(isinstance(r, requests.Watch) and not r.on for r in asked)
         if player and not final and (proven or harmless):
             return requests.run_all(self.desk, player, asked)
-        if asked:
-            requests.ask(self.desk, self.address, asked)
-        return [ONE_STEP_LEFT] * bool(asked)
+        requests.ask(self.desk, self.address, asked)
+        return [ONE_STEP_LEFT]
 
 
 def _hashed(password: str) -> str:

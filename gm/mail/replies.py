@@ -21,14 +21,13 @@ MOST_IDLE_ANSWERS = 5
 
 
 def handle(desk: Desk, mail: Inbox, letter: Letter, who: Identity, parsed: Parsed) -> None:
-    seated = who.seat is not None and not who.doubt
-    mail.account = f"seat {who.seat.id}" if who.seat and seated else letter.sender
+    mail.account = f"seat {who.proven_seat.id}" if who.proven_seat else letter.sender
     mail.outcome = _outcome(desk, mail, letter, who, parsed)
     if mail.outcome == inbox.WRONG_PASSWORD and who.seat:
         mail.account = identity.guess_account(desk, letter, who.seat)
     # A player's own mail is kept as evidence of what was ordered, but never a password.
     secret = any(getattr(command, "password", "") for command in parsed.commands)
-    if secret or not seated or mail.outcome == inbox.IGNORED:
+    if secret or not who.proven_seat or mail.outcome == inbox.IGNORED:
         mail.raw = b""
 
 
@@ -38,17 +37,21 @@ def _answerable(desk: Desk, mail: Inbox, letter: Letter) -> bool:
     return not robot and not own
 
 
+def _too_many_strangers(desk: Desk, mail: Inbox) -> bool:
+    strangers = inbox.in_the_hour(desk, mail.received_at, outcome=inbox.STRANGER)
+    return strangers >= ALL_STRANGERS_PER_HOUR
+
+
 def _outcome(desk: Desk, mail: Inbox, letter: Letter, who: Identity, parsed: Parsed) -> str:
     if letter.bounce and letter.bounce.permanent:
         outbox.bounced(desk, letter.bounce.message_id, "it came back as undeliverable.")
     if not _answerable(desk, mail, letter):
         return inbox.IGNORED
-    seated = who.seat is not None and not who.doubt
+    seated = who.proven_seat is not None
     limit = desk.settings.mails_per_hour if seated else STRANGER_MAILS_PER_HOUR
     earlier = inbox.in_the_hour(desk, mail.received_at, mail.account or "nobody")
-    strangers = inbox.in_the_hour(desk, mail.received_at, outcome=inbox.STRANGER)
     known = who.seat is not None or accounts.find(desk, letter.sender) is not None
-    if earlier > limit or (not known and strangers >= ALL_STRANGERS_PER_HOUR):
+    if earlier > limit or (not known and _too_many_strangers(desk, mail)):
         return inbox.IGNORED
     if earlier == limit:
         why = (
@@ -75,9 +78,9 @@ def _outcome(desk: Desk, mail: Inbox, letter: Letter, who: Identity, parsed: Par
 
 def _tell(desk: Desk, letter: Letter, who: Identity, heading: str, *lead: str) -> None:
     post = Post(kind="receipt", heading=heading, lead=lead, in_reply_to=letter.message_id)
-    if who.seat and not who.doubt:
-        sitting = Sitting(desk, who.seat.game_id)
-        posts.to_seat(sitting, sitting.seats[who.seat.name], post)
+    if seat := who.proven_seat:
+        sitting = Sitting(desk, seat.game_id)
+        posts.to_seat(sitting, sitting.seats[seat.name], post)
     elif ADDRESS.fullmatch(letter.sender):
         posts.to_address(desk, letter.sender, post)
 

@@ -10,8 +10,9 @@ from gm.games import registry
 from gm.mail import tokens
 from gm.mail.commands import kinds
 from gm.mail.commands.entry import Permission
-from gm.mail.commands.parse import Parsed, parse
+from gm.mail.commands.parse import Parsed
 from gm.mail.commands.table import permission
+from gm.mail.parsing import parse_for
 from gm.mail.reading import Letter, read
 from gm.mail.reading.headers import addresses
 from gm.mail.reading.mime import HeadersTooLarge, Splitter
@@ -73,13 +74,7 @@ def by_text(desk: Desk, raw: bytes) -> bool:
         return _we_sent(desk, letter.bounce.message_id)
     if letter.kind != "message" or desk.settings.address not in recipients(raw):
         return False
-    rulesets = [registry.load(name) for name in registry.names()]
-    seats = list(dict.fromkeys(seat for rules in rulesets for seat in rules.seats))
-
-    def is_order(line: str) -> bool:
-        return any(rules.is_order(line) for rules in rulesets)
-
-    parsed = parse(letter, seats, is_order)
+    parsed = parse_for(registry.names(), letter)
     games = {game.slug for game in lobby.games(desk)}
     if any(isinstance(c, kinds.SignOn) and c.game in games for c in parsed.commands):
         return True

@@ -8,8 +8,9 @@ from sqlalchemy.exc import OperationalError
 from gm.games import registry
 from gm.mail import identity, replies
 from gm.mail.commands import kinds
-from gm.mail.commands.parse import Parsed, parse
+from gm.mail.commands.parse import Parsed
 from gm.mail.identity import Identity
+from gm.mail.parsing import parse_for
 from gm.mail.reading import Letter, read
 from gm.service import inbox, phases, press
 from gm.service.judge import Desk, Judge
@@ -76,10 +77,8 @@ def _understand(desk: Desk, mail: Inbox, letter: Letter) -> tuple[Identity, Pars
 
 def _parse(desk: Desk, letter: Letter, who: Identity) -> Parsed:
     names = [desk.db.get_one(Game, who.seat.game_id).ruleset] if who.seat else registry.names()
-    rulesets = [registry.load(name) for name in names]
-    seats = list(dict.fromkeys(seat for rules in rulesets for seat in rules.seats))
     answering = None
     if who.press_id:
         answered = desk.db.get_one(Press, who.press_id)
         answering = press.UNSIGNED if answered.grey else answered.sender
-    return parse(letter, seats, lambda line: any(r.is_order(line) for r in rulesets), answering)
+    return parse_for(names, letter, answering)

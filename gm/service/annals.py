@@ -20,9 +20,7 @@ class Chapter:
 
 def latest(sitting: Sitting, viewer: str) -> tuple[Any, list[Any]]:
     """The view now, with the last news. Fog holds many phases in which nothing is seen."""
-    spans = [(c.opened_position, c.closed_position or 0) for c in history.played(sitting)]
-    told = (sitting.facts(viewer, *span) for span in reversed(spans[-MOST_QUIET_PHASES - 1 :]))
-    return sitting.view(viewer), next(filter(None, told), [])
+    return history.latest(sitting, viewer, MOST_QUIET_PHASES)
 
 
 def find(sitting: Sitting, prompt: str, replay: int | None) -> Clock | None:

@@ -21,8 +21,8 @@ def result(sitting: Sitting, clock: Clock, viewer: str) -> tuple[Any, list[Any]]
     return view, sitting.facts(viewer, clock.opened_position, end)
 
 
-def latest(sitting: Sitting, viewer: str) -> tuple[Any, list[Any]]:
-    """The view now, with the facts of the last phase played."""
-    last = played(sitting)[-1:]
-    spans = [(clock.opened_position, clock.closed_position or 0) for clock in last]
-    return sitting.view(viewer), [fact for span in spans for fact in sitting.facts(viewer, *span)]
+def latest(sitting: Sitting, viewer: str, past_quiet: int = 0) -> tuple[Any, list[Any]]:
+    """The view now, with the facts of the last phase played, looking past so many that had none."""
+    last = reversed(played(sitting)[-past_quiet - 1 :])
+    told = (sitting.facts(viewer, c.opened_position, c.closed_position or 0) for c in last)
+    return sitting.view(viewer), next(filter(None, told), [])

@@ -48,11 +48,6 @@ def check_door(sitting: Sitting, code: str) -> None:
         )
 
 
-def must_be_forming(sitting: Sitting) -> None:
-    if sitting.started:
-        raise Declined(f"{sitting.game.name} has started already.")
-
-
 def preferences(sitting: Sitting, words: str) -> list[list[str]]:
     """Best first, with ties: "France, England", or njudge's "E[FG]RTAI". "*" is no preference."""
     names = [seat.name for seat in open_seats(sitting)]
@@ -76,7 +71,7 @@ def _named(word: str, names: Sequence[str]) -> list[str]:
 
 def join(sitting: Sitting, player: Player, wishes: str | None = None, password: str = "") -> str:
     """Or change one's preferences. The caller checks the door. Returns what to tell the player."""
-    must_be_forming(sitting)
+    lobby.must_be_forming(sitting)
     if any(seat.player_id == player.id for seat in sitting.players()):
         raise Declined(f"You have a seat in {sitting.game.name} already.")
     ranks = None if wishes is None else preferences(sitting, wishes)
@@ -93,7 +88,7 @@ def join(sitting: Sitting, player: Player, wishes: str | None = None, password: 
 
 
 def leave(sitting: Sitting, player: Player) -> None:
-    must_be_forming(sitting)
+    lobby.must_be_forming(sitting)
     one, seats = (
         entrant(sitting, player),
         [s for s in sitting.players() if s.player_id == player.id],
@@ -108,7 +103,7 @@ def leave(sitting: Sitting, player: Player) -> None:
 
 def start(sitting: Sitting) -> None:
     """Deal the seats to those who have joined, give the rest to bots, and begin."""
-    must_be_forming(sitting)
+    lobby.must_be_forming(sitting)
     seats, people = open_seats(sitting), entrants(sitting)
 
     def grudge(deal: Sequence[Seat]) -> int:

@@ -102,10 +102,14 @@ def _seating(rules: AnyRuleset, players: Mapping[str, str]) -> dict[str, str]:
     return {seat: taken[seat] for seat in rules.seats if seat in taken}
 
 
-def start(sitting: Sitting) -> None:
-    game = sitting.game
+def must_be_forming(sitting: Sitting) -> None:
     if sitting.started:
-        raise Declined(f"{game.name} has started already.")
+        raise Declined(f"{sitting.game.name} has started already.")
+
+
+def start(sitting: Sitting) -> None:
+    must_be_forming(sitting)
+    game = sitting.game
     seats = [name for name in sitting.seats if name != GM]
     step = sitting.rules.start(seats, game.options, sitting.dice, game.position)
     game.status = "playing"
@@ -117,8 +121,7 @@ def start(sitting: Sitting) -> None:
 
 def call_off(sitting: Sitting) -> None:
     """A game that has not started goes, and frees its name."""
-    if sitting.started:
-        raise Declined(f"{sitting.game.name} has started already.")
+    must_be_forming(sitting)
     db, game = sitting.db, sitting.game
     joined = db.exec(select(Player).join(Entrant).where(Entrant.game_id == game.id)).all()
     for player in [*joined, *filter(None, map(sitting.player, sitting.players()))]:

@@ -76,9 +76,8 @@ def take(
         done.notes.append(f"These new orders take the place of those that were held: {dropped}.")
         seat.held = []
     if clock.closed_at is None:
-        _second_look(sitting, clock, seat, done)
-        if len(rules.unordered(sitting.view(seat.name))) > unordered:
-            unsure(sitting, seat)  # orders were cancelled, so new ones are coming
+        cancelled = len(rules.unordered(sitting.view(seat.name))) > unordered
+        _second_look(sitting, clock, seat, done, cancelled)
         idle = seat.name not in sitting.prompts()[clock.prompt].asked
         if idle and done.spoilt and not stale and rules.rank(clock.prompt) is not None:
             done.notes.append(
@@ -124,8 +123,11 @@ def _hold(sitting: Sitting, seat: Seat, done: Submission, answering: Clock, cloc
     done.warnings.append(why)
 
 
-def _second_look(sitting: Sitting, clock: Clock, seat: Seat, done: Submission) -> None:
-    if done.spoilt or (done.warnings and done.fresh):
+def _second_look(
+    sitting: Sitting, clock: Clock, seat: Seat, done: Submission, cancelled: bool
+) -> None:
+    """Where orders were `cancelled`, new ones are coming."""
+    if cancelled or done.spoilt or (done.warnings and done.fresh):
         unsure(sitting, seat)
     elif done.fresh and clock.said.get(seat.name) == readiness.UNSURE:
         readiness.say(sitting, clock, seat, None)

@@ -211,7 +211,7 @@ def invite(sitting: Sitting, typed: str, seat: Seat | None = None) -> str:
             offered=seat.offered,
         )
     else:
-        joining.must_be_forming(sitting)
+        lobby.must_be_forming(sitting)
     gm, value = sitting.seats[GM], as_json([request])
     sent = desk.db.exec(
         select(Confirmation).where(Confirmation.seat_id == gm.id, Confirmation.purpose == INVITED)
