@@ -105,11 +105,11 @@ def carry_out(desk: Desk, player: Player, request: AnyRequest) -> str:
 def _in_game(sitting: Sitting, player: Player, request: AnyRequest) -> str:
     name = sitting.game.name
     if isinstance(request, Invite):
-        if sitting.seats[GM].player_id != player.id:
+        if not sitting.is_gm(player):
             raise Declined(f"Only the GM of {name} can invite people to it.")
         return " ".join(invite(sitting, address) for address in request.addresses)
     if isinstance(request, Join):
-        if joining.entrant(sitting, player) is None and sitting.seats[GM].player_id != player.id:
+        if joining.entrant(sitting, player) is None and not sitting.is_gm(player):
             joining.check_door(sitting, request.code)
         return joining.join(sitting, player, request.wishes, request.password)
     if isinstance(request, TakeOver):

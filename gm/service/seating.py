@@ -109,7 +109,7 @@ def check_newcomer(sitting: Sitting, seat: Seat, player: Player | None, by_gm: b
     seen = {t.seat for t in records.tenures(sitting) if player and t.player_id == player.id}
     if seen and not by_gm:  # the same seat too, or resigning would buy time
         raise Declined("You have held a seat in this game. Only its GM can seat you again.")
-    if seen - {seat.name} and player and player.id == sitting.seats[GM].player_id:
+    if seen - {seat.name} and sitting.is_gm(player):
         raise Declined("A GM who has played one seat cannot take another.")
 
 

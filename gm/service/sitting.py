@@ -56,6 +56,9 @@ class Sitting:
     def started(self) -> bool:
         return self.game.head > 0
 
+    def is_gm(self, player: Player | None) -> bool:
+        return player is not None and self.seats[GM].player_id == player.id
+
     def player(self, seat: Seat) -> Player | None:
         return self.db.get(Player, seat.player_id) if seat.player_id else None
 

@@ -13,7 +13,7 @@ routes = Blueprint("forming", __name__)
 
 
 def page(sitting: Sitting, player: Player | None, code: str = "", problem: str = "") -> str:
-    game, is_gm = sitting.game, visits.is_gm(sitting, player)
+    game, is_gm = sitting.game, sitting.is_gm(player)
     entrant = joining.entrant(sitting, player) if player else None
     liked = [name for rank in entrant.preferences for name in rank] if entrant else []
     return render_template(
@@ -41,7 +41,7 @@ def manage(slug: str) -> ResponseReturnValue:
     try:
         with visits.acting() as (desk, player):
             sitting = visits.game_named(desk, slug)
-            if not visits.is_gm(sitting, player):
+            if not sitting.is_gm(player):
                 abort(403, "Only the GM of this game can do that.")
             lobby.must_be_forming(sitting)
             return _manage(sitting, player)

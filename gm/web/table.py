@@ -61,7 +61,7 @@ def _page(slug: str, name: str, problem: str) -> str:
             rules=house_rules.table_rules(sitting).lines,
             door=layout.door(sitting) if seat and seating.on_offer(sitting) else None,
             listed=sitting.terms.listed,
-            is_gm=visits.is_gm(sitting, player),
+            is_gm=sitting.is_gm(player),
             watches=player is not None and watching.watcher(sitting, player) is not None,
         )
 

@@ -48,10 +48,6 @@ def at_seat(sitting: Sitting, seat: Seat) -> Visit:
     return Visit(sitting, seat.name.lower(), viewer_of(seat), seat)
 
 
-def is_gm(sitting: Sitting, player: Player | None) -> bool:
-    return player is not None and sitting.seats[GM].player_id == player.id
-
-
 def judge() -> Judge:
     found: Judge = current_app.extensions[JUDGE]
     return found
