@@ -3,6 +3,7 @@
 A method added in a later release always has a default, so a ruleset written today keeps working.
 """
 
+import json
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, ClassVar, Generic, Literal, TypeVar
@@ -25,6 +26,10 @@ Setting = bool | int | str
 
 class SetupError(ValueError):
     """Seats, options or a position that no game can start from. The text is for the user."""
+
+
+class EditError(ValueError):
+    """An edit that cannot be read, or would leave an impossible board. The text is for the GM."""
 
 
 class Option(Struct, frozen=True):
@@ -126,6 +131,13 @@ class Gesture(Struct, frozen=True, kw_only=True, omit_defaults=True):
     caution: str = ""  # what it does, if the site is to ask once more before filing it
 
 
+class Edit(Struct, frozen=True):
+    """A line for `override`, and how the GM taps it out."""
+
+    line: str
+    taps: tuple[Tap, ...]
+
+
 class Score(Struct, frozen=True):
     seat: str
     points: int
@@ -150,6 +162,10 @@ class Ruleset(ABC, Generic[StateT, ViewT, OrderT, FactT]):
     options: ClassVar[tuple[Option, ...]] = ()
     seats: ClassVar[tuple[str, ...]]
     order_help: ClassVar[str] = ""
+    edit_help: ClassVar[str] = ""
+    position_help: ClassVar[str] = ""  # a sample of what `read_position` takes
+    # Orders are carried out as they come, so a rollback cannot keep them, and draws fresh dice.
+    acts_at_once: ClassVar[bool] = False
     clocks: ClassVar[tuple[str, ...]] = ("turn",)  # a GM may give each its own length
     quick_clocks: ClassVar[tuple[str, ...]] = ()  # by default these run 12 hours at most
 
@@ -228,6 +244,27 @@ class Ruleset(ABC, Generic[StateT, ViewT, OrderT, FactT]):
     def finish(self, state: StateT, ending: Ending) -> Step[StateT, FactT]:
         """The players have agreed an ending; lift what was hidden. This one sees the truth."""
         return Step(state)
+
+    def override(self, state: StateT, edits: Sequence[str], dice: Dice) -> Step[StateT, FactT]:
+        """Make all of a GM's edits, or raise EditError. This one sees the truth."""
+        raise EditError(f"{self.title} has no edits")
+
+    def edits(self, view: ViewT) -> Sequence[Edit]:
+        """The edits to offer for tapping. They need not all be possible."""
+        return ()
+
+    def changes(self, then: ViewT, now: ViewT) -> Sequence[str]:
+        """How one viewer's two views differ, in sentences, to tell it of an edit."""
+        before, after = self.position(then), self.position(now)
+        return [
+            f"{key}: was {json.dumps(before.get(key))}, is {json.dumps(after.get(key))}."
+            for key in before | after
+            if before.get(key) != after.get(key)
+        ]
+
+    def read_position(self, text: str) -> Mapping[str, Any]:
+        """A position for `start`, from text as a GM writes it. Raises SetupError."""
+        raise SetupError(f"{self.title} takes a position only as JSON")
 
     def batches(self, lines: Sequence[str]) -> Sequence[Sequence[str]]:
         """The parts of a submission that each need a fresh view, where orders act at once."""
