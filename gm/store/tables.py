@@ -54,13 +54,17 @@ class Game(Row, table=True):
     press: str = "white"  # or grey, both or none
     anonymous: bool = False
     seed: str
+    reseed: str = ""  # takes the seed's place, once a finished game has been reopened
+    salt: str = ""  # makes other dice of the same seed, after a rollback
+    proposal: dict[str, Any] | None = Field(default=None, sa_type=JSON)  # of a GM who plays
+    proposals: int = 0
     mail_key: str  # never published, unlike the seed; makes reply tokens and Message-IDs
     head: int = 0  # the last journal position
     created_at: datetime
 
 
 class Seat(Row, table=True):
-    """The GM has one too, named "gm", for mail and press."""
+    """The GM has one too, named "gm", for mail and press. A second GM's is "gm2"."""
 
     __table_args__ = (UniqueConstraint("game_id", "name"),)
     game_id: int = Field(foreign_key="game.id")
@@ -76,6 +80,8 @@ class Seat(Row, table=True):
     votes: dict[str, list[str]] = Field(default_factory=dict, sa_type=JSON)
     reported: int = 0  # the journal position that its last result covered
     mails: int = 0  # how many it has been sent
+    untold: list[str] = Field(default_factory=list, sa_type=JSON)  # goes with its next news
+    looked: bool = False  # a GM who has seen what players cannot
     # Submissions, as lists of lines: by later prompt, and those that wait for `confirm`.
     ahead: dict[str, list[list[str]]] = Field(default_factory=dict, sa_type=JSON)
     held: list[list[str]] = Field(default_factory=list, sa_type=JSON)
@@ -129,6 +135,9 @@ class Clock(Row, table=True):
     opened_at: datetime
     opened_position: int
     deadline: datetime
+    grace_seconds: int | None = None  # where the GM has set this phase's own
+    not_before: datetime | None = None  # it does not run early until then
+    review_until: datetime | None = None  # its orders are in, and it waits for the GM
     stopped_at: datetime | None = None
     remind_at: datetime | None = None
     due_at: datetime | None = Field(default=None, index=True)  # when a worker must next look
@@ -138,7 +147,9 @@ class Clock(Row, table=True):
     heard: list[str] = Field(default_factory=list, sa_type=JSON)  # seats that have not missed it
     said: dict[str, str] = Field(default_factory=dict, sa_type=JSON)  # by seat
     closed_at: datetime | None = None
-    closed_position: int | None = None
+    closed_position: int | None = None  # none if a rollback cut it short
+    origin: int | None = None  # where the phase first opened, if a rollback has reopened it
+    undone: bool = False
 
 
 class Journal(Row, table=True):
@@ -161,6 +172,7 @@ class Snapshot(Row, table=True):
     format: int
     state: str
     events: str
+    undone: bool = False
 
 
 class Press(Row, table=True):
@@ -216,10 +228,13 @@ class Inbox(Row, table=True):
     read_at: datetime | None = Field(default=None, index=True)
     account: str = Field(default="", index=True)  # whose hourly limit it counts toward
     outcome: str = ""
+    seat_id: int | None = Field(default=None, foreign_key="seat.id", index=True)  # it claimed
+    reading: str = ""  # JSON: how it was read, for the GM
 
 
 class Outbox(Row, table=True):
-    game_id: int | None = Field(default=None, foreign_key="game.id")
+    game_id: int | None = Field(default=None, foreign_key="game.id", index=True)
+    position: int | None = None  # the end of the journal as it was written
     seat_id: int | None = Field(default=None, foreign_key="seat.id")
     address: str
     message_id: str = Field(unique=True)
@@ -229,6 +244,7 @@ class Outbox(Row, table=True):
     attempts: int = 0
     sent_at: datetime | None = Field(default=None, index=True)
     failure: str = ""
+    withdrawn: bool = False  # by a rollback, before it was sent
 
 
 class Pulse(SQLModel, table=True):
