@@ -13,6 +13,25 @@ def options(unit: Unit, closed: Collection[str]) -> tuple[str, ...]:
     return tuple(to for to in STEPS[unit.kind][unit.place] if to[:3] not in closed)
 
 
+def left_out(
+    state: State[Any], space: str, places: Collection[str], barred: Collection[str]
+) -> tuple[str, ...]:
+    """What a GM's list of retreats bars. A full space is left out anyway, so it stays as it was."""
+    unlisted = {to[:3] for to in options(state.dislodged[space], [place[:3] for place in places])}
+    full = {*state.units, *state.impassable}
+    return tuple(sorted(to for to in unlisted if to not in full or to in barred))
+
+
+def offer(state: State[Any], given: Mapping[str, Collection[str]]) -> None:
+    """Work out every dislodged unit's retreats. `given` has the lists that a GM has set."""
+    for space, places in given.items():
+        state.barred[space] = left_out(state, space, places, state.barred.get(space, ()))
+    state.retreats = {
+        space: options(unit, {*state.units, *state.barred.get(space, ())})
+        for space, unit in state.dislodged.items()
+    }
+
+
 def retreat(state: State[Any], open_to: Mapping[str, tuple[str, ...]]) -> list[Outcome[Any]]:
     """Move or disband every dislodged unit."""
     given = {order.slot: order for orders in state.orders.values() for order in orders}
@@ -42,5 +61,5 @@ def retreat(state: State[Any], open_to: Mapping[str, tuple[str, ...]]) -> list[O
                 given=space in given,
             )
         )
-    state.dislodged, state.retreats = {}, {}
+    state.dislodged, state.retreats, state.barred = {}, {}, {}
     return outcomes

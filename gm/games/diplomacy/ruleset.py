@@ -23,12 +23,14 @@ from gm.games.api import (
 )
 from gm.games.dice import Dice
 from gm.games.diplomacy import (
+    cribs,
     gestures,
     imagining,
     lookback,
     parser,
     phases,
     positions,
+    retreats,
     season,
     waiting,
 )
@@ -92,6 +94,17 @@ class DiplomacyFamily(Ruleset[StateT, ViewT, Any, Any], Generic[StateT, ViewT]):
         state.ending, state.orders = ending, {}
         return Step(state)
 
+    def _recheck(self, then: StateT, now: StateT) -> None:
+        """Drop the orders that an edit made illegal, as far as each seat can tell (N47)."""
+        for seat, filed in then.orders.items():
+            view = self.view(now, seat)
+            if view == self.view(then, seat):
+                continue
+            again = self.check(replace(view, orders=()), [str(order) for order in filed]).accepted
+            # The parser forgives a wrong letter, but an army's order is not a fleet's.
+            units = {getattr(order, "unit", "") for order in filed}
+            now.orders[seat] = tuple(o for o in again if getattr(o, "unit", "") in units)
+
     def ending(self, view: ViewT) -> Ending | None:
         return view.ending
 
@@ -150,6 +163,7 @@ class Diplomacy(DiplomacyFamily[State[StandardOrder], View[StandardOrder]]):
     clocks = ("moves", "retreats", "adjustments")
     quick_clocks = ("retreats",)
     order_help = ORDER_HELP
+    edit_help = cribs.EDITS
     state_type: ClassVar[Any] = State[StandardOrder]
     view_type: ClassVar[Any] = View[StandardOrder]
     order_type: ClassVar[Any] = StandardOrder
@@ -171,7 +185,7 @@ class Diplomacy(DiplomacyFamily[State[StandardOrder], View[StandardOrder]]):
         if given.phase[-1] == "I":
             raise SetupError("standard Diplomacy has no interception phase")
         state: State[StandardOrder] = State(phase=given.phase, units={}, centers={})
-        positions.place_pieces(state, given)
+        retreats.offer(state, positions.place_pieces(state, given))
         state.tidy()
         return Step(state)
 
@@ -195,6 +209,20 @@ class Diplomacy(DiplomacyFamily[State[StandardOrder], View[StandardOrder]]):
         check_open(state, prompt)
         state = state.fork()
         return Step(state, (Event(EVERYONE, tuple(season.play(state))),))
+
+    def override(
+        self, state: State[StandardOrder], edits: Sequence[str], dice: Dice
+    ) -> Step[State[StandardOrder], StandardFact]:
+        from gm.games.diplomacy.editor import Editor  # `judge` starts faster without it
+
+        edited = Editor(state).apply(edits)
+        self._recheck(state, edited)
+        return Step(edited)
+
+    def changes(self, then: View[StandardOrder], now: View[StandardOrder]) -> Sequence[str]:
+        from gm.games.diplomacy.changes import Comparison  # likewise
+
+        return list(Comparison(then, now).sentences())
 
     def view(self, state: State[StandardOrder], viewer: str) -> View[StandardOrder]:
         return View(

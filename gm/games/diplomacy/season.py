@@ -81,15 +81,14 @@ def _moves(state: State[Any], facts: list[StandardFact]) -> None:
     facts += [*outcomes, *routed]
     if not routed:
         return
-    closed = movement.standoffs().union(state.units)
-    for space, unit in state.dislodged.items():
-        origin = movement.dislodged[space]
-        state.retreats[space] = retreats.options(
-            unit, closed if origin in movement.routes else {*closed, origin}
-        )
+    standoffs = movement.standoffs()
+    for space, origin in movement.dislodged.items():
+        barred = standoffs if origin in movement.routes else {*standoffs, origin}
+        state.barred[space] = tuple(sorted(barred))
+    retreats.offer(state, {})
     if not any(state.retreats.values()):
         facts += [Trapped(phase=state.phase, power=f.power, unit=f.unit) for f in routed]
-        state.dislodged, state.retreats = {}, {}
+        state.dislodged, state.retreats, state.barred = {}, {}, {}
 
 
 def has_winter_business(state: State[Any], power: str) -> bool:
@@ -100,7 +99,7 @@ def has_winter_business(state: State[Any], power: str) -> bool:
 def _end_season(state: State[Any], facts: list[StandardFact]) -> None:
     if state.phase[0] == "F":
         facts += take_centers(state)
-    alive = {unit.power for unit in state.units.values()}.union(state.centers.values())
+    alive = state.on_the_board()
     for power in POWERS:
         if power not in alive and power not in state.out:
             state.out += (power,)

@@ -49,6 +49,11 @@ class Table(Struct, Generic[OrderT], kw_only=True):
     def centers_of(self, power: str) -> list[str]:
         return [space for space, owner in self.centers.items() if owner == power]
 
+    def on_the_board(self) -> set[str]:
+        """The powers with a unit or a centre."""
+        units = (*self.units.values(), *self.dislodged.values())
+        return {unit.power for unit in units}.union(self.centers.values())
+
     def allowance(self, power: str) -> int:
         """Builds due or, below zero, removals."""
         return list(self.centers.values()).count(power) - len(self.units_of(power))
@@ -56,6 +61,8 @@ class Table(Struct, Generic[OrderT], kw_only=True):
 
 class State(Table[OrderT], Generic[OrderT], kw_only=True):
     orders: dict[str, tuple[OrderT, ...]] = {}  # by power, for this phase
+    # In phase R of the standard game: the spaces closed to each retreat even if they are empty.
+    barred: dict[str, tuple[str, ...]] = {}
 
     def tidy(self) -> None:
         """Sort by space once a phase, so that views need not."""

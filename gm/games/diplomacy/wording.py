@@ -9,6 +9,7 @@ from gm.games.api import Ending, Line
 from gm.games.diplomacy.board import name_of
 from gm.games.diplomacy.facts import CenterTaken, Dislodged, Outcome, Why
 from gm.games.diplomacy.orders import Move, Retreat, Support
+from gm.games.diplomacy.words import ADJECTIVES
 
 REASONS = {
     "bounced": "bounced: {strength} against {against} with {rival}",
@@ -36,6 +37,11 @@ ENDINGS = {
     "superpower": "as the only nuclear superpower",
     "concession": "by the others' concession",
 }
+NATIONAL = {"England": "English"} | {power: word.title() for word, power in ADJECTIVES.items()}
+
+
+def a(noun: str) -> str:
+    return f"{'an' if noun[0].lower() in 'aeiou' else 'a'} {noun}"
 
 
 def listed(items: Iterable[str], last_word: str = "and") -> str:

@@ -21,6 +21,12 @@ def overrun(state: NuclearState, weapon: Weapon) -> bool:
     return unit is not None and unit.power != weapon.power
 
 
+def exposed(state: NuclearState, weapon: Weapon, at_count: bool = False) -> bool:
+    """Whether a foreign unit that stood with it would destroy it (N12)."""
+    takes_unguarded = at_count or state.options.capture == "entry"
+    return not weapon.power or (takes_unguarded and not guarded(state, weapon))
+
+
 def stranded(state: NuclearState, weapon: Weapon) -> bool:
     return bool(weapon.power) and weapon.space not in CENTERS and not guarded(state, weapon)
 
@@ -53,11 +59,9 @@ def settle(herald: Herald, at_count: bool = False) -> None:
     state = herald.state
     left = lose(herald, lambda w: not w.over and stranded(state, w), "abandoned")
     state.weapons += [Weapon("", weapon.kind, weapon.space) for weapon in left]
-    takes_unguarded = at_count or state.options.capture == "entry"
 
     def captured(weapon: Weapon) -> bool:
-        exposed = not weapon.power or (takes_unguarded and not guarded(state, weapon))
-        return not weapon.over and exposed and overrun(state, weapon)
+        return not weapon.over and exposed(state, weapon, at_count) and overrun(state, weapon)
 
     lose(herald, captured, "captured")
     lose(herald, lambda w: bool(w.over) and (overrun(state, w) or stranded(state, w)), "base lost")

@@ -5,7 +5,8 @@ from typing import Any
 from gm.games.api import SetupError
 from gm.games.diplomacy import phases, positions
 from gm.games.diplomacy.board import SEAS
-from gm.games.diplomacy.nuclear import custody
+from gm.games.diplomacy.nuclear import custody, retreats
+from gm.games.diplomacy.nuclear.interception import asked_in_fog
 from gm.games.diplomacy.nuclear.orders import KINDS
 from gm.games.diplomacy.nuclear.state import NuclearState, NuclearView, Options, Weapon
 from gm.games.diplomacy.positions import by_power, grouped, space
@@ -18,27 +19,56 @@ class NuclearPosition(positions.Position):
     abandoned: list[str] = []
     destroyed: list[str] = []
     fallout: dict[str, str] = {}
+    flying: dict[str, list[str]] = {}
+
+
+def check_land(code: str) -> None:
+    if code in SEAS:
+        raise SetupError(f"{code} is a sea, and only land can be destroyed")
+
+
+def check_cloud(phase: str, code: str, until: str) -> None:
+    # In phase I this season's clouds have yet to lift.
+    now = phases.rank(phase) - (phase[-1] == "I")
+    if not phases.is_phase(until) or until[-1] != "M" or phases.rank(until) < now:
+        raise SetupError(f"fallout in {code} must last until a moves phase that is not past")
+
+
+def check_ground(state: NuclearState, weapon: Weapon) -> None:
+    if weapon.space in state.destroyed:
+        raise SetupError(f"a {weapon.kind} stands in {weapon.space}, which is destroyed")
+
+
+def check_flight(state: NuclearState, power: str, target: str) -> None:
+    if state.phase[-1] != "I":
+        raise SetupError("nukes are in the air only in an interception phase")
+    if target in state.destroyed:
+        raise SetupError(f"a nuke flies at {target}, which is destroyed")
+    if power in state.out:
+        raise SetupError(f"{power} is out of the game, and has no nuke in the air")
 
 
 def set_up(position: NuclearPosition, options: Options) -> NuclearState:
     state = NuclearState(phase=position.phase, units={}, centers={}, options=options)
     state.destroyed = tuple(sorted({space(code) for code in position.destroyed}))
-    if seas := sorted(SEAS.intersection(state.destroyed)):
-        raise SetupError(f"{seas[0]} is a sea, and only land can be destroyed")
-    # In phase I this season's clouds have yet to lift.
-    now = phases.rank(state.phase) - (state.phase[-1] == "I")
+    for code in state.destroyed:
+        check_land(code)
     for code, until in position.fallout.items():
-        if not phases.is_phase(until) or until[-1] != "M" or phases.rank(until) < now:
-            raise SetupError(f"fallout in {code} must last until a moves phase that is not past")
+        check_cloud(state.phase, code, until)
         state.fallout[space(code)] = until
-    positions.place_pieces(state, position)
+    retreats.allow(state, positions.place_pieces(state, position))
+    # A power plays on until the count, even if a nuke in the air is all that it has left (N24).
+    state.out = tuple(power for power in state.out if not position.flying.get(power))
     for weapon in _weapons(position):
-        if weapon.space in state.destroyed:
-            raise SetupError(f"a {weapon.kind} stands in {weapon.space}, which is destroyed")
+        check_ground(state, weapon)
         if weapon.power in state.out:
             continue
         left = not weapon.over and custody.stranded(state, weapon)
         state.weapons.append(Weapon("", weapon.kind, weapon.space) if left else weapon)
+    for power, target in by_power(position.flying):
+        check_flight(state, power, space(target))
+        state.flying[target] = (*state.flying.get(target, ()), power)
+    state.asked = tuple(sorted(asked_in_fog(state)))
     return state
 
 
@@ -63,7 +93,8 @@ def _weapons(position: NuclearPosition) -> list[Weapon]:
 
 def write(view: NuclearView) -> dict[str, Any]:
     working = [weapon for weapon in view.weapons if weapon.power]
-    return positions.write(view) | {
+    flying = grouped((power, target) for target, powers in view.flying.items() for power in powers)
+    written = positions.write(view) | {
         "nukes": grouped((w.power, w.space) for w in working if w.kind == "nuke"),
         "scuds": grouped((w.power, w.space) for w in working if w.kind == "scud" and not w.over),
         "fired_scuds": grouped((w.power, f"{w.space}>{w.over}") for w in working if w.over),
@@ -71,3 +102,4 @@ def write(view: NuclearView) -> dict[str, Any]:
         "destroyed": list(view.destroyed),
         "fallout": view.fallout,
     }
+    return written | {"flying": flying} if flying else written

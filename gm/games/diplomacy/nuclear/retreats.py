@@ -1,6 +1,8 @@
 """Retreats after the blasts, and offers that map nothing (N23, N43)."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
+
+from msgspec.structs import replace
 
 from gm.games.diplomacy import retreats
 from gm.games.diplomacy.facts import Trapped
@@ -10,25 +12,45 @@ from gm.games.diplomacy.nuclear.state import NuclearState, Rout, Weapon
 from gm.games.diplomacy.orders import Retreat
 
 
+def really_open(state: NuclearState, space: str) -> tuple[str, ...]:
+    if space not in state.routs:  # an older release kept none in phase R, nor does the sandbox
+        return state.open_retreats[space]
+    closed = {*state.units, *state.destroyed, *state.routs[space].barred}
+    return retreats.options(state.dislodged[space], closed)
+
+
 def offer(state: NuclearState, was_dark: Collection[str]) -> None:
     """`was_dark` is the darkness that the moves were played in."""
+    state.open_retreats = {space: really_open(state, space) for space in state.dislodged}
+    routs, state.routs, state.retreats = state.routs, {}, {}
     for space, unit in state.dislodged.items():
-        rout = state.routs[space]
-        closed = {*state.units, *state.destroyed, *rout.standoffs}
-        state.open_retreats[space] = retreats.options(
-            unit, closed if rout.by_convoy else {*closed, rout.origin}
-        )
-        if not state.fallout:
-            state.retreats[space] = state.open_retreats[space]
-            continue
+        rout = routs[space]
+        known = set(rout.named_standoffs) if state.fallout else rout.barred
+        if _came_by_land(rout, space, was_dark, state.fallout):
+            known.add(rout.origin)
+        state.routs[space] = Rout.barring(rout.barred, known)
         seen = [
             s for s, u in state.units.items() if s not in state.fallout or u.power == unit.power
         ]
-        known = {*seen, *state.destroyed, *rout.named_standoffs}
-        if _came_by_land(rout, space, was_dark, state.fallout):
-            known.add(rout.origin)
-        state.retreats[space] = retreats.options(unit, known)
-    state.routs = {}
+        state.retreats[space] = retreats.options(unit, {*seen, *state.destroyed, *known})
+
+
+def allow(state: NuclearState, given: Mapping[str, Collection[str]]) -> None:
+    """Take the lists of retreats that a GM has set. Owners learn only what closes in the light."""
+    for space in state.dislodged:
+        rout = state.routs.setdefault(space, Rout.barring((), ()))
+        if space not in given:
+            continue
+        closed = set(retreats.left_out(state, space, given[space], rout.barred))
+        fresh = closed.difference(rout.barred, state.fallout)
+        state.routs[space] = replace(
+            rout,
+            by_convoy=rout.by_convoy or rout.origin not in closed,
+            standoffs=tuple(sorted(closed)),
+            named_standoffs=tuple(sorted(fresh | closed.intersection(rout.named_standoffs))),
+        )
+    if state.phase[-1] == "R":
+        offer(state, ())
 
 
 def _came_by_land(rout: Rout, space: str, was_dark: Collection[str], dark: Collection[str]) -> bool:
@@ -56,7 +78,7 @@ def play_retreats(herald: Herald) -> None:
         else:
             # N40: whether a retreat into the dark survived is not shown.
             custody.lose(herald, kept, "disbanded", also=order.spaces)
-    state.open_retreats = {}
+    state.open_retreats, state.routs = {}, {}
     custody.settle(herald)
     shade.tell_retreats(herald, outcomes)
 
@@ -66,4 +88,4 @@ def disband_trapped(herald: Herald) -> None:
     for space, unit in state.dislodged.items():
         herald.announce(Trapped(phase=state.phase, power=unit.power, unit=str(unit)))
         custody.lose(herald, custody.with_unit(unit.power, space), "disbanded")
-    state.dislodged, state.retreats, state.open_retreats = {}, {}, {}
+    state.dislodged, state.retreats, state.open_retreats, state.routs = {}, {}, {}, {}

@@ -9,9 +9,10 @@ import msgspec
 from gm.games.api import Ending, Event, Gesture, Option, Prompt, Receipt, Report, Setting, Step
 from gm.games.dice import Dice
 from gm.games.diplomacy import imagining, parser
+from gm.games.diplomacy.cribs import EDITS
 from gm.games.diplomacy.filing import file
 from gm.games.diplomacy.grammar import Grammar
-from gm.games.diplomacy.nuclear import gestures, positions, season, sight, waiting
+from gm.games.diplomacy.nuclear import cribs, gestures, positions, season, sight, waiting
 from gm.games.diplomacy.nuclear.bot import NuclearBot
 from gm.games.diplomacy.nuclear.clerk import NuclearClerk
 from gm.games.diplomacy.nuclear.facts import NuclearFact, VoteCalled
@@ -58,6 +59,7 @@ class NuclearDiplomacy(DiplomacyFamily[NuclearState, NuclearView]):
     clocks = ("moves", "interception", "retreats", "adjustments")
     quick_clocks = ("interception", "retreats")
     order_help = ORDER_HELP + WEAPON_HELP
+    edit_help = EDITS + cribs.EDITS
     options = (
         Option("weapon_upkeep", (True, False), "each weapon needs a centre, as a unit does"),
         Option("capture", ("entry", "autumn"), "when a foreign unit destroys unguarded weapons"),
@@ -111,6 +113,18 @@ class NuclearDiplomacy(DiplomacyFamily[NuclearState, NuclearView]):
         herald = Herald(super().finish(state, ending).state)
         herald.publish()  # N49
         return Step(herald.state, herald.events())
+
+    def override(self, state: NuclearState, edits: Sequence[str], dice: Dice) -> NuclearStep:
+        from gm.games.diplomacy.nuclear.editor import NuclearEditor  # `judge` starts faster without
+
+        edited = NuclearEditor(state).apply(edits)
+        self._recheck(state, edited)
+        return Step(edited)
+
+    def changes(self, then: NuclearView, now: NuclearView) -> Sequence[str]:
+        from gm.games.diplomacy.nuclear.changes import NuclearComparison  # likewise
+
+        return list(NuclearComparison(then, now).sentences())
 
     def view(self, state: NuclearState, viewer: str) -> NuclearView:
         return sight.view(state, viewer)

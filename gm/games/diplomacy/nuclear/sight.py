@@ -2,6 +2,7 @@
 
 from gm.games.api import GM, PUBLIC
 from gm.games.diplomacy.board import POWERS
+from gm.games.diplomacy.nuclear.retreats import really_open
 from gm.games.diplomacy.nuclear.state import NuclearState, NuclearView
 
 
@@ -18,6 +19,12 @@ def view(state: NuclearState, viewer: str) -> NuclearView:
     counted = [weapon for weapon in state.weapons if whole or weapon.power == viewer]
     marks = {w for w in state.weapons if sees(w.power, w.space, w.over)}.difference(counted)
     routed = {s: unit for s, unit in sorted(state.dislodged.items()) if sees(unit.power, s)}
+    offers = {
+        space: state.retreats[space]
+        for space, unit in routed.items()
+        if space in state.retreats and (whole or unit.power == viewer or not state.fallout)
+    }
+    umpire = viewer == GM and not state.ending
     flying = sorted(state.flying.items())
     return NuclearView(
         viewer=viewer,
@@ -25,11 +32,7 @@ def view(state: NuclearState, viewer: str) -> NuclearView:
         units={s: unit for s, unit in sorted(state.units.items()) if sees(unit.power, s)},
         centers={s: owner for s, owner in sorted(state.centers.items()) if sees(owner, s)},
         dislodged=routed,
-        retreats={
-            space: state.retreats[space]
-            for space, unit in routed.items()
-            if space in state.retreats and (whole or unit.power == viewer or not state.fallout)
-        },
+        retreats={space: really_open(state, space) for space in routed} if umpire else offers,
         out=state.out,
         disorder=state.disorder,
         ending=state.ending,
@@ -46,5 +49,6 @@ def view(state: NuclearState, viewer: str) -> NuclearView:
         own_incoming={
             target: powers.count(viewer) for target, powers in flying if viewer in powers
         },
+        flying={target: tuple(sorted(powers)) for target, powers in flying if umpire},
         asked=viewer in state.asked,
     )

@@ -41,6 +41,15 @@ class Rout(Struct, frozen=True):
     standoffs: tuple[str, ...]
     named_standoffs: tuple[str, ...]
 
+    @classmethod
+    def barring(cls, closed: Collection[str], known: Collection[str]) -> "Rout":
+        """One in which the attack's origin, if it is closed, counts as one more standoff."""
+        return cls("", True, (), tuple(sorted(closed)), tuple(sorted(known)))
+
+    @property
+    def barred(self) -> set[str]:
+        return set(self.standoffs) if self.by_convoy else {*self.standoffs, self.origin}
+
 
 def upkeep(weapons: list[Weapon], power: str, options: Options) -> int:
     return sum(weapon.power == power for weapon in weapons) if options.weapon_upkeep else 0
@@ -58,7 +67,7 @@ class NuclearState(State[NuclearOrder], kw_only=True):
     # From the moves until the nuclear step is over:
     flying: dict[str, tuple[str, ...]] = {}  # by target, the power behind each nuke
     asked: tuple[str, ...] = ()
-    routs: dict[str, Rout] = {}
+    routs: dict[str, Rout] = {}  # and on through phase R, in case the GM edits the board
     # In phase R, the offered retreats that are really open.
     open_retreats: dict[str, tuple[str, ...]] = {}
 
@@ -85,6 +94,7 @@ class NuclearView(View[NuclearOrder], kw_only=True):
     ballot: bool | None = None
     incoming: dict[str, int] = {}  # in phase I, the nukes in the air by target
     own_incoming: dict[str, int] = {}  # those of them that the viewer fired
+    flying: dict[str, tuple[str, ...]] = {}  # for the GM alone, the power behind each of them
     asked: bool = False
 
     @property

@@ -7,7 +7,7 @@ from gm.games.diplomacy import phases
 from gm.games.diplomacy.board import SEAS, name_of
 from gm.games.diplomacy.nuclear.facts import ScudSpent, Strike, VoteClosed, WeaponsLost
 from gm.games.diplomacy.nuclear.state import Weapon
-from gm.games.diplomacy.wording import count, listed
+from gm.games.diplomacy.wording import NATIONAL, count, listed
 
 LOSSES = {
     "abandoned": "abandoned for good",
@@ -40,6 +40,12 @@ def _stopped(number: int, sort: str) -> str:
 
 def whose(power: str, me: str) -> str:
     return "Your" if power == me else f"{power}'s" if power else "Abandoned"
+
+
+def described(weapon: Weapon, several: bool = False) -> str:
+    what = f"{NATIONAL.get(weapon.power, 'abandoned')} {weapon.kind}{'s' * several}"
+    where = f"fired from {weapon.space} over {weapon.over}" if weapon.over else f"in {weapon.space}"
+    return f"{what} {where}"
 
 
 def scud_spent(fact: ScudSpent, me: str) -> str:
