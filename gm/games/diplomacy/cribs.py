@@ -16,3 +16,18 @@ Dislodged units, until the retreats
   retreats BUR to GAS, PIC
   retreats BUR none
 """
+
+POSITION = """\
+Phase: Fall 1903 Retreats
+
+England
+  Units: F Lon, F North Sea, A Yor
+  Centers: Edi, Lon, Lvp
+France
+  Units: A Par, F Spa/sc
+  Dislodged: A Bur retreats to Gas or Pic
+  Centers: Bre, Mar, Par, Por, Spa
+Germany
+  Units: A Bur, A Mun
+  Centers: Ber, Kie, Mun, Hol
+"""

@@ -50,7 +50,6 @@ EXAMPLES = {
     "R": "retreats BUR to GAS, PIC",
     "c": "center BEL France",
 }
-_DATE = re.compile(r"\b(?:[sfw]|spring|fall|autumn|winter) ?\d{4}(?:[a-z]| mov[a-z]*)?\b", re.I)
 
 
 class Said(Struct, frozen=True):
@@ -112,13 +111,13 @@ class Editor(Generic[StateT]):
             raise EditError(f"{naming.quoted(line)}: {error}") from error
 
     def _read(self, line: str) -> tuple[str, Said]:
-        date = _DATE.search(line)
-        tokens = _powers_marked(self.names().read(_DATE.sub(" ", line, count=1)))
+        date = naming.DATE.search(line)
+        tokens = _powers_marked(self.names().read(naming.DATE.sub(" ", line, count=1)))
         powers = sorted({token.means[0] for token in tokens if token.symbol == POWER})
         if len(powers) > 1:
             raise SetupError(f"an edit is about one power, and this names {listed(powers)}")
         tokens = [token for token in tokens if token.symbol != POWER]
-        symbols = "".join(token.symbol for token in tokens)
+        symbols = naming.symbols(tokens)
         for verb, shape in self.shapes:
             if (found := re.fullmatch(shape, symbols)) and (verb == "fallout" or not date):
                 parts = {
@@ -236,7 +235,7 @@ class Editor(Generic[StateT]):
 
 def _powers_marked(tokens: list[Token]) -> list[Token]:
     """Tells England from the Channel, and the "a" of "a French fleet" from an army."""
-    symbols = "".join(token.symbol for token in tokens)
+    symbols = naming.symbols(tokens)
     marked = []
     for at, token in enumerate(tokens):
         rest = symbols[at + 1 :]

@@ -28,7 +28,7 @@ def at(place: str) -> Tap:
     return Tap(name_of(place), place[:3])
 
 
-def _coast(place: str) -> tuple[Tap, ...]:
+def coast(place: str) -> tuple[Tap, ...]:
     return (Tap(COASTS[place[4:]], role="detail"),) if place[4:] else ()
 
 
@@ -51,7 +51,7 @@ def gesture(order: Order) -> Gesture:
         case Move(to=to):
             move = Tap("Move", role="usual", asks="Move to where?")
             way = Tap("By convoy" if order.via_convoy else "By land", role="detail")
-            return made(order, [at(here), move, at(to), *_coast(to), way], "arrow", here, to)
+            return made(order, [at(here), move, at(to), *coast(to), way], "arrow", here, to)
         case Support(aided=aided, to=to):
             whom = Tap(name_of(aided[2:]), aided[2:5], asks="Support it to where?")
             where = at(to) if to else Tap("To hold", aided[2:5])
@@ -63,10 +63,10 @@ def gesture(order: Order) -> Gesture:
             return made(order, taps, "ferry", here, aided[2:], to)
         case Retreat(to=to):
             retreat = Tap("Retreat", role="usual", asks="Retreat to where?")
-            return made(order, [at(here), retreat, at(to), *_coast(to)], "arrow", here, to)
+            return made(order, [at(here), retreat, at(to), *coast(to)], "arrow", here, to)
         case Build():
             build = Tap(f"Build {KIND_NAMES[order.unit[0]]}")
-            return made(order, [at(here), build, *_coast(here)], "plus", here)
+            return made(order, [at(here), build, *coast(here)], "plus", here)
         case _:
             return made(
                 order, [at(here), Tap(f"Disband {KIND_NAMES[order.unit[0]]}")], "cross", here

@@ -1,5 +1,6 @@
 """How a GM names powers, spaces and units. Whatever could be two things raises SetupError."""
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 
 from gm.games.api import SetupError
@@ -12,6 +13,7 @@ from gm.games.diplomacy.words import FILLER, POWER, UNKNOWN, Token, Vocabulary
 LONGEST_LINE = 1000
 LONGEST_QUOTE = 80
 ENGLAND = Token(POWER, "england", ("England",))
+DATE = re.compile(r"\b(?:[sfw]|spring|fall|autumn|winter) ?\d{4}(?:[a-z]| mov[a-z]*)?\b", re.I)
 
 
 class Names(Vocabulary):
@@ -23,8 +25,7 @@ class Names(Vocabulary):
             self.known.setdefault(power[:3].lower(), Token(POWER, power.lower(), (power,)))
 
     def read(self, text: str) -> list[Token]:
-        if len(text) > LONGEST_LINE:
-            raise SetupError(f"a line may have at most {LONGEST_LINE} characters")
+        check_length(text)
         tokens = list(self.tokens(text))
         for token in tokens:
             if token.symbol == UNKNOWN:
@@ -32,6 +33,15 @@ class Names(Vocabulary):
                 hint = f'; did you mean "{near.text}"?' if near and near.symbol != FILLER else ""
                 raise SetupError(f"{quoted(token.text)} is not a space, power or known word{hint}")
         return tokens
+
+
+def check_length(text: str) -> None:
+    if len(text) > LONGEST_LINE:
+        raise SetupError(f"a line may have at most {LONGEST_LINE} characters")
+
+
+def symbols(tokens: Sequence[Token]) -> str:
+    return "".join(token.symbol for token in tokens)
 
 
 def quoted(text: str) -> str:

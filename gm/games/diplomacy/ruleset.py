@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from gm.games.api import (
     GM,
     PUBLIC,
+    Edit,
     Ending,
     Event,
     Gesture,
@@ -164,6 +165,7 @@ class Diplomacy(DiplomacyFamily[State[StandardOrder], View[StandardOrder]]):
     quick_clocks = ("retreats",)
     order_help = ORDER_HELP
     edit_help = cribs.EDITS
+    position_help = cribs.POSITION
     state_type: ClassVar[Any] = State[StandardOrder]
     view_type: ClassVar[Any] = View[StandardOrder]
     order_type: ClassVar[Any] = StandardOrder
@@ -223,6 +225,16 @@ class Diplomacy(DiplomacyFamily[State[StandardOrder], View[StandardOrder]]):
         from gm.games.diplomacy.changes import Comparison  # likewise
 
         return list(Comparison(then, now).sentences())
+
+    def edits(self, view: View[StandardOrder]) -> Sequence[Edit]:
+        from gm.games.diplomacy.edit_menu import offer  # likewise
+
+        return () if view.ending else list(offer(view))
+
+    def read_position(self, text: str) -> Mapping[str, Any]:
+        from gm.games.diplomacy.pasted import Reader  # likewise
+
+        return Reader().read(text)
 
     def view(self, state: State[StandardOrder], viewer: str) -> View[StandardOrder]:
         return View(

@@ -43,8 +43,8 @@ class NuclearComparison(Comparison[NuclearView]):
             return
         exact = _counts(now, weapon)
         single = exact and has == 1
-        some = a(described(weapon)) if single else described(weapon, several=True)
-        some = f"{has} {some}" if exact and not single else some
+        named = described(weapon, several=not single)
+        some = a(named) if single else f"{has} {named}" if exact else named
         if not has:
             single = _counts(then, weapon) and had == 1
             yield f"The {described(weapon, several=not single)} {'is' if single else 'are'} gone."
@@ -55,7 +55,7 @@ class NuclearComparison(Comparison[NuclearView]):
         elif exact and not _counts(then, weapon):
             yield f"You can now count {some}."
         elif exact and has != had:
-            yield f"There {'is' if single else 'are'} now {some}, not {had}."
+            yield f"There {'is' if single else 'are'} now {has} {named}, not {had}."
 
     def _in_the_air(self) -> Iterator[str]:
         then, now = self.then, self.now

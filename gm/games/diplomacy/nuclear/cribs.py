@@ -18,3 +18,12 @@ Fallout and craters
   destroy MUN
   restore MUN
 """
+
+POSITION = """\
+
+Nukes: France Par (2); Germany Mun
+Scuds: England Lon; Germany Ber over Kie
+Abandoned: nuke Pie
+Destroyed: War
+Fallout: Gal, Lvn, Mos, Pru, Sil, Ukr until S1905M
+"""

@@ -91,7 +91,7 @@ def _weapons(position: NuclearPosition) -> list[Weapon]:
     return found
 
 
-def write(view: NuclearView) -> dict[str, Any]:
+def write(view: NuclearView | NuclearState) -> dict[str, Any]:
     working = [weapon for weapon in view.weapons if weapon.power]
     flying = grouped((power, target) for target, powers in view.flying.items() for power in powers)
     written = positions.write(view) | {

@@ -6,10 +6,21 @@ from typing import Any, ClassVar
 
 import msgspec
 
-from gm.games.api import Ending, Event, Gesture, Option, Prompt, Receipt, Report, Setting, Step
+from gm.games.api import (
+    Edit,
+    Ending,
+    Event,
+    Gesture,
+    Option,
+    Prompt,
+    Receipt,
+    Report,
+    Setting,
+    Step,
+)
 from gm.games.dice import Dice
 from gm.games.diplomacy import imagining, parser
-from gm.games.diplomacy.cribs import EDITS
+from gm.games.diplomacy.cribs import EDITS, POSITION
 from gm.games.diplomacy.filing import file
 from gm.games.diplomacy.grammar import Grammar
 from gm.games.diplomacy.nuclear import cribs, gestures, positions, season, sight, waiting
@@ -60,6 +71,7 @@ class NuclearDiplomacy(DiplomacyFamily[NuclearState, NuclearView]):
     quick_clocks = ("interception", "retreats")
     order_help = ORDER_HELP + WEAPON_HELP
     edit_help = EDITS + cribs.EDITS
+    position_help = POSITION + cribs.POSITION
     options = (
         Option("weapon_upkeep", (True, False), "each weapon needs a centre, as a unit does"),
         Option("capture", ("entry", "autumn"), "when a foreign unit destroys unguarded weapons"),
@@ -125,6 +137,16 @@ class NuclearDiplomacy(DiplomacyFamily[NuclearState, NuclearView]):
         from gm.games.diplomacy.nuclear.changes import NuclearComparison  # likewise
 
         return list(NuclearComparison(then, now).sentences())
+
+    def edits(self, view: NuclearView) -> Sequence[Edit]:
+        from gm.games.diplomacy.nuclear.edit_menu import offer  # likewise
+
+        return () if view.ending else list(offer(view))
+
+    def read_position(self, text: str) -> Mapping[str, Any]:
+        from gm.games.diplomacy.nuclear.pasted import NuclearReader  # likewise
+
+        return NuclearReader().read(text)
 
     def view(self, state: NuclearState, viewer: str) -> NuclearView:
         return sight.view(state, viewer)
