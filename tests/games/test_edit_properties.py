@@ -71,7 +71,8 @@ def test_a_game_plays_on_after_any_edits(name, kinds, games=6):
         for _ in range(7):
             if state.ending:
                 break
-            orders = {p: rules.bot(rules.view(state, p), dice.derive(p)) for p in POWERS}
+            playing = rules.in_play(rules.view(state, GM))
+            orders = {p: rules.bot(rules.view(state, p), dice.derive(p)) for p in playing}
             for power, silo in scatter.pairs(truth(rules, state), "nukes")[:3]:
                 orders[power].append(f"Nuke {silo} fires at {rng.choice(sorted(SPACES))}")
             state = send(rules, state, dice, orders)

@@ -285,7 +285,7 @@ def test_edits_in_an_interception_decide_what_lands():
 
 def test_a_rivals_hidden_stock_does_not_change_who_is_asked():
     game = armed(scuds={"Germany": "BER", "Russia": "WAR"})
-    game.play(France="Nuke PAR fires at KIE; Nuke PAR fires at MUN")
+    game.play(France="Nuke BUR fires at KIE; Nuke PAR fires at SIL; Nuke PAR fires at SIL")
     before = game.view("Germany")
     assert before.asked
     edit(game, "add Russia scud WAR")

@@ -1,6 +1,7 @@
 """Positions pasted as plain text, the way GMs and other judges write them."""
 
 import random
+from pathlib import Path
 
 import pytest
 
@@ -237,6 +238,8 @@ def test_a_game_adopted_with_nukes_in_the_air_lands_them():
         ("France: F Mun", "Munich is inland"),
         ("France: A Swi", "impassable"),
         ("France: A Mar - Bur", "Orders do not belong"),
+        ("A Mun (Germany), A Rom (Italy)", "name a power before"),
+        ("| Nukes | Lon | England | 2 |", "name a power before"),
         ("England: Edi", "what is in EDI?"),
         ("England: A Par", "two units stand in PAR"),
         ("England centers: Par", "PAR is listed in line 5 too"),
@@ -268,6 +271,16 @@ def test_a_game_adopted_with_nukes_in_the_air_lands_them():
 def test_a_bad_line_is_named_with_its_cause(line, cause):
     [fault] = faults(BASE + line)
     assert fault.startswith('Line 6, "') and cause in fault
+
+
+def test_the_manuals_sample_is_read():
+    manual = Path(__file__).parents[2] / "docs" / "diplomacy-edits.md"
+    position = NUCLEAR.read_position(manual.read_text().split("```")[1])
+    assert position["nukes"] == {"England": ["LON"], "France": ["PAR", "PAR"]}
+
+
+def test_a_novel_is_refused_unread():
+    assert faults("A Par\n" * 10_000) == ["a position may have at most 50,000 characters"]
 
 
 def test_every_bad_line_is_reported_at_once():

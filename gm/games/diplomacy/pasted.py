@@ -121,8 +121,9 @@ class Reader:
         for piece in _PAUSE.split(_ARROW.sub(" over ", _DUE.sub("", text))):
             if tokens := self.piece(piece):
                 found += [COMMA, *tokens] if found else tokens
+        symbols = naming.symbols(found)
         for at, token in enumerate(found):
-            before, after = (naming.symbols(part) for part in (found[:at], found[at + 1 :]))
+            before, after = symbols[:at], symbols[at + 1 :]
             heads = not before and re.match(r"\w+\W*(?:\d.*)?:", text) and after[:2] != ",D"
             owns = not before.endswith("U") and re.match("[UNKd]|-U", after)
             if naming.may_be_england(token) and (heads or owns):
@@ -139,6 +140,8 @@ class Reader:
 
     def scan(self, tokens: list[Token]) -> None:
         symbols, at = naming.symbols(tokens), 0
+        if re.search("P.*O[^P0]*$", symbols):  # they would go to the power named before
+            raise SetupError("name a power before its units or spaces, not after them")
         while at < len(tokens):
             for method, shape in self.shapes():
                 if found := re.compile(shape).match(symbols, at):

@@ -10,7 +10,7 @@ from msgspec import Struct
 from gm.games.api import SetupError
 from gm.games.diplomacy import naming, phases
 
-MOST_LINES = 1000
+LONGEST_TEXT = 50_000
 
 
 class Statement(Struct):
@@ -45,9 +45,9 @@ _AROUND_PHASE = "phase turn season current next status starting position of the 
 
 
 def statements(text: str) -> list[Statement]:
+    if len(text) > LONGEST_TEXT:
+        raise SetupError(f"a position may have at most {LONGEST_TEXT:,} characters")
     lines = text.splitlines()
-    if len(lines) > MOST_LINES:
-        raise SetupError(f"a position may have at most {MOST_LINES} lines")
     found = list(_unwrapped(_without_preamble([*map(_clean, lines)])))
     _play_results(found)
     return [one for one in found if one.fault or (one.text and not _NO_BOARD.match(one.text))]
