@@ -36,6 +36,7 @@ class Option(Struct, frozen=True):
     name: str
     choices: tuple[Setting, ...]  # the first is the default
     help: str
+    span: tuple[int, int] | None = None  # any whole number from the one to the other will do too
 
 
 class Event(Struct, Generic[FactT], frozen=True):
@@ -49,6 +50,9 @@ class Event(Struct, Generic[FactT], frozen=True):
 class Step(Struct, Generic[StateT, FactT], frozen=True):
     state: StateT
     events: tuple[Event[FactT], ...] = ()
+    # From `submit`, where only carrying orders out shows what becomes of them. For their sender.
+    receipt: "Receipt[Any] | None" = None
+    renewed: tuple[str, ...] = ()  # prompts that stay open, and are to be put again
 
 
 class Prompt(Struct, frozen=True, kw_only=True):
@@ -64,6 +68,11 @@ class Prompt(Struct, frozen=True, kw_only=True):
     clock: str = "turn"  # the kind of deadline that it runs on
     stops: str | None = None  # another prompt, whose clock stands still meanwhile
     counts_silence: bool = True  # whether missing it brings civil disorder nearer
+    share: float = 1  # of its clock's length
+    renewal: float = 0  # the share of its clock's length that is left, at least, when it is renewed
+    lapses: float = 0  # secret: after this share of its clock it closes, as if it were answered
+    invited: tuple[str, ...] = ()  # who may answer, though nothing waits for them
+    setup: bool = False  # it comes before the first turn
 
 
 class Ending(Struct, frozen=True):
@@ -84,6 +93,8 @@ class Receipt(Struct, Generic[OrderT], frozen=True):
     standing: tuple[OrderT, ...] = ()  # all that is on file once `accepted` is submitted
     warnings: tuple[str, ...] = ()  # costly slips
     notes: tuple[str, ...] = ()
+    dropped: tuple[str, ...] = ()  # lines that were not tried, such as those after a refusal
+    waiting: tuple[str, ...] = ()  # lines that will be carried out once others have answered
 
 
 class Line(Struct, frozen=True):
@@ -166,6 +177,7 @@ class Ruleset(ABC, Generic[StateT, ViewT, OrderT, FactT]):
     position_help: ClassVar[str] = ""  # a sample of what `read_position` takes
     # Orders are carried out as they come, so a rollback cannot keep them, and draws fresh dice.
     acts_at_once: ClassVar[bool] = False
+    keeps_turn: ClassVar[str] = ""  # a last line that keeps a submission from ending the turn
     clocks: ClassVar[tuple[str, ...]] = ("turn",)  # a GM may give each its own length
     quick_clocks: ClassVar[tuple[str, ...]] = ()  # by default these run 12 hours at most
 
@@ -281,6 +293,10 @@ class Ruleset(ABC, Generic[StateT, ViewT, OrderT, FactT]):
     def in_play(self, view: ViewT) -> Sequence[str]:
         """The seats that still need a player."""
         return self.seats
+
+    def turns_played(self, view: ViewT) -> int | None:
+        """In a game where not every prompt is a turn."""
+        return None
 
     def rank(self, prompt: str) -> int | None:
         """A prompt's place in time, in a game whose prompts can be named beforehand."""

@@ -29,6 +29,10 @@ class Dice:
             return self._script[label]
         return int.from_bytes(hmac.digest(self._seed, label.encode(), "sha256")) % sides
 
+    def roll(self, label: str) -> int:
+        """A die, from 1 to 6."""
+        return self.draw(label, 6) + 1
+
     def choose(self, label: str, options: Sequence[T]) -> T:
         return options[self.draw(label, len(options))]
 

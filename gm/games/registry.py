@@ -12,6 +12,7 @@ GROUP = "fogpost.rulesets"
 BUILT_IN = {
     "diplomacy": "gm.games.diplomacy.ruleset:Diplomacy",
     "nuclear-diplomacy": "gm.games.diplomacy.nuclear.ruleset:NuclearDiplomacy",
+    "catan": "gm.games.catan.ruleset:Catan",
 }
 
 
@@ -47,6 +48,10 @@ def settle(ruleset: AnyRuleset, given: Mapping[str, object]) -> dict[str, Settin
             offer = f"its options are {', '.join(known)}" if known else "it has none"
             raise SetupError(f"{ruleset.title} has no option {name!r}; {offer}")
         choices = {str(choice).lower(): choice for choice in known[name].choices}
+        if span := known[name].span:
+            choices |= {str(number): number for number in range(span[0], span[1] + 1)}
+            if str(value).lower() not in choices:
+                raise SetupError(f"option {name} must be {span[0]} to {span[1]}, not {value!r}")
         if str(value).lower() not in choices:
             raise SetupError(f"option {name} must be {' or '.join(choices)}, not {value!r}")
         settled[name] = choices[str(value).lower()]

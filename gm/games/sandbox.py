@@ -1,20 +1,20 @@
 """Plays a case (docs/judge.md) with the rules alone: no database, clock or mail."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import msgspec
 
 from gm.games import registry
 from gm.games.api import GM, AnyRuleset, Event, Refusal, SetupError, Step
-from gm.games.dice import Dice
+from gm.games.dice import Dice, ScriptError
 
 # A slip in a year must not leave the judge playing empty phases for hours.
 MOST_EMPTY_PHASES = 1000
 
 
 class Turn(msgspec.Struct, forbid_unknown_fields=True):
-    phase: str
+    phase: str = ""  # where orders act at once, whichever is open
     orders: dict[str, list[str]] = {}
     note: str = ""
 
@@ -25,19 +25,38 @@ class Case(msgspec.Struct):
     seed: str | int | None = None
     position: dict[str, Any] | None = None
     dice: dict[str, int] = {}
+    rolls: list[int] = []
+    seats: list[str] | None = None
     turns: list[Turn] = []
+
+
+class LoadedDice(Dice):
+    """Its dice show `rolls` in turn, and fall by the seed once those are used up."""
+
+    def __init__(self, seed: str, script: Mapping[str, int], rolls: Iterable[int]) -> None:
+        super().__init__(seed, script)
+        self.rolls = list(rolls)
+
+    def roll(self, label: str) -> int:
+        if not self.rolls:
+            return super().roll(label)
+        if not 1 <= self.rolls[0] <= 6:
+            raise ScriptError(f"a die cannot show {self.rolls[0]}")
+        return self.rolls.pop(0)
 
 
 class Sandbox:
     def __init__(self, case: Case) -> None:
         self.case = case
         self.rules: AnyRuleset = registry.load(case.ruleset)
-        self.dice = Dice("" if case.seed is None else str(case.seed), case.dice)
+        self.dice = LoadedDice("" if case.seed is None else str(case.seed), case.dice, case.rolls)
         self.refused: dict[str, list[Refusal]] = {}
         self.skipped: list[str] = []  # turns whose phase was never played
         self._untold: list[Event[Any]] = []
         options = registry.settle(self.rules, case.options or {})
-        self._take(self.rules.start(self.rules.seats, options, self.dice, case.position))
+        seats = case.seats or (case.position or {}).get("seats") or self.rules.seats
+        self.seats = msgspec.convert(seats, list[str])
+        self._take(self.rules.start(self.seats, options, self.dice, case.position))
 
     def _take(self, step: Step[Any, Any]) -> None:
         self.state = step.state
@@ -50,10 +69,24 @@ class Sandbox:
         """After each phase: its name, and the events since the one before."""
         for turn in self.case.turns:
             for seat in turn.orders:
-                if seat not in self.rules.seats:
-                    seats = ", ".join(self.rules.seats)
-                    raise SetupError(f"{turn.phase} has orders for {seat!r}; the seats are {seats}")
-            yield from self._reach_and_play(turn)
+                if seat not in self.seats:
+                    name, seats = turn.phase or "a turn", ", ".join(self.seats)
+                    raise SetupError(f"{name} has orders for {seat!r}; the seats are {seats}")
+            play = self._act if self.rules.acts_at_once else self._reach_and_play
+            yield from play(turn)
+
+    def _act(self, turn: Turn) -> Iterator[tuple[str, list[Event[Any]]]]:
+        """Orders leave a prompt as they find it; a turn with none is its deadline."""
+        prompts = self.rules.prompts(self.state)
+        stopped = {prompt.stops for prompt in prompts}
+        running = [prompt.id for prompt in prompts if prompt.id not in stopped]
+        if not running:
+            self.skipped.append(turn.phase or "a turn after its end")
+            return
+        if turn.phase and turn.phase not in [prompt.id for prompt in prompts]:
+            raise SetupError(f"{turn.phase!r} is not open; the game waits for {running[0]}")
+        self._submit(turn)
+        yield self._close(turn.phase or running[0], deadline=not turn.orders)
 
     def _reach_and_play(self, turn: Turn) -> Iterator[tuple[str, list[Event[Any]]]]:
         wanted = self.rules.rank(turn.phase)
@@ -75,13 +108,16 @@ class Sandbox:
         for seat, lines in turn.orders.items():
             for batch in self.rules.batches(lines):
                 receipt = self.rules.check(self.rules.view(self.state, seat), batch)
-                if receipt.refused:
-                    self.refused.setdefault(seat, []).extend(receipt.refused)
+                refused = receipt.refused
                 if receipt.accepted:
-                    self._take(self.rules.submit(self.state, seat, receipt.accepted, self.dice))
+                    step = self.rules.submit(self.state, seat, receipt.accepted, self.dice)
+                    self._take(step)
+                    refused = (step.receipt.refused if step.receipt else ()) + refused
+                if refused:
+                    self.refused.setdefault(seat, []).extend(refused)
 
-    def _close(self, prompt: str) -> tuple[str, list[Event[Any]]]:
-        if prompt in self.rules.open_prompts(self.state):
+    def _close(self, prompt: str, deadline: bool = True) -> tuple[str, list[Event[Any]]]:
+        if deadline and prompt in self.rules.open_prompts(self.state):
             self._take(self.rules.close(self.state, prompt, self.dice))
         events, self._untold = self._untold, []
         return prompt, events

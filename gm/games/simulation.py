@@ -11,6 +11,8 @@ from gm.games.dice import Dice
 
 # Bots can reach a stalemate, and never agree a draw.
 MOST_TURNS = 600
+# A game that counts its own turns has a last one, so this many prompts mean a fault.
+MOST_PROMPTS = 50_000
 
 
 class Action(Struct, frozen=True):
@@ -34,6 +36,7 @@ class Simulation:
             raise SetupError(f"{rules.title} has only {len(rules.seats)} seats")
         self.rules = rules
         self.dice = Dice(seed)
+        self._bot_dice = {seat: self.dice.derive(f"bot {seat}") for seat in rules.seats}
         settled = registry.settle(rules, options or {})
         self.state = rules.start(rules.seats[:players], settled, self.dice, position).state
         self.turns = self.actions = self.waits = 0
@@ -49,33 +52,48 @@ class Simulation:
         return step
 
     def play(self) -> Iterator[tuple[Action, Step[Any, Any]]]:
-        while self.turns < MOST_TURNS and (prompts := self.rules.prompts(self.state)):
-            stopped = {prompt.stops for prompt in prompts}
-            prompt = next(prompt for prompt in prompts if prompt.id not in stopped)
-            self.waits += bool(prompt.needed)
+        rules = self.rules
+        counts_turns = rules.turns_played(rules.view(self.state, GM)) is not None
+        most = MOST_PROMPTS if counts_turns else MOST_TURNS
+        while self.turns < most and (prompts := rules.prompts(self.state)):
+            prompt = prompts[0]
+            if len(prompts) > 1:
+                stopped = {prompt.stops for prompt in prompts}
+                prompt = next(prompt for prompt in prompts if prompt.id not in stopped)
+            self.waits += bool(prompt.needed) and not prompt.setup
+            again = False
             for seat in prompt.asked:
-                yield from self._answer(prompt.id, seat)
-            if prompt.id in self.rules.open_prompts(self.state):
+                for action, step in self._answer(prompt.id, seat):
+                    again = again or prompt.id in step.renewed
+                    yield action, step
+            still_open = rules.open_prompts(self.state)
+            # A prompt that has just opened beside it may be one that it waits for.
+            again = again or not set(still_open) <= {other.id for other in prompts}
+            if prompt.id in still_open and not (again and rules.acts_at_once):
                 yield Action(prompt.id), self.apply(Action(prompt.id))
             else:
                 self.turns += 1
 
     def _answer(self, prompt: str, seat: str) -> Iterator[tuple[Action, Step[Any, Any]]]:
         rules = self.rules
-        lines = rules.bot(rules.view(self.state, seat), self.dice.derive(f"bot {seat}"))
-        for batch in rules.batches(lines):
-            receipt = rules.check(rules.view(self.state, seat), batch)
+        view = rules.view(self.state, seat)
+        for number, batch in enumerate(rules.batches(rules.bot(view, self._bot_dice[seat]))):
+            receipt = rules.check(rules.view(self.state, seat) if number else view, batch)
+            if not receipt.refused:
+                action = Action(prompt, seat, receipt.accepted)
+                step = self.apply(action)
+                receipt = step.receipt or receipt
             if receipt.refused:
                 raise RuntimeError(f"in {prompt} the bot of {seat} wrote {receipt.refused[0]}")
-            action = Action(prompt, seat, receipt.accepted)
-            yield action, self.apply(action)
+            yield action, step
 
     def summary(self) -> dict[str, Any]:
-        ending = self.rules.ending(self.rules.view(self.state, GM))
+        view = self.rules.view(self.state, GM)
+        ending, turns = self.rules.ending(view), self.rules.turns_played(view)
         return {
             "ending": ending.how if ending else "unfinished",
             "winners": list(ending.winners) if ending else [],
-            "turns": self.turns,
+            "turns": self.turns if turns is None else turns,
             "actions": self.actions,
             "waits": self.waits,
         }

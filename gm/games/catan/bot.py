@@ -1,0 +1,246 @@
+"""A computer player. It builds toward points, and reads a steal or a die before it goes on."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from msgspec.structs import replace
+
+from gm.games.catan import robber, trading
+from gm.games.catan.board import CITY, ROAD, SETTLEMENT
+from gm.games.catan.building import with_road
+from gm.games.catan.cards import RESOURCES, counted, covers, lacking, minus, plus
+from gm.games.catan.opening import Placing, spelt
+from gm.games.catan.rules import Rules
+from gm.games.catan.state import KNIGHT, ROLLED, SETUP, Choice, View
+from gm.games.catan.steps import MOST_KEPT
+from gm.games.catan.tables import CARD
+from gm.games.dice import Dice
+
+FURTHEST_SITE = 4  # roads
+
+
+class Bot:
+    """One script. `table` and `cards` are scratch copies that follow the lines written so far."""
+
+    def __init__(self, rules: Rules, view: View, dice: Dice) -> None:
+        self.rules, self.view, self.dice, self.seat = rules, view, dice, view.seat
+        self.table, self.cards, self.bank = view.table, view.hand.cards, view.table.bank
+        self.deck_size = view.table.deck_size
+        self.lines: list[str] = []
+        self._rates: list[int] = []
+
+    def script(self) -> list[str]:
+        table, choice = self.table, self.table.choice
+        if table.ending:
+            return []
+        if choice:
+            return self.answer(choice) if self.seat in choice.pending else []
+        if self.seat != table.on_turn or table.stage == SETUP:
+            return self.haggle()
+        if table.stage != ROLLED:
+            return ["roll"]
+        if self.gamble():
+            return self.lines
+        self.play_card()
+        while self.build():
+            pass
+        return [*self.lines, "end"]
+
+    # Choices
+
+    def answer(self, choice: Choice) -> list[str]:
+        """If a script stops at a further choice, or on new information, the bot is asked again."""
+        question = self.rules.questions[choice.kind]
+        if isinstance(question, Placing):
+            return self.place(question)
+        if choice.kind == "robber":
+            return self.rob()
+        line = question.default(self.view, choice)
+        if self.seat in choice.asked:
+            return [line]
+        return (
+            [line, *self.rob()]
+            if choice.kind == "discard" and self.rules.robber
+            else [line, "wait"]
+        )
+
+    def rob(self) -> list[str]:
+        """With nobody to rob there is nothing to read, so the turn goes on in the same script."""
+        table, name = self.table, robber.usual_hex(self.rules, self.view)
+        line = f"robber {name}"
+        if table.choice and table.choice.kind == "discard":
+            return [line]
+        if robber.victims(self.rules, table, self.seat, table.board.frame.hex_named[name]):
+            return [line]
+        while self.build():
+            pass
+        return [line, *self.lines, "end"]
+
+    def place(self, placing: Placing) -> list[str]:
+        board, yields = self.table.board, self.rules.yields
+        owned = {board.terrain[hex] for hex in self.rules.hexes_of(self.table, self.seat)}
+
+        def worth(entry: tuple[int, ...]) -> int:
+            kinds = {board.terrain[hex] for hex in board.frame.hexes_at[entry[0]]} & yields.keys()
+            return board.corner_pips[entry[0]] + 2 * len(kinds - owned)
+
+        entries = list(islice(placing.entries(self.view), 18))
+        top = max(map(worth, entries))
+        best = [entry for entry in entries if worth(entry) == top]
+        return [f"prefer {spelt(self.dice.choose(f'place {self.table.asks}', best))}"]
+
+    def haggle(self) -> list[str]:
+        """It takes an offer that gives at least as many cards, and none that it has to spare."""
+        offers = [offer for offer in self.table.offers if self.seat in offer.awaited]
+        for offer in offers:
+            line = f"trade {trading.mirror(self.rules.names(self.table), offer)}"
+            after = plus(minus(self.cards, offer.take), offer.give)
+            fair = sum(offer.give) >= sum(offer.take) and after.count(0) <= self.cards.count(0)
+            if fair and self.rules.allows(self.view, line):
+                return [f"try {line}", "try no"]
+        return ["no"] if offers else []
+
+    # Development cards
+
+    def may_play(self, card: str) -> bool:
+        return card in self.view.hand.face_down and not self.rules.card_fault(self.view, card)
+
+    def gamble(self) -> bool:
+        """Write a line whose outcome must be read before going on, if one is worth it."""
+        if not self.view.hand.face_down:
+            return False
+        if self.may_play(KNIGHT) and (line := self.knight()):
+            self.lines.append(line)
+        elif self.may_play("monopoly"):
+            unseen = [self.bank[resource] + self.cards[resource] for resource in RESOURCES]
+            if self.rules.bank_size(self.table.board.large) - min(unseen) >= 4:
+                self.lines.append(
+                    f"play monopoly {self.rules.resources[unseen.index(min(unseen))]}"
+                )
+        return bool(self.lines)
+
+    def knight(self) -> str:
+        """When the robber is in its way, or its knights could take the army."""
+        table = self.table
+        knights = table.played[self.seat].count(KNIGHT)
+        rival = max(table.played[other].count(KNIGHT) for other in table.rivals(self.seat))
+        army = knights <= max(rival, 2) < knights + self.view.hand.face_down.count(KNIGHT)
+        if not army and table.robber not in self.rules.hexes_of(table, self.seat):
+            return ""
+        name = robber.usual_hex(self.rules, self.view)
+        robs = name and robber.victims(
+            self.rules, table, self.seat, table.board.frame.hex_named[name]
+        )
+        return f"play knight {name}" if robs else ""
+
+    def play_card(self) -> None:
+        if not self.view.hand.face_down:
+            return
+        names = self.rules.names(self.table)
+        if self.may_play("roads"):
+            edges: list[str] = []
+            while len(edges) < 2 and (edge := self.next_road(anywhere=True)) is not None:
+                edges.append(names.edge(edge))
+                self.table = with_road(self.table, self.seat, edge)
+            if edges:
+                self.lines.append(f"play roads {' '.join(edges)}")
+                return
+        if self.may_play("plenty"):
+            cost = self.rules.costs[CITY if self.site(CITY) else SETTLEMENT]
+            short = lacking(self.cards, cost)
+            wanted = [r for r in RESOURCES for _ in range(short[r])] + [3, 4]
+            if covers(self.bank, cards := counted(wanted[:2])):
+                self.lines.append(f"play plenty {names.spell(cards)}")
+                self.exchange((0,) * 5, cards)
+
+    # Building
+
+    def exchange(self, give: Sequence[int], take: Sequence[int]) -> None:
+        change = minus(take, give)
+        self.cards, self.bank = plus(self.cards, change), minus(self.bank, change)
+
+    def trades(self, cost: Sequence[int]) -> tuple[list[int], tuple[int, ...]] | None:
+        """What to give the bank and take from it so as to pay a cost, if that can be done."""
+        spare = minus(self.cards, cost)
+        need = -sum([count for count in spare if count < 0])
+        if need and max(spare) < 2:
+            return None
+        give = [0] * 5
+        if need:
+            rates = self._rates = self._rates or self.rules.rates(self.table, self.seat)
+            for resource in RESOURCES:
+                if spare[resource] >= rates[resource]:
+                    lots = min(need, spare[resource] // rates[resource])
+                    give[resource], need = lots * rates[resource], need - lots
+        if need:
+            return None
+        take = lacking(self.cards, cost)
+        return (give, take) if covers(self.bank, take) else None
+
+    def can_pay(self, cost: Sequence[int], trading: bool = True) -> bool:
+        if covers(self.cards, cost):
+            return True
+        return trading and sum(self.cards) > sum(cost) and self.trades(cost) is not None
+
+    def pay(self, cost: Sequence[int], line: str) -> None:
+        """Write a line, after the bank trade that it needs."""
+        if not covers(self.cards, cost) and (trade := self.trades(cost)):
+            spell = self.rules.names(self.table).spell
+            self.lines.append(f"bank {spell(trade[0])} for {spell(trade[1])}")
+            self.exchange(*trade)
+        self.cards, self.bank = minus(self.cards, cost), plus(self.bank, cost)
+        self.lines.append(line)
+
+    def site(self, piece: str) -> int:
+        """The best corner for a building now; 0 if there is none."""
+        spots = self.rules.city_spots if piece == CITY else self.rules.settlement_spots
+        return max(spots(self.table, self.seat), key=self.worth, default=0)
+
+    def worth(self, corner: int) -> int:
+        return self.table.board.corner_pips[corner]
+
+    def build(self) -> bool:
+        """Write the best purchase that can be paid for. False if there is none."""
+        costs, held = self.rules.costs, sum(self.cards)
+        if held < 2:
+            return False
+        for piece, verb in ((CITY, "city"), (SETTLEMENT, "settle")):
+            if self.can_pay(costs[piece]) and (corner := self.site(piece)):
+                self.pay(costs[piece], f"{verb} {corner}")
+                self.table, pieces = replace(self.table), self.table.pieces
+                if piece == CITY:
+                    pieces = pieces.removing(SETTLEMENT, self.seat, corner)
+                self.table.pieces, self._rates = pieces.adding(piece, self.seat, corner), []
+                return True
+        rich = held > MOST_KEPT
+        if self.can_pay(costs[ROAD], held > 5) and (rich or not self.site(SETTLEMENT)):
+            edge = self.next_road(anywhere=rich or covers(self.cards, costs[ROAD]))
+            if edge is not None:
+                self.pay(costs[ROAD], f"road {self.table.board.frame.edge_names[edge]}")
+                self.table = with_road(self.table, self.seat, edge)
+                return True
+        return self.shop(rich)
+
+    def shop(self, rich: bool) -> bool:
+        """What to buy when nothing can be built."""
+        cost = self.rules.costs[CARD]
+        if not self.deck_size or not self.can_pay(cost, rich):
+            return False
+        if not rich and sum(lacking(self.cards, self.rules.costs[CITY])) < 2 and self.site(CITY):
+            return False
+        self.pay(cost, "buy")
+        self.deck_size -= 1
+        return True
+
+    def next_road(self, anywhere: bool) -> int | None:
+        """Toward the best of the nearest sites; with `anywhere`, failing that, just onward."""
+        rules, table = self.rules, self.table
+        if not rules.spare(table, self.seat, ROAD):
+            return None
+        onward = None
+        routes: Iterator[dict[int, int]] = islice(rules.routes(table, self.seat), FURTHEST_SITE)
+        for reached in routes:
+            if sites := sorted(at for at in reached if not rules.site_fault(table, at)):
+                return reached[max(sites, key=self.worth)]
+            onward = reached[min(reached)]
+        return onward if anywhere else None

@@ -1,0 +1,130 @@
+"""Roads, settlements, cities and buying cards (B3, B4)."""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from gm.games.catan.board import CITY, ROAD, SETTLEMENT
+from gm.games.catan.cards import Cards
+from gm.games.catan.facts import BUILT
+from gm.games.catan.game import Game
+from gm.games.catan.parts import Args, Verb
+from gm.games.catan.state import Table, View
+from gm.games.catan.tables import CARD, Tables
+from gm.games.catan.words import Refused, Words
+
+
+def with_road(table: Table, seat: int, edge: int) -> Table:
+    """A scratch copy of the table, to try what could follow."""
+    scratch, pieces = replace(table), table.pieces
+    if edge in pieces.road_owner:
+        pieces = pieces.removing(ROAD, pieces.road_owner[edge], edge)
+    scratch.pieces = pieces.adding(ROAD, seat, edge)
+    return scratch
+
+
+def vet_roads(rules: Tables, view: View, edges: Args) -> None:
+    table = view.table
+    for at, edge in enumerate(edges):
+        if at:
+            table = with_road(table, view.seat, edges[at - 1])
+        if fault := rules.road_fault(table, view.seat, edge):
+            raise Refused(f"no road can go on {table.board.frame.edge_names[edge]}, as {fault}")
+
+
+def lay_road(game: Game, seat: int, edge: int, cause: str = BUILT) -> None:
+    """Where the rules let a road be built over another, that one goes back to its owner."""
+    if edge in (owners := game.table.pieces.road_owner):
+        game.remove(ROAD, owners[edge], edge, "built over")
+    game.add(ROAD, seat, edge, cause)
+
+
+class Road(Verb):
+    name = "road"
+    aliases = ("roads", "build road", "build roads", "build a road", "buy road")
+    takes = "EDGE..."
+    plannable = True
+
+    def read(self, words: Words) -> Args:
+        words.skip("on", "at")
+        return words.edges()
+
+    def vet(self, view: View, args: Args) -> None:
+        vet_roads(self.rules, view, args)
+
+    def price(self, view: View, args: Args) -> Cards:
+        return tuple([count * len(args) for count in self.rules.costs[ROAD]])
+
+    def apply(self, game: Game, seat: int, args: Args) -> None:
+        for edge in args:
+            lay_road(game, seat, edge)
+
+    def candidates(self, view: View) -> Iterable[str]:
+        return map(self.rules.names(view.table).edge, self.rules.road_spots(view.table, view.seat))
+
+
+class Settle(Verb):
+    name = "settle"
+    aliases = ("settlement", "build settlement", "build a settlement", "buy settlement")
+    takes = "CORNER"
+    plannable = True
+
+    def read(self, words: Words) -> Args:
+        words.skip("on", "at")
+        return (words.corner(),)
+
+    def vet(self, view: View, args: Args) -> None:
+        if fault := self.rules.settlement_fault(view.table, view.seat, args[0]):
+            raise Refused(f"no settlement can go on {args[0]}, as {fault}")
+
+    def price(self, view: View, args: Args) -> Cards:
+        return self.rules.costs[SETTLEMENT]
+
+    def apply(self, game: Game, seat: int, args: Args) -> None:
+        game.add(SETTLEMENT, seat, args[0])
+
+    def candidates(self, view: View) -> Iterable[str]:
+        return map(str, self.rules.settlement_spots(view.table, view.seat))
+
+
+class City(Verb):
+    name = "city"
+    aliases = ("build city", "build a city", "buy city", "upgrade")
+    takes = "CORNER"
+    plannable = True
+
+    def read(self, words: Words) -> Args:
+        words.skip("on", "at")
+        return (words.corner(),)
+
+    def vet(self, view: View, args: Args) -> None:
+        if fault := self.rules.city_fault(view.table, view.seat, args[0]):
+            raise Refused(f"no city can go on {args[0]}, as {fault}")
+
+    def price(self, view: View, args: Args) -> Cards:
+        return self.rules.costs[CITY]
+
+    def apply(self, game: Game, seat: int, args: Args) -> None:
+        game.add(CITY, seat, args[0])
+
+    def candidates(self, view: View) -> Iterable[str]:
+        return map(str, self.rules.city_spots(view.table, view.seat))
+
+
+class Buy(Verb):
+    name = "buy"
+    aliases = ("buy card", "buy a card", "buy development card", "buy a development card")
+    plannable = True
+
+    def vet(self, view: View, args: Args) -> None:
+        if not view.table.deck_size:
+            raise Refused("the deck is empty")
+
+    def price(self, view: View, args: Args) -> Cards:
+        return self.rules.costs[CARD]
+
+    def apply(self, game: Game, seat: int, args: Args) -> None:
+        game.draw_card(seat)
+
+
+VERBS = (Road, Settle, City, Buy)

@@ -1,0 +1,58 @@
+"""Reads a submission. Only its first line can be judged from a view, since each line changes what
+the next may do; `Run` judges the rest as it comes to them, each against a fresh view."""
+
+from collections.abc import Sequence
+
+from gm.games.api import Receipt, Refusal
+from gm.games.catan.parser import split
+from gm.games.catan.parts import Order
+from gm.games.catan.rules import ANSWER, ANY_TIME, Rules
+from gm.games.catan.state import NOBODY, SETUP, View
+from gm.games.catan.waiting import on_file
+from gm.games.catan.words import Refused, tokens
+
+
+def check(rules: Rules, view: View, lines: Sequence[str]) -> Receipt[str]:
+    table, parts = view.table, split(lines)
+    read = rules.parser(table.seats).read
+    accepted: list[str] = []
+    notes: list[str] = []
+    standing = on_file(rules, table, view.seat, view.papers)
+    for at, line in enumerate(parts):
+        try:
+            order = read(line)
+            if not accepted:
+                _vet_first(rules, view, order)
+        except Refused as no:
+            if tokens(line)[:1] == ["try"] and _may_order(view):
+                notes.append(f'Skipped "{line[:80]}": {no.why}.')
+                continue
+            refusal = Refusal(line, no.kind, no.why, no.suggestions)
+            kept = (*accepted, "stay") if accepted and view.seat == table.on_turn else accepted
+            return Receipt(
+                tuple(kept), (refusal,), standing, (), tuple(notes), tuple(parts[at + 1 :])
+            )
+        accepted.append(str(order))
+    return Receipt(tuple(accepted), (), standing, (), tuple(notes))
+
+
+def _may_order(view: View) -> bool:
+    return view.seat != NOBODY and view.seat not in view.table.out and not view.table.ending
+
+
+def _vet_first(rules: Rules, view: View, order: Order) -> None:
+    table, choice = view.table, view.table.choice
+    in_script = view.seat == table.on_turn and table.stage != SETUP and not table.overdue
+    if in_script and _may_order(view):
+        if order.tried:
+            return
+        if choice and order.verb.timing is not ANY_TIME:
+            question = rules.questions[choice.kind]
+            answers = rules.owes(view) and question.answered_by(choice, order)
+            if view.seat in choice.asked:
+                put_off = order.verb.timing is not ANSWER
+            else:
+                put_off = not answers and (question.auto or view.seat not in choice.pending)
+            if put_off:
+                return
+    rules.vet(view, order)

@@ -1,0 +1,134 @@
+"""Playing development cards (B9, B10)."""
+
+from collections.abc import Iterable
+from typing import ClassVar
+
+from gm.games.catan import facts, robber
+from gm.games.catan.building import lay_road, vet_roads, with_road
+from gm.games.catan.cards import covers, only, selections
+from gm.games.catan.game import Game
+from gm.games.catan.parts import Args, Timing, Verb
+from gm.games.catan.state import KNIGHT, View
+from gm.games.catan.words import Refused, Words
+
+
+class Play(Verb):
+    """The turn's development card. A subclass says what it does."""
+
+    card: ClassVar[str]
+    timing = Timing.OWN_TURN
+
+    def vet(self, view: View, args: Args) -> None:
+        if fault := self.rules.card_fault(view, self.card):
+            raise Refused(fault)
+        self.vet_effect(view, args)
+
+    def apply(self, game: Game, seat: int, args: Args) -> None:
+        game.table.card_played = True
+        game.turn_up(seat, self.card)
+        self.take_effect(game, seat, args)
+
+    def candidates(self, view: View) -> Iterable[str]:
+        return () if self.rules.card_fault(view, self.card) else self.uses(view)
+
+    def vet_effect(self, view: View, args: Args) -> None:
+        pass
+
+    def take_effect(self, game: Game, seat: int, args: Args) -> None:
+        raise NotImplementedError
+
+    def uses(self, view: View) -> Iterable[str]:
+        raise NotImplementedError
+
+
+class PlayKnight(Play):
+    name = "play knight"
+    aliases = ("play a knight", "play soldier")
+    takes = "HEX [PLAYER]"
+    card = KNIGHT
+
+    def read(self, words: Words) -> Args:
+        return robber.read_raid(words)
+
+    def vet_effect(self, view: View, args: Args) -> None:
+        robber.vet_raid(self.rules, view, *args)
+
+    def take_effect(self, game: Game, seat: int, args: Args) -> None:
+        robber.raid(game, seat, *args)
+
+    def uses(self, view: View) -> Iterable[str]:
+        return robber.raids(self.rules, view)
+
+
+class PlayRoads(Play):
+    name = "play roads"
+    aliases = ("play road", "play road building")
+    takes = "EDGE [EDGE]"
+    card = "roads"
+
+    def read(self, words: Words) -> Args:
+        return words.edges()
+
+    def vet_effect(self, view: View, args: Args) -> None:
+        if len(args) > 2:
+            raise Refused("the card gives two roads at most")
+        vet_roads(self.rules, view, args)
+
+    def take_effect(self, game: Game, seat: int, args: Args) -> None:
+        for edge in args:
+            lay_road(game, seat, edge)
+
+    def uses(self, view: View) -> Iterable[str]:
+        name, spots = self.rules.names(view.table).edge, self.rules.road_spots
+        for first in spots(view.table, view.seat):
+            seconds = spots(with_road(view.table, view.seat, first), view.seat)
+            yield from [f"{name(first)} {name(second)}" for second in seconds] or [name(first)]
+
+
+class PlayPlenty(Play):
+    name = "play plenty"
+    aliases = ("play year of plenty",)
+    takes = "CARDS"
+    card = "plenty"
+
+    def read(self, words: Words) -> Args:
+        return (words.cards(),)
+
+    def vet_effect(self, view: View, args: Args) -> None:
+        if sum(args[0]) > 2:
+            raise Refused("the card gives two resource cards at most")
+        if not covers(view.table.bank, args[0]):
+            raise Refused(
+                f"the bank has only {self.rules.names(view.table).cards(view.table.bank)}"
+            )
+
+    def take_effect(self, game: Game, seat: int, args: Args) -> None:
+        game.give(seat, args[0])
+        game.tell(facts.Got(seat, args[0]))
+
+    def uses(self, view: View) -> Iterable[str]:
+        bank = view.table.bank
+        return map(self.rules.names(view.table).spell, selections(bank, min(2, sum(bank))))
+
+
+class PlayMonopoly(Play):
+    name = "play monopoly"
+    takes = "RESOURCE"
+    card = "monopoly"
+
+    def read(self, words: Words) -> Args:
+        words.skip("on")
+        return (words.resource(),)
+
+    def take_effect(self, game: Game, seat: int, args: Args) -> None:
+        game.informed = True
+        for rival in game.table.rivals(seat):
+            cards = only(args[0], game.hands[rival].cards[args[0]])
+            game.hand_over(rival, seat, cards)
+            game.tell(facts.Handed(rival, seat, cards))
+
+    def uses(self, view: View) -> Iterable[str]:
+        return self.rules.resources
+
+
+VERBS = (PlayKnight, PlayRoads, PlayPlenty, PlayMonopoly)

@@ -1,0 +1,260 @@
+"""A state being changed by one step: the moves that all rules are made of, each with its event."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from gm.games.api import GM, PUBLIC, Ending, Event
+from gm.games.catan import facts
+from gm.games.catan.awards import Change, road_length
+from gm.games.catan.board import CITY, ROAD, SETTLEMENT
+from gm.games.catan.cards import RESOURCES, Cards, minus, only, plus, put, without
+from gm.games.catan.facts import BUILT, Fact
+from gm.games.catan.state import NOBODY, SETUP, Choice, Effect, Hand, State, View
+from gm.games.dice import Dice
+
+if TYPE_CHECKING:
+    from gm.games.catan.rules import Rules
+
+
+class Game:
+    def __init__(self, rules: "Rules", state: State, dice: Dice) -> None:
+        self.rules, self.dice = rules, dice
+        self.table = replace(state.table)
+        self.hands, self.papers, self.stack = state.hands[:], state.papers[:], state.stack[:]
+        self.deck, self.gone, self.passing = state.deck, state.gone, state.passing
+        self.informed = False  # the player on turn has had new information (B25)
+        self.change: Change | None = None
+        self._events: list[Event[Fact]] = []
+        self._public: list[Fact] = []
+        self._cut: set[int] = set()  # whose roads must be measured again
+
+    def view(self, seat: int) -> View:
+        """Good until the seat's hand or papers change."""
+        hands = tuple(self.hands) if self.rules.open_hands else ()
+        return View(self.table, seat, self.hands[seat], self.papers[seat], (), hands)
+
+    # Telling
+
+    def tell(self, fact: Fact) -> None:
+        self._public.append(fact)
+
+    def whisper(
+        self, seats: Iterable[int], fact: Fact, others: Fact | None = None, urgent: bool = False
+    ) -> None:
+        """`others` is what everyone else learns. An urgent fact is mailed to `seats` at once."""
+        events, names = self.events(), self.table.seats
+        insiders = [names[seat] for seat in seats]
+        events.append(Event((*insiders, GM), (fact,), urgent))
+        if others:
+            events.append(Event((*[n for n in names if n not in insiders], PUBLIC), (others,)))
+
+    def events(self) -> list[Event[Fact]]:
+        if self._public:
+            self._events.append(Event((*self.table.seats, PUBLIC, GM), tuple(self._public)))
+            self._public = []
+        return self._events
+
+    # What happens next
+
+    def next(self, *effects: Effect) -> None:
+        """These happen in this order, before all that was pending and after any open choice."""
+        self.stack += effects[::-1]
+
+    def ask(self, kind: str, seats: Iterable[int], *args: int) -> None:
+        """Open a choice for these seats. Only one can be open, so ask last in an effect."""
+        table, question, owing = self.table, self.rules.questions[kind], set(seats)
+        choice = Choice(kind, args)
+        order, pending, asked = [], [], []
+        for seat in table.order_from(table.on_turn):
+            if seat not in owing:
+                continue
+            if seat == table.on_turn and question.scripted and table.stage != SETUP:
+                pending.append(seat)
+            elif seat not in table.away and question.asks(self.view(seat), choice):
+                pending.append(seat)
+                asked.append(seat)
+            elif not question.in_order:
+                self.rules.answer(self, Effect("answer", seat, args, (kind, "")))
+                continue
+            order.append(seat)
+        table.asks += bool(asked)
+        prompt = f"T{table.turn}.{table.asks}" if table.turn else f"P{table.asks}"
+        table.choice = Choice(
+            kind, args, tuple(order), tuple(pending), tuple(asked), prompt if asked else ""
+        )
+
+    def end(self, how: str, winners: Iterable[int] = ()) -> None:
+        """The first ending stands."""
+        table = self.table
+        table.ending = table.ending or Ending(how, tuple(table.seats[s] for s in sorted(winners)))
+
+    def checkpoint(self) -> None:
+        """After each atomic effect: decide the awards again, and see if the game is over."""
+        if self.change:
+            self.review()
+        if not self.table.ending:
+            self.rules.check_ending(self)
+
+    def review(self) -> None:
+        table, change = self.table, self.change or Change("", NOBODY, "", self.table.lengths)
+        for seat in self._cut:
+            table.lengths = put(table.lengths, seat, road_length(table, seat))
+        self.change, self._cut = None, set()
+        for at, award in enumerate(self.rules.awards):
+            holder = award.decide(table, table.holders[at], change)
+            if holder != table.holders[at]:
+                table.holders = put(table.holders, at, holder)
+                self.tell(facts.Awarded(award.name, holder))
+
+    def stir(self, cause: str, seat: int = NOBODY, piece: str = "") -> None:
+        """Something has changed that an award may rest on."""
+        self.change = Change(cause, seat, piece, self.table.lengths)
+
+    # Chance
+
+    def die(self) -> int:
+        self.informed = True
+        self.table.dice_cast += 1
+        return self.dice.roll(f"T{self.table.turn} die {self.table.dice_cast}")
+
+    def draw(self, sides: int) -> int:
+        """For anything but a die. Everyone can count these draws, so make none in secret."""
+        self.table.draws += 1
+        return self.dice.draw(f"T{self.table.turn} draw {self.table.draws}", sides)
+
+    # Resource cards
+
+    def set_cards(self, seat: int, cards: Cards) -> None:
+        hand = self.hands[seat]
+        self.hands[seat] = Hand(cards, hand.face_down, hand.new)
+        self.table.held = put(self.table.held, seat, sum(cards))
+
+    def give(self, seat: int, cards: Sequence[int]) -> None:
+        """From the bank, with no event."""
+        self.table.bank = minus(self.table.bank, cards)
+        self.set_cards(seat, plus(self.hands[seat].cards, cards))
+
+    def take(self, seat: int, cards: Sequence[int]) -> None:
+        """To the bank, with no event."""
+        self.table.bank = plus(self.table.bank, cards)
+        self.set_cards(seat, minus(self.hands[seat].cards, cards))
+
+    def hand_over(self, giver: int, receiver: int, cards: Sequence[int]) -> None:
+        self.set_cards(giver, minus(self.hands[giver].cards, cards))
+        self.set_cards(receiver, plus(self.hands[receiver].cards, cards))
+
+    def pay_out(self, claims: Mapping[int, list[int]], cause: str = "") -> None:
+        """What the bank cannot pay in full goes to a sole claimant, or to nobody (B5)."""
+        bank = self.table.bank
+        for resource, total in enumerate(map(sum, zip(*claims.values(), strict=True))):
+            if total > bank[resource]:
+                self.tell(facts.RanShort(resource))
+                claimants = [claim for claim in claims.values() if claim[resource]]
+                for claim in claimants:
+                    claim[resource] = bank[resource] if len(claimants) == 1 else 0
+        for seat in sorted(claims):
+            if any(cards := tuple(claims[seat])):
+                self.give(seat, cards)
+                self.tell(facts.Got(seat, cards, cause))
+
+    def steal(self, thief: int, victim: int) -> None:
+        cards = self.hands[victim].cards
+        if pile := [resource for resource in RESOURCES for _ in range(cards[resource])]:
+            resource = pile[self.draw(len(pile))]
+            self.hand_over(victim, thief, only(resource))
+            self.informed = True
+            seen = facts.Stole(thief, victim, resource)
+            self.whisper((thief, victim), seen, facts.Stole(thief, victim))
+
+    # Development cards
+
+    def set_face_down(self, seat: int, cards: Iterable[str], new: Iterable[str]) -> None:
+        hand = Hand(self.hands[seat].cards, tuple(sorted(cards)), tuple(sorted(new)))
+        self.hands[seat] = hand
+        self.table.face_down = put(self.table.face_down, seat, len(hand.face_down))
+
+    def set_deck(self, cards: Iterable[str]) -> None:
+        self.deck = tuple(sorted(cards))
+        self.table.deck_size = len(self.deck)
+
+    def draw_card(self, seat: int) -> None:
+        card = self.deck[self.draw(len(self.deck))]
+        self.set_deck(without(self.deck, card))
+        seen = facts.Drew(seat, card)
+        self.whisper((seat,), seen, seen if self.rules.open_hands else facts.Drew(seat))
+        self.rules.gain_card(self, seat, card)
+
+    def lose_card(self, seat: int, card: str) -> None:
+        """Of two alike, the older goes."""
+        hand = self.hands[seat]
+        left = without(hand.face_down, card)
+        is_new = hand.new.count(card) > left.count(card)
+        self.set_face_down(seat, left, without(hand.new, card) if is_new else hand.new)
+
+    def turn_up(self, seat: int, card: str) -> None:
+        self.lose_card(seat, card)
+        played = self.table.played
+        self.table.played = put(played, seat, tuple(sorted((*played[seat], card))))
+        self.tell(facts.Played(seat, card))
+        self.stir(card, seat)
+
+    def file(self, seat: int, verb: str, line: str) -> None:
+        """An empty line clears what was on file."""
+        filed = self.papers[seat].filed | {verb: line}
+        kept = {name: filed[name] for name in sorted(filed) if filed[name]}
+        self.papers[seat] = replace(self.papers[seat], filed=kept)
+
+    # Pieces
+
+    def add(self, piece: str, seat: int, place: int, cause: str = BUILT) -> None:
+        """A city takes the place of its owner's settlement."""
+        pieces = self.table.pieces
+        if piece == CITY and place in pieces.settlements[seat]:
+            pieces = pieces.removing(SETTLEMENT, seat, place)
+        self.table.pieces = pieces.adding(piece, seat, place)
+        self._touch(piece, seat, place, cause)
+        self.tell(facts.Placed(seat, piece, place, cause))
+
+    def remove(self, piece: str, seat: int, place: int, cause: str) -> None:
+        self.table.pieces = self.table.pieces.removing(piece, seat, place)
+        self._touch(piece, seat, place, cause)
+        self.tell(facts.Removed(seat, piece, place, cause))
+
+    def move(self, piece: str, seat: int, origin: int, place: int, cause: str) -> None:
+        pieces = self.table.pieces.removing(piece, seat, origin)
+        self.table.pieces = pieces.adding(piece, seat, place)
+        self._touch(piece, seat, origin, cause)
+        self._touch(piece, seat, place, cause)
+        self.tell(facts.Moved(seat, piece, origin, place, cause))
+
+    def raze(self, corner: int, cause: str) -> None:
+        """Remove a building outright."""
+        seat, size = self.table.pieces.buildings[corner]
+        self.remove(CITY if size == 2 else SETTLEMENT, seat, corner, cause)
+
+    def reduce(self, corner: int, cause: str) -> None:
+        """A city becomes a settlement if its owner has one to spare; any other building goes."""
+        pieces = self.table.pieces
+        seat, size = pieces.buildings[corner]
+        if size == 1 or not self.rules.spare(self.table, seat, SETTLEMENT):
+            self.raze(corner, cause)
+            return
+        self.table.pieces = pieces.removing(CITY, seat, corner).adding(SETTLEMENT, seat, corner)
+        self.stir(cause, seat, CITY)
+        self.tell(facts.Reduced(seat, corner, cause))
+
+    def _touch(self, piece: str, seat: int, place: int, cause: str) -> None:
+        self.stir(cause, seat, piece)
+        if piece == ROAD:
+            self._cut.add(seat)
+            return
+        owners = self.table.pieces.road_owner
+        for edge, _ in self.table.board.frame.links[place]:
+            if owners.get(edge, seat) != seat:
+                self._cut.add(owners[edge])
+
+    def move_robber(self, seat: int, hex: int) -> None:
+        self.table.robber = hex
+        self.tell(facts.RobberMoved(seat, hex))

@@ -1,0 +1,199 @@
+"""What the rules keep registries of, and a variant adds to or replaces by name."""
+
+from collections.abc import Iterable, Sequence
+from enum import Enum, auto
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+
+from gm.games.catan.cards import NO_CARDS, Cards, put
+from gm.games.catan.state import Choice, Table, View
+from gm.games.catan.words import Words
+
+if TYPE_CHECKING:
+    from gm.games.catan.game import Game
+    from gm.games.catan.rules import Rules
+
+Args = tuple[Any, ...]
+
+
+class Timing(Enum):
+    ANY_TIME = auto()  # by anyone; it neither answers a choice nor ends a turn
+    OWN_TURN = auto()  # before or after the roll
+    AFTER_ROLL = auto()
+    TRADING = auto()  # after the roll, in anyone's turn
+    ANSWER = auto()  # to a Question, which vets and applies it
+
+
+class Order(NamedTuple):
+    """A line as read. What is stored is its canonical spelling, `str(order)`."""
+
+    verb: "Verb"
+    args: Args
+    text: str
+    tried: bool = False
+
+    def __str__(self) -> str:
+        return f"try {self.text}" if self.tried else self.text
+
+
+class Verb:
+    name: ClassVar[str]  # one word or several; the longest match wins
+    aliases: ClassVar[tuple[str, ...]] = ()
+    takes: ClassVar[str] = ""  # for help, such as "CARDS for CARDS"
+    timing: ClassVar[Timing] = Timing.AFTER_ROLL
+    plannable: ClassVar[bool] = False
+    deed: ClassVar[bool] = True  # being able to do it keeps a turn from passing (B38)
+
+    def __init__(self, rules: "Rules") -> None:
+        self.rules = rules
+
+    @property
+    def usage(self) -> str:
+        return f"{self.name} {self.takes}".strip()
+
+    def read(self, words: Words) -> Args:
+        """Take what follows the name, and no more. The result is cached: look at no state."""
+        return ()
+
+    def vet(self, view: View, args: Args) -> None:
+        """Raise Refused if it may not be done, timing and price apart."""
+
+    def price(self, view: View, args: Args) -> Cards:
+        return NO_CARDS
+
+    def pay(self, game: "Game", seat: int, price: Cards) -> None:
+        game.take(seat, price)
+
+    def apply(self, game: "Game", seat: int, args: Args) -> None:
+        """The price has been paid."""
+
+    def candidates(self, view: View) -> Iterable[str]:
+        """What could follow the name. `legal` keeps those that would be accepted."""
+        return () if self.takes else ("",)
+
+
+class Standing(Verb):
+    """An order that stays on file until it is replaced, or cleared by "default"."""
+
+    timing = Timing.ANY_TIME
+    deed = False
+    settings: ClassVar[tuple[str, ...]] = ()
+
+    @property
+    def usage(self) -> str:
+        return f"{self.name} {'|'.join(filter(None, (self.takes, *self.settings)))}"
+
+    def read(self, words: Words) -> Args:
+        return () if words.accept("default") else self.read_value(words)
+
+    def read_value(self, words: Words) -> Args:
+        return (words.one_of(*self.settings),)
+
+    def candidates(self, view: View) -> Iterable[str]:
+        return (*self.settings, *["default"] * (self.name in view.papers.filed))
+
+
+class Question:
+    """A kind of choice (B26, B27). `Game.ask` opens one."""
+
+    kind: ClassVar[str]
+    title: ClassVar[str]
+    verbs: ClassVar[tuple[str, ...]]  # those that answer it
+    auto: ClassVar[bool] = False  # a script that does not answer it takes the default
+    scripted: ClassVar[bool] = True  # the player on turn answers in the script, not by `asks`
+    in_order: ClassVar[bool] = True  # even those who are not asked wait for their place
+
+    def __init__(self, rules: "Rules") -> None:
+        self.rules = rules
+
+    def asks(self, view: View, choice: Choice) -> bool:
+        """Whether to wait for this seat. Go by public facts and its standing orders (B37)."""
+        return False
+
+    def answered_by(self, choice: Choice, order: Order) -> bool:
+        return order.verb.name in self.verbs
+
+    def default(self, view: View, choice: Choice) -> str:
+        """The line that the standing order or the default stands for; "" does nothing."""
+        return ""
+
+    def vet(self, view: View, choice: Choice, order: Order) -> None:
+        """Raise Refused if this is no legal answer."""
+
+    def apply(self, game: "Game", seat: int, choice: Choice, order: Order) -> None:
+        raise NotImplementedError
+
+    def candidates(self, view: View, choice: Choice) -> Iterable[str]:
+        """Whole lines. `legal` keeps those that would be accepted."""
+        return filter(None, [self.default(view, choice)])
+
+    def task(self, view: View, choice: Choice) -> str:
+        """What the seat has to do, as the start of a sentence: "discard 4 cards"."""
+        raise NotImplementedError
+
+
+class Register:
+    """A row of public numbers that a variant keeps on the table, all 0 at first.
+
+    Positions, edits and the news of edits cover every register by its name.
+    """
+
+    def __init__(self, name: str, most: int = 999) -> None:
+        self.name, self.most = name, most
+
+    def keys(self, table: Table) -> Sequence[str]:
+        raise NotImplementedError
+
+    def of(self, table: Table) -> tuple[int, ...]:
+        return table.registers[self.name]
+
+    def fill(self, table: Table, row: Iterable[int]) -> None:
+        table.registers = table.registers | {self.name: tuple(row)}
+
+    def set(self, table: Table, at: int, value: int) -> None:
+        self.fill(table, put(self.of(table), at, value))
+
+    def add(self, table: Table, at: int, more: int = 1) -> None:
+        self.set(table, at, self.of(table)[at] + more)
+
+    def clear(self, table: Table) -> None:
+        self.fill(table, (0,) * len(self.keys(table)))
+
+
+class Mark(Register):
+    """A number for each hex, which maps show. If `owned`, it has a bit for each seat there."""
+
+    def __init__(self, name: str, most: int = 1, owned: bool = False) -> None:
+        super().__init__(name, 63 if owned else most)
+        self.owned = owned
+
+    def keys(self, table: Table) -> Sequence[str]:
+        return table.board.frame.hex_names
+
+    def owners(self, table: Table, hex: int) -> list[int]:
+        return [seat for seat in range(len(table.seats)) if self.of(table)[hex] >> seat & 1]
+
+
+class Tally(Register):
+    """A number for each of `keys`, or for each seat if there are none."""
+
+    def __init__(self, name: str, most: int = 999, keys: Sequence[str] = ()) -> None:
+        super().__init__(name, most)
+        self._keys = keys
+
+    def keys(self, table: Table) -> Sequence[str]:
+        return self._keys or table.seats
+
+
+class Ware:
+    """A public good that players may trade as they do resources."""
+
+    name: ClassVar[str]
+
+    def count(self, table: Table, seat: int) -> int:
+        raise NotImplementedError
+
+    def vet(self, table: Table, receiver: int, count: int) -> None:
+        """Raise Refused if the receiver may not have so many more."""
+
+    def move(self, game: "Game", giver: int, receiver: int, count: int) -> None:
+        raise NotImplementedError

@@ -1,0 +1,197 @@
+"""The 7: discards and the robber (B6, B33, B34)."""
+
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
+
+from gm.games.catan import facts
+from gm.games.catan.cards import Cards, covers, from_largest, minus, plus, selections
+from gm.games.catan.game import Game
+from gm.games.catan.parts import Args, Order, Question, Standing, Timing, Verb
+from gm.games.catan.state import NOBODY, Choice, Table, View
+from gm.games.catan.words import Refused, Words, listed
+
+if TYPE_CHECKING:
+    from gm.games.catan.rules import Rules
+
+
+def hideouts(table: Table) -> list[int]:
+    return [hex for hex in table.board.land if hex != table.robber]
+
+
+def usual_hex(rules: "Rules", view: View) -> str:
+    """B33: the first legal hex of the standing order, or else the one that hurts others most."""
+    table, board = view.table, view.table.board
+    open_hexes = hideouts(table)
+    for hex in rules.standing(view, "always robber"):
+        if hex in open_hexes:
+            return board.frame.hex_names[hex]
+    own, harm = rules.hexes_of(table, view.seat), [0] * len(board.terrain)
+    hexes_at, pips = board.frame.hexes_at, board.hex_pips
+    for corner, (seat, size) in table.pieces.buildings.items():
+        if seat != view.seat:
+            for hex in hexes_at[corner]:
+                harm[hex] += size * pips[hex]
+    others = [hex for hex in open_hexes if hex not in own] or open_hexes
+    return board.frame.hex_names[max(others, key=harm.__getitem__)] if others else ""
+
+
+def victims(rules: "Rules", table: Table, seat: int, hex: int) -> list[int]:
+    stakes = rules.stakes(table, hex)
+    return [rival for rival in table.rivals(seat) if stakes[rival] and table.held[rival]]
+
+
+def usual_victim(rules: "Rules", table: Table, seats: Iterable[int]) -> int:
+    return max(seats, key=lambda seat: rules.points(table, seat), default=NOBODY)
+
+
+def read_raid(words: Words) -> Args:
+    words.skip("to", "on", "at")
+    hex = words.hex()
+    words.skip("steal", "rob")
+    words.skip("from")
+    return hex, words.seat() if words.left else NOBODY
+
+
+def vet_hideout(rules: "Rules", table: Table, hex: int) -> None:
+    name = table.board.frame.hex_names[hex]
+    if hex not in table.board.land:
+        raise Refused(f"{name} is not land")
+    if hex == table.robber:
+        raise Refused(f"the {rules.robber} is on {name} already, and must move")
+
+
+def vet_raid(rules: "Rules", view: View, hex: int, victim: int) -> None:
+    table = view.table
+    vet_hideout(rules, table, hex)
+    if victim == view.seat:
+        raise Refused("you cannot rob yourself")
+    if victim != NOBODY:
+        name = table.seats[victim]
+        if not rules.stakes(table, hex)[victim]:
+            raise Refused(f"{name} has no building on {table.board.frame.hex_names[hex]}")
+        if not table.held[victim] and (others := victims(rules, table, view.seat, hex)):
+            better = listed((table.seats[seat] for seat in others), "or")
+            raise Refused(f"{name} holds no card, so rob {better}")
+
+
+def raid(game: Game, seat: int, hex: int, victim: int) -> None:
+    game.move_robber(seat, hex)
+    if victim == NOBODY:
+        victim = usual_victim(game.rules, game.table, victims(game.rules, game.table, seat, hex))
+    if victim != NOBODY:
+        game.steal(seat, victim)
+
+
+def raids(rules: "Rules", view: View) -> Iterator[str]:
+    table = view.table
+    for hex in hideouts(table):
+        names = [table.seats[seat] for seat in victims(rules, table, view.seat, hex)]
+        yield from (f"{table.board.frame.hex_names[hex]} {name}".strip() for name in names or [""])
+
+
+class Robber(Verb):
+    name = "robber"
+    aliases = ("move robber",)
+    takes = "HEX [PLAYER]"
+    timing = Timing.ANSWER
+
+    def read(self, words: Words) -> Args:
+        return read_raid(words)
+
+
+class Robbery(Question):
+    kind = "robber"
+    title = "the robber"
+    verbs = ("robber",)
+
+    def default(self, view: View, choice: Choice) -> str:
+        hex = usual_hex(self.rules, view)
+        return hex and f"{self.verbs[0]} {hex}"
+
+    def vet(self, view: View, choice: Choice, order: Order) -> None:
+        vet_raid(self.rules, view, *order.args)
+
+    def apply(self, game: Game, seat: int, choice: Choice, order: Order) -> None:
+        raid(game, seat, *order.args)
+
+    def candidates(self, view: View, choice: Choice) -> Iterable[str]:
+        return (f"robber {rest}" for rest in raids(self.rules, view))
+
+    def task(self, view: View, choice: Choice) -> str:
+        return f'move the {self.rules.robber}, as in "{self.default(view, choice)}"'
+
+
+class AlwaysRobber(Standing):
+    name = "always robber"
+    takes = "HEX..."
+
+    def read_value(self, words: Words) -> Args:
+        return words.hexes()
+
+
+class Discard(Verb):
+    name = "discard"
+    takes = "CARDS"
+    timing = Timing.ANSWER
+
+    def read(self, words: Words) -> Args:
+        return (words.cards(),)
+
+
+class AlwaysDiscard(Standing):
+    name = "always discard"
+    takes = "RESOURCE..."
+    settings = ("ask",)
+
+    def read_value(self, words: Words) -> Args:
+        if words.accept("ask"):
+            return ("ask",)
+        resources = [words.resource()]
+        while words.left:
+            resources.append(words.resource())
+        return tuple(resources)
+
+
+class Discards(Question):
+    kind = "discard"
+    title = "discards"
+    verbs = ("discard",)
+    auto = True
+    in_order = False
+
+    def asks(self, view: View, choice: Choice) -> bool:
+        return self.rules.standing(view, "always discard") == ("ask",)
+
+    def default(self, view: View, choice: Choice) -> str:
+        hand, chosen = view.hand.cards, [0] * 5
+        due = sum(hand) // 2
+        if not self.asks(view, choice):
+            for resource in self.rules.standing(view, "always discard"):
+                chosen[resource] = min(hand[resource], chosen[resource] + due - sum(chosen))
+        cards = plus(chosen, self.usual(view, minus(hand, chosen), due - sum(chosen)))
+        return f"discard {self.rules.names(view.table).spell(cards)}" if due else ""
+
+    def usual(self, view: View, cards: Cards, count: int) -> Cards:
+        """Which `count` of these go when no standing order says."""
+        return from_largest(cards, count)
+
+    def vet(self, view: View, choice: Choice, order: Order) -> None:
+        (cards,), hand = order.args, view.hand.cards
+        if not covers(hand, cards):
+            raise Refused(f"you hold only {self.rules.names(view.table).cards(hand)}")
+        if sum(cards) != sum(hand) // 2:
+            raise Refused(f"you must discard {sum(hand) // 2} cards, not {sum(cards)}")
+
+    def apply(self, game: Game, seat: int, choice: Choice, order: Order) -> None:
+        game.take(seat, order.args[0])
+        game.tell(facts.Discarded(seat, order.args[0]))
+
+    def candidates(self, view: View, choice: Choice) -> Iterable[str]:
+        spell, hand = self.rules.names(view.table).spell, view.hand.cards
+        return (f"discard {spell(cards)}" for cards in selections(hand, sum(hand) // 2))
+
+    def task(self, view: View, choice: Choice) -> str:
+        return f'discard {sum(view.hand.cards) // 2} cards, as in "{self.default(view, choice)}"'
+
+
+VERBS = (Robber, Discard, AlwaysRobber, AlwaysDiscard)

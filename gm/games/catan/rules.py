@@ -1,0 +1,205 @@
+"""The base rules: tables, tests and steps, with the registries. A variant subclasses `Rules`."""
+
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+
+from gm.games.catan import (
+    building,
+    development,
+    facts,
+    opening,
+    robber,
+    soundness,
+    standing,
+    trading,
+)
+from gm.games.catan.cards import NO_CARDS, covers, lacking
+from gm.games.catan.game import Game
+from gm.games.catan.parser import Parser
+from gm.games.catan.parts import Args, Order, Question, Standing, Timing, Verb
+from gm.games.catan.state import KNIGHT, NOBODY, ROLLED, SETUP, Choice, Effect, Table, View
+from gm.games.catan.steps import Steps
+from gm.games.catan.words import Names, Refused, listed
+
+ANY_TIME, OWN_TURN, TRADING, ANSWER = (
+    Timing.ANY_TIME,
+    Timing.OWN_TURN,
+    Timing.TRADING,
+    Timing.ANSWER,
+)
+
+
+class Rules(Steps):
+    # A later entry replaces an earlier one of the same name or kind.
+    verb_types: tuple[type[Verb], ...] = (
+        *building.VERBS,
+        *development.VERBS,
+        *robber.VERBS,
+        *trading.VERBS,
+        opening.Prefer,
+        *standing.VERBS,
+    )
+    question_types: tuple[type[Question], ...] = (opening.Placing, robber.Discards, robber.Robbery)
+    barred: dict[str, str] = {}  # verbs that a variant does without, and the refusal of each
+
+    def __init__(self) -> None:
+        self.verbs = {v.name: v(self) for v in self.verb_types if v.name not in self.barred}
+        self.questions = {question.kind: question(self) for question in self.question_types}
+        self.parser = lru_cache(maxsize=None)(self._parser)
+
+    def _parser(self, seats: tuple[str, ...]) -> Parser:
+        goods = (*self.resources, *(ware.name for ware in self.wares))
+        return Parser(Names(seats, goods, self.aliases, self.robber), self.verbs, self.barred)
+
+    def names(self, table: Table) -> Names:
+        return self.parser(table.seats).names
+
+    def read(self, table: Table, line: str) -> Order:
+        """Raises Refused."""
+        return self.parser(table.seats).read(line)
+
+    def standing(self, view: View, verb: str) -> Args:
+        """What the viewer has on file for a verb such as "always discard"; () if nothing."""
+        line = view.papers.filed.get(verb)
+        return self.read(view.table, line).args if line else ()
+
+    def flaws(self, game: Game) -> Iterator[str]:
+        """Why a position or an edited board is impossible."""
+        return soundness.flaws(game)
+
+    # Whether an order may be given. All of it rests on the giver's view (B39).
+
+    def owes(self, view: View) -> Choice | None:
+        """The open choice, if the viewer may answer it."""
+        choice = view.table.choice
+        return choice if choice and view.seat in choice.pending + choice.asked else None
+
+    def vet_timing(self, view: View, order: Order) -> None:
+        table, timing = view.table, order.verb.timing
+        if table.ending:
+            raise Refused("the game is over")
+        if view.seat == NOBODY or view.seat in table.out:
+            raise Refused("you are not in the game")
+        if timing is ANY_TIME:
+            return
+        if timing is ANSWER:
+            raise Refused("you are not being asked that now")
+        if table.stage == SETUP:
+            if choice := self.owes(view):
+                raise Refused(f"for now, {self.questions[choice.kind].task(view, choice)}")
+            raise Refused("the game is still being set up")
+        if table.overdue or (view.seat != table.on_turn and timing is not TRADING):
+            whose = f"it is {table.seats[table.on_turn]}'s turn"
+            raise Refused("that turn is over" if table.overdue else whose)
+        if choice := table.choice:
+            if view.seat in choice.pending:
+                raise Refused(f"first {self.questions[choice.kind].task(view, choice)}")
+            raise Refused(f"{listed(table.seats[s] for s in choice.pending)} must answer first")
+        if table.stage != ROLLED and timing is not OWN_TURN:
+            raise Refused(
+                "the dice must be rolled first", suggestions=["roll"] * (view.seat == table.on_turn)
+            )
+
+    def vet(self, view: View, order: Order) -> None:
+        """Raises Refused, unless the order could be carried out or sealed right now."""
+        verb = order.verb
+        choice = self.owes(view) if verb.timing is ANSWER else None
+        if choice and self.questions[choice.kind].answered_by(choice, order):
+            self.questions[choice.kind].vet(view, choice, order)
+            return
+        self.vet_timing(view, order)
+        verb.vet(view, order.args)
+        price = verb.price(view, order.args)
+        if price is not NO_CARDS and not covers(view.hand.cards, price):
+            cards = self.names(view.table).cards
+            short = lacking(view.hand.cards, price)
+            raise Refused(f"it takes {cards(price)}, and you lack {cards(short)}")
+
+    def allows(self, view: View, line: str) -> bool:
+        try:
+            self.vet(view, self.read(view.table, line))
+        except Refused:
+            return False
+        return True
+
+    def legal(self, view: View, verbs: Iterable[Verb]) -> Iterator[str]:
+        for verb in verbs:
+            try:
+                self.vet_timing(view, Order(verb, (), verb.name))
+            except Refused:
+                continue
+            lines = (f"{verb.name} {rest}".strip() for rest in verb.candidates(view))
+            yield from (line for line in lines if self.allows(view, line))
+
+    def can_act(self, view: View) -> bool:
+        return any(self.legal(view, (verb for verb in self.verbs.values() if verb.deed)))
+
+    def lapses(self, view: View, delay: float) -> float:
+        """The share of the deadline after which `always pass on` ends this turn; else 0 (B38)."""
+        table = view.table
+        if delay <= 0 or view.papers.filed.get("always pass") != "always pass on":
+            return 0
+        return 0 if table.choice or table.stage != ROLLED or self.can_act(view) else delay
+
+    def knight_before_roll(self, view: View) -> str:
+        """The line that `always preroll knight` stands for now, if any (B32)."""
+        if self.card_fault(view, KNIGHT):
+            return ""
+        if view.table.robber not in self.hexes_of(view.table, view.seat):
+            return ""
+        return f"play knight {robber.usual_hex(self, view)}"
+
+    # Carrying orders out
+
+    def carry_out(self, game: Game, view: View, order: Order) -> None:
+        """It has been vetted against this view."""
+        verb, seat = order.verb, view.seat
+        price = verb.price(view, order.args)
+        if price is not NO_CARDS:
+            verb.pay(game, seat, price)
+        if isinstance(verb, Standing):
+            game.file(seat, verb.name, order.text if order.args else "")
+        verb.apply(game, seat, order.args)
+        self.acted(game, seat, order)
+
+    def obey(self, game: Game, effect: Effect) -> None:
+        """A step: the line that a standing order stands for, if it is allowed."""
+        view, (line,) = game.view(effect.seat), effect.words
+        if self.allows(view, line):
+            self.carry_out(game, view, self.read(game.table, line))
+
+    def answer(self, game: Game, effect: Effect) -> None:
+        """A step: one seat's answer, or its default if it gave none that still holds."""
+        seat, (kind, line) = effect.seat, effect.words
+        if seat in game.table.out:
+            return
+        question, choice, view = self.questions[kind], Choice(kind, effect.args), game.view(seat)
+        try:
+            if line:
+                question.vet(view, choice, self.read(game.table, line))
+        except Refused as refusal:
+            game.whisper([seat], facts.NotDone((line,), refusal.why))
+            line = ""
+        if line := line or question.default(view, choice):
+            question.apply(game, seat, choice, self.read(game.table, line))
+
+    def follow_plan(self, game: Game, effect: Effect) -> None:
+        """A step: the head of a seat's plan, and then the rest (B29)."""
+        view = game.view(effect.seat)
+        if not (plan := self.standing(view, "plan")):
+            return
+        order: Order = plan[0]
+        try:
+            order.verb.vet(view, order.args)
+            if not covers(view.hand.cards, order.verb.price(view, order.args)):
+                return
+        except Refused as refusal:
+            game.whisper([view.seat], facts.NotDone((order.text,), refusal.why))
+            allowed = False
+        else:
+            allowed = True
+        rest = " ".join(item.text for item in plan[1:])
+        game.file(view.seat, "plan", rest and f"plan {rest}")
+        game.next(effect)
+        if allowed:
+            self.carry_out(game, view, order)

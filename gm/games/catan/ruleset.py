@@ -1,0 +1,226 @@
+"""Catan behind the ruleset interface. An order is its canonical spelling."""
+
+from collections.abc import Mapping, Sequence
+from functools import reduce
+from operator import or_
+from typing import Any, ClassVar
+
+from msgspec.structs import replace
+
+from gm.games.api import (
+    GM,
+    Ending,
+    Option,
+    Prompt,
+    Receipt,
+    Report,
+    Ruleset,
+    Score,
+    Setting,
+    SetupError,
+    Standings,
+    Step,
+)
+from gm.games.catan import clerk, positions, scene, starting, waiting
+from gm.games.catan.bot import Bot
+from gm.games.catan.facts import FACTS, Fact
+from gm.games.catan.report import Reporter
+from gm.games.catan.rules import ANY_TIME, Rules
+from gm.games.catan.script import Run
+from gm.games.catan.state import COLOURS, SETUP, Effect, State, Table, View
+from gm.games.catan.words import listed
+from gm.games.dice import Dice
+
+ORDER_HELP = """\
+One order on a line. A hex is a letter, a corner a number, an edge two corners.
+  prefer 21-22 44-45      set-up: a settlement and the far end of its road, best first
+  road 21-22-23           settle 23        city 21        buy
+  bank 4 wool for ore     robber E Blue    discard 2 wool 2 ore
+  play knight E Blue      play roads 21-22 22-23
+  play plenty wool ore    play monopoly ore
+  offer 2 wool for ore    withdraw         trade ore for 2 wool with Red
+  try buy                 skips the line if it would be refused
+  end                     wait             keeps the turn open, and mails your offers
+  plan city 21 buy        runs at the deadline, and between turns with 5 or 6 players
+  always discard wool ore | ask            always robber E T
+  always preroll roll | knight | ask       always end manual        always pass on"""
+
+
+def fact_type(*more: type[Fact]) -> Any:
+    """For a variant with facts of its own."""
+    return reduce(or_, (*FACTS, *more))
+
+
+class Catan(Ruleset[State, View, str, Fact]):
+    title = "Catan"
+    seats = COLOURS
+    options: ClassVar[tuple[Option, ...]] = (
+        Option("board", ("random", "fixed"), "The fixed board is for three or four players."),
+        Option(
+            "rounds",
+            (200, 100, 50, 25),
+            "After this many rounds, the most points win.",
+            span=(1, 1000),
+        ),
+    )
+    order_help = ORDER_HELP
+    acts_at_once = True
+    keeps_turn = "stay"
+    state_type, view_type, order_type, fact_type = State, View, str, fact_type()
+
+    # A game is played by one of these at a time: `Table.chapter` says which.
+    chapters: ClassVar[tuple[tuple[Rules, type[Bot], type[Reporter]], ...]] = (
+        (Rules(), Bot, Reporter),
+    )
+
+    def rules(self, table: Table) -> Rules:
+        return self.chapters[table.chapter][0]
+
+    def first_chapter(self, options: Mapping[str, Setting], position: Mapping[str, Any]) -> int:
+        return 0
+
+    def start(
+        self,
+        seats: Sequence[str],
+        options: Mapping[str, Setting],
+        dice: Dice,
+        position: Mapping[str, Any] | None = None,
+    ) -> Step[State, Fact]:
+        chapter = self.first_chapter(options, position or {})
+        rules = self.chapters[chapter][0]
+        if len(seats) not in rules.players:
+            least, most = rules.players[0], rules.players[-1]
+            raise SetupError(f"{self.title} is for {least} to {most} players, not {len(seats)}")
+        if len(set(seats) & set(COLOURS)) < len(seats):
+            raise SetupError(f"each seat must be a different one of {listed(self.seats)}")
+        if options["board"] == "fixed" and len(seats) > 4:
+            raise SetupError("the fixed board is for 3 or 4 players")
+        fixed = options["board"] == "fixed" or (position is not None and len(seats) <= 4)
+        game = starting.new_game(rules, seats, options, dice, fixed)
+        game.table.chapter = chapter
+        if position is None:
+            game.next(Effect("set_up"))
+        else:
+            starting.Layer(game, position).lay()
+            game.checkpoint()
+        return game.finish()
+
+    def prompts(self, state: State) -> Sequence[Prompt]:
+        return waiting.prompts(self.rules(state.table), state)
+
+    def open_prompts(self, state: State) -> Sequence[str]:
+        return waiting.open_prompts(state.table)
+
+    def submit(
+        self, state: State, seat: str, orders: Sequence[str], dice: Dice
+    ) -> Step[State, Fact]:
+        game = Run(self.rules(state.table), state, dice, state.table.seats.index(seat))
+        game.submit(orders)
+        return game.finish()
+
+    def close(self, state: State, prompt: str, dice: Dice) -> Step[State, Fact]:
+        if prompt not in self.open_prompts(state):
+            raise ValueError(f"{prompt} is not open")
+        game = Run(self.rules(state.table), state, dice)
+        game.close(prompt)
+        return game.finish()
+
+    def leave(self, state: State, seat: str) -> Step[State, Fact]:
+        """The seat keeps its pieces, and gets its defaults at once (B28). `resign` is B15."""
+        away = {*state.table.away, state.table.seats.index(seat)}
+        return Step(replace(state, table=replace(state.table, away=tuple(sorted(away)))))
+
+    def rejoin(self, state: State, seat: str) -> Step[State, Fact]:
+        away = tuple(other for other in state.table.away if state.table.seats[other] != seat)
+        return Step(replace(state, table=replace(state.table, away=away)))
+
+    def finish(self, state: State, ending: Ending) -> Step[State, Fact]:
+        table = replace(state.table, ending=ending, choice=None, offers=())
+        return Step(replace(state, table=table, stack=[], script=None))
+
+    def view(self, state: State, viewer: str) -> View:
+        table = state.table
+        if viewer == GM:
+            return View(
+                table, hands=tuple(state.hands), all_papers=tuple(state.papers), deck=state.deck
+            )
+        hands = tuple(state.hands) if table.ending or self.rules(table).open_hands else ()
+        if viewer not in table.seats:
+            return View(table, hands=hands)
+        seat = table.seats.index(viewer)
+        script = state.script.lines if state.script and seat == table.on_turn else ()
+        return View(table, seat, state.hands[seat], state.papers[seat], script, hands)
+
+    def check(self, view: View, lines: Sequence[str]) -> Receipt[str]:
+        return clerk.check(self.rules(view.table), view, lines)
+
+    def legal(self, view: View) -> Sequence[str]:
+        """Orders of free form, such as offers and plans, are not listed."""
+        rules, answers = self.rules(view.table), list[str]()
+        if choice := rules.owes(view):
+            lines = rules.questions[choice.kind].candidates(view, choice)
+            answers = [line for line in lines if rules.allows(view, line)]
+        return [*answers, *rules.legal(view, rules.verbs.values())]
+
+    def bot(self, view: View, dice: Dice) -> Sequence[str]:
+        rules, bot, _ = self.chapters[view.table.chapter]
+        return bot(rules, view, dice).script()
+
+    def report(self, view: View, facts: Sequence[Fact]) -> Report:
+        rules, _, reporter = self.chapters[view.table.chapter]
+        return reporter(rules, view, facts).report()
+
+    def position(self, view: View) -> dict[str, Any]:
+        return positions.position(self.rules(view.table), view)
+
+    def scene(self, view: View) -> scene.Scene:
+        return scene.scene(self.rules(view.table), view)
+
+    def ending(self, view: View) -> Ending | None:
+        return view.table.ending
+
+    def is_order(self, line: str) -> bool:
+        return any(rules.parser(COLOURS).looks_like_order(line) for rules, _, _ in self.chapters)
+
+    def timeless(self, order: str) -> bool:
+        line = f"{order.removeprefix('try ')} "
+        verbs = (verb for rules, _, _ in self.chapters for verb in rules.verbs.values())
+        named = (verb for verb in verbs if line.startswith(f"{verb.name} "))
+        verb = max(named, key=lambda verb: len(verb.name))
+        return verb.name == "trade" or (verb.timing is ANY_TIME and verb.name != "no")
+
+    def unordered(self, view: View) -> Sequence[str]:
+        choice = view.table.choice
+        if choice and view.seat in choice.pending:
+            return [self.rules(view.table).questions[choice.kind].title]
+        return ()
+
+    def seating(self, taken: Sequence[str]) -> Sequence[str]:
+        return [seat for seat in self.seats if seat in taken]
+
+    def in_play(self, view: View) -> Sequence[str]:
+        return [view.table.seats[seat] for seat in view.table.order_from(0)]
+
+    def turns_played(self, view: View) -> int:
+        return view.table.turn
+
+    def standings(self, view: View) -> Standings | None:
+        table, rules = view.table, self.rules(view.table)
+        hands = dict(enumerate(view.hands)) or {view.seat: view.hand}
+        hidden = "point" in rules.all_cards(table)
+        scores = (
+            Score(
+                name,
+                rules.points(table, seat, hands.get(seat)),
+                hidden and seat not in hands and table.face_down[seat] > 0,
+            )
+            for seat, name in enumerate(table.seats)
+        )
+        period = "Set-up" if table.stage == SETUP else f"Round {table.round}"
+        return Standings("Points", period, tuple(scores))
+
+    def imagine(self, view: View, options: Mapping[str, Setting], dice: Dice) -> State:
+        """Hidden hands are dealt at random from the cards that could be in them."""
+        if view.table.choice and view.table.stage != SETUP:
+            raise SetupError("a choice is open, and there is no sandbox until it is settled")
+        return self.start(view.table.seats, options, dice, self.position(view)).state

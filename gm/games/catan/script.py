@@ -1,0 +1,275 @@
+"""Runs a game as far as it can go: pending effects, open choices and the script (B23 to B28)."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from gm.games.api import Receipt, Refusal, Step
+from gm.games.catan import facts
+from gm.games.catan.facts import Fact
+from gm.games.catan.game import Game
+from gm.games.catan.parts import Order
+from gm.games.catan.rules import ANSWER, ANY_TIME, Rules
+from gm.games.catan.state import NOBODY, ROLLED, Choice, Effect, Script, State
+from gm.games.catan.waiting import on_file
+from gm.games.catan.words import Refused
+from gm.games.dice import Dice
+
+LONGEST_PASS = 0.25  # of the deadline (B38)
+PASS_TICKS = 1000
+
+
+class Run(Game):
+    """One step. Lines that are not carried out go on `writer`'s receipt, or else into facts."""
+
+    def __init__(self, rules: Rules, state: State, dice: Dice, writer: int = NOBODY) -> None:
+        super().__init__(rules, state, dice)
+        self.writer, self.before = writer, state.table
+        self.author = state.table.on_turn  # of the script
+        self.lines: list[str] | None = None  # the rest of the script, while there is one
+        self.stays = False
+        if script := state.script:
+            self.lines, self.informed, self.stays = [*script.lines], script.informed, script.stays
+        self.performed = 0
+        self.done: list[str] = []
+        self.refused: list[Refusal] = []
+        self.dropped: list[str] = []
+        self.notes: list[str] = []
+
+    # Ways in
+
+    def submit(self, lines: Sequence[str]) -> None:
+        """Lines act one by one, until one begins the script of the player on turn."""
+        seat, table, left = self.writer, self.table, list(lines)
+        while left and not table.ending:
+            order = self.rules.read(table, left[0])
+            if seat == table.on_turn and not table.overdue and self._is_scripted(order):
+                self._drop(seat, self.lines or [], "a new script took its place")
+                self.lines, self.stays, self.passing = left, False, -1
+                return
+            del left[0]
+            if not self._perform(seat, order):
+                break
+        self._drop(seat, left)
+
+    def _is_scripted(self, order: Order) -> bool:
+        choice, timing = self.table.choice, order.verb.timing
+        asked = choice is not None and self.writer in choice.asked
+        return timing is not ANY_TIME and not (timing is ANSWER and asked)
+
+    def close(self, prompt: str) -> None:
+        """B35. Closing a turn closes what it was waiting for too."""
+        table, choice = self.table, self.table.choice
+        if choice and choice.prompt:
+            late = [seat for seat in choice.pending if seat in choice.asked]
+            self.whisper(late, facts.Overdue())
+            for seat in late:
+                self._seal(seat, "")
+            if prompt == choice.prompt:
+                return
+        if not self.rules.lapses(self.view(table.on_turn), self.passing):
+            self.whisper([table.on_turn], facts.Overdue())
+        self._drop(table.on_turn, self.lines or [], "the deadline came first")
+        self.lines, table.overdue = None, True
+
+    # The loop
+
+    def finish(self) -> Step[State, Fact]:
+        table, stack = self.table, self.stack
+        while not table.ending:
+            if table.choice:
+                if not self._choose(table.choice):
+                    break
+            elif stack:
+                effect = stack.pop()
+                getattr(self.rules, effect.step)(self, effect)
+                self.checkpoint()
+            elif not self._go_on():
+                break
+        if table.ending:
+            self.stop("the game is over")
+            table.choice, table.offers = None, ()
+            stack.clear()
+        return self._step()
+
+    def _step(self) -> Step[State, Fact]:
+        table, before = self.table, self.before
+        script = None if self.lines is None else Script((*self.lines,), self.informed, self.stays)
+        state = State(
+            table, self.hands, self.papers, self.deck, self.gone, self.stack, script, self.passing
+        )
+        renewed: tuple[str, ...] = ()
+        if table.turn == before.turn > 0 and not (script or table.ending or table.overdue):
+            then, now = before.choice, table.choice
+            moved_on = then is not None and (now is None or now.kind != then.kind)
+            # Answering one's own choice and then waiting, or slipping, earns no time.
+            resumed = moved_on and (now is not None or self.writer != table.on_turn)
+            if self.informed or resumed or (then is None and now is not None):
+                renewed = (f"T{table.turn}",)
+        receipt = None
+        if self.writer != NOBODY:
+            waiting = script.lines if script and self.writer == self.author else ()
+            receipt = Receipt(
+                tuple(self.done),
+                tuple(self.refused),
+                on_file(self.rules, table, self.writer, self.papers[self.writer]),
+                notes=tuple(self.notes),
+                dropped=tuple(self.dropped),
+                waiting=waiting,
+            )
+        return Step(state, tuple(self.events()), receipt, renewed)
+
+    def _choose(self, choice: Choice) -> bool:
+        """False if the game must wait."""
+        table, question = self.table, self.rules.questions[choice.kind]
+        for seat in choice.pending:
+            # A standing order acts from the moment that it comes (B29).
+            if seat in table.out or (
+                seat in choice.asked and not question.asks(self.view(seat), choice)
+            ):
+                self._seal(seat, "")
+                return True
+        if not choice.pending:
+            table.choice = None
+            for seat in reversed(choice.seats):
+                papers = self.papers[seat]
+                self.stack.append(Effect("answer", seat, choice.args, (choice.kind, papers.sealed)))
+                self.papers[seat] = replace(papers, sealed="")
+            return True
+        seat = table.on_turn
+        if seat not in choice.pending or seat in choice.asked:
+            return False
+        if table.overdue:
+            self._seal(seat, "")
+            return True
+        if not self.lines:
+            self.lines = None
+            return False
+        order = self.rules.read(table, self.lines[0])
+        if order.verb.timing is ANY_TIME or question.answered_by(choice, order):
+            self._next_line()
+        elif order.tried and order.verb.timing is ANSWER:
+            self._refuse(seat, order, Refused("it answers another choice"))
+            del self.lines[0]
+        elif question.auto:
+            self._seal(seat, "")
+        else:
+            del self.lines[0]
+            task = question.task(self.view(seat), choice)
+            self._refuse(seat, order._replace(tried=False), Refused(f"first {task}"))
+            self.stop()
+        return True
+
+    def _go_on(self) -> bool:
+        """With nothing pending, the turn itself. False if the game must wait."""
+        table, seat = self.table, self.table.on_turn
+        if seat in table.out:
+            self._end_turn()
+        elif table.stage != ROLLED and (table.overdue or (self.lines == [] and not self.stays)):
+            self.stack.append(Effect("roll", seat))
+        elif table.overdue:
+            self.next(Effect("follow_plan", seat), Effect("end_turn", seat))
+        elif self.lines:
+            self._next_line()
+        elif self.lines is None:
+            return self._passes(seat)
+        elif self.stays or self.informed or self._is_manual(seat):
+            self.lines = None
+            if not self.stays and not self._is_manual(seat):
+                self.passing = 0
+        else:
+            self._end_turn()
+        return True
+
+    def _is_manual(self, seat: int) -> bool:
+        return self.papers[seat].filed.get("always end") == "always end manual"
+
+    def _passes(self, seat: int) -> bool:
+        """B38."""
+        if self.table.stage != ROLLED or self.passing < 0:
+            return False
+        if self.rules.passes(self, seat):
+            self._end_turn()
+            return True
+        if not self.passing and self.rules.lapses(self.view(seat), 1):
+            table = self.table
+            label = f"T{table.turn} pass {table.dice_cast} {table.draws} {int(table.card_played)}"
+            self.passing = LONGEST_PASS * (self.dice.draw(label, PASS_TICKS) + 1) / PASS_TICKS
+        return False
+
+    def _end_turn(self) -> None:
+        self.stop("the turn is over")
+        self.stack.append(Effect("end_turn", self.table.on_turn))
+
+    # Lines
+
+    def _next_line(self) -> None:
+        assert self.lines
+        seat, order = self.author, self.rules.read(self.table, self.lines.pop(0))
+        count = self.performed
+        if not self._perform(seat, order) or order.verb.name == "stay":
+            self.stop()
+        elif self.performed == count:
+            pass  # skipped
+        elif order.verb.name == "end":
+            self._after_end(seat)
+            self._end_turn()
+        elif order.verb.timing is not ANY_TIME:
+            self.stays = order.verb.name == "wait"
+
+    def _after_end(self, seat: int) -> None:
+        """Standing orders and the like may follow `end`."""
+        while self.lines:
+            order = self.rules.read(self.table, self.lines.pop(0))
+            if order.verb.timing is ANY_TIME:
+                goes_on = self._perform(seat, order)
+            else:
+                goes_on = self._refuse(seat, order, Refused("your turn had ended"))
+            if not goes_on:
+                return
+
+    def _perform(self, seat: int, order: Order) -> bool:
+        """Wholly or not at all (B24). False if the lines after it are to be dropped."""
+        view = self.view(seat)
+        try:
+            self.rules.vet(view, order)
+            if order.verb.timing is ANSWER:
+                self._seal(seat, order.text)
+            else:
+                self.rules.carry_out(self, view, order)
+                self.checkpoint()
+        except Refused as refusal:
+            return self._refuse(seat, order, refusal)
+        self.performed += 1
+        if seat == self.writer and order.text != "stay":
+            self.done.append(order.text)
+        return True
+
+    def _seal(self, seat: int, line: str) -> None:
+        choice = self.table.choice
+        assert choice
+        self.papers[seat] = replace(self.papers[seat], sealed=line)
+        pending = tuple([other for other in choice.pending if other != seat])
+        self.table.choice = replace(choice, pending=pending)
+
+    def _refuse(self, seat: int, order: Order, refusal: Refused) -> bool:
+        if seat != self.writer:
+            self.whisper([seat], facts.NotDone((str(order),), refusal.why))
+        elif order.tried:
+            self.notes.append(f'Skipped "{order}": {refusal.why}.')
+        else:
+            self.refused.append(Refusal(order.text, refusal.kind, refusal.why, refusal.suggestions))
+        return order.tried
+
+    def stop(self, why: str = "an earlier line was refused") -> None:
+        """Drop the rest of the script."""
+        if self.lines:
+            self._drop(self.author, self.lines, why)
+        self.lines = None
+
+    def _drop(self, seat: int, lines: Sequence[str], why: str = "") -> None:
+        lines = [line for line in lines if line != "stay"]
+        if seat == self.writer:
+            self.dropped += lines
+        elif lines:
+            self.whisper([seat], facts.NotDone(tuple(lines), why))

@@ -1,0 +1,99 @@
+"""Orders about the turn itself, and the standing orders that go with them (B25, B29, B32, B38)."""
+
+from collections.abc import Iterable
+
+from gm.games.catan import trading
+from gm.games.catan.game import Game
+from gm.games.catan.parts import Args, Order, Standing, Timing, Verb
+from gm.games.catan.state import ROLLED, Effect, View
+from gm.games.catan.words import Refused, Words, listed
+
+LONGEST_PLAN = 30
+
+
+class Roll(Verb):
+    name = "roll"
+    aliases = ("roll dice",)
+    timing = Timing.OWN_TURN
+
+    def vet(self, view: View, args: Args) -> None:
+        if view.table.stage == ROLLED:
+            raise Refused("the dice have been rolled")
+
+    def apply(self, game: Game, seat: int, args: Args) -> None:
+        game.next(Effect("roll", seat))
+
+
+class End(Verb):
+    name = "end"
+    aliases = ("end turn", "end my turn", "pass")
+    deed = False
+
+
+class Wait(Verb):
+    name = "wait"
+    timing = Timing.OWN_TURN
+    deed = False
+
+    def apply(self, game: Game, seat: int, args: Args) -> None:
+        trading.haggle(game, seat)
+
+
+class Stay(Verb):
+    """Stands where a script was cut short: it leaves the turn, and any choice, open."""
+
+    name = "stay"
+    timing = Timing.ANY_TIME
+    deed = False
+
+    def candidates(self, view: View) -> Iterable[str]:
+        return ()
+
+
+class Resign(Verb):
+    name = "resign"
+    timing = Timing.ANY_TIME
+    deed = False
+
+    def apply(self, game: Game, seat: int, args: Args) -> None:
+        self.rules.depart(game, seat, "resigned")
+
+    def candidates(self, view: View) -> Iterable[str]:
+        return ()  # never one tap away
+
+
+class Plan(Standing):
+    name = "plan"
+    takes = "ORDER..."
+
+    def read(self, words: Words) -> Args:
+        return super().read(words) if words.left else ()
+
+    def read_value(self, words: Words) -> Args:
+        parser, items = self.rules.parser(words.names.seats), list[Order]()
+        while words.left:
+            if words.next == self.name or not (item := parser.take(words)).verb.plannable:
+                known = listed(name for name, verb in self.rules.verbs.items() if verb.plannable)
+                raise Refused(f"a plan holds only {known}")
+            items.append(item)
+        if len(items) > LONGEST_PLAN:
+            raise Refused(f"a plan holds {LONGEST_PLAN} items at most")
+        return tuple(items)
+
+
+class AlwaysPreroll(Standing):
+    name = "always preroll"
+    settings = ("roll", "knight", "ask")
+
+
+class AlwaysEnd(Standing):
+    name = "always end"
+    settings = ("manual", "auto")
+
+
+class AlwaysPass(Standing):
+    name = "always pass"
+    settings = ("on", "off")
+
+
+VERBS = (Roll, End, Wait, Stay, Resign, Plan, AlwaysPreroll, AlwaysEnd, AlwaysPass)

@@ -1,0 +1,208 @@
+"""The course of a game. Each method that takes an Effect is a step that the stack can name."""
+
+from collections.abc import Collection, Iterable, Mapping
+from typing import TYPE_CHECKING
+
+from gm.games.api import Setting
+from gm.games.catan import facts
+from gm.games.catan.board import DESERT
+from gm.games.catan.game import Game
+from gm.games.catan.state import (
+    BETWEEN,
+    NOWHERE,
+    ROLLED,
+    SETUP,
+    UNROLLED,
+    Effect,
+    Offer,
+    Papers,
+    View,
+)
+from gm.games.catan.tables import Tables
+
+if TYPE_CHECKING:
+    from gm.games.catan.parts import Order
+
+MOST_KEPT = 7  # resource cards, on a 7
+
+
+class Steps(Tables):
+    # Set-up
+
+    def furnish(self, game: Game, options: Mapping[str, Setting]) -> None:
+        """Put out what a new table needs. A position is laid over the result."""
+        if self.robber:
+            game.table.robber = self.lair(game)
+
+    def resume(self, game: Game, given: Collection[str]) -> None:
+        """A position with these keys has been laid: supply what it left out."""
+
+    def lair(self, game: Game) -> int:
+        terrain = game.table.board.terrain
+        return terrain.index(DESERT) if DESERT in terrain else NOWHERE
+
+    def set_up(self, game: Game, effect: Effect) -> None:
+        """B2. What is on the board already is not placed again."""
+        seats = range(len(game.table.seats))
+        there = [Effect("place", seat, (1,)) for seat in seats]
+        back = [Effect("place", seat, (2,)) for seat in reversed(seats)]
+        game.next(*there, *back, Effect("after_set_up"))
+
+    def place(self, game: Game, effect: Effect) -> None:
+        if len(game.table.pieces.homes(effect.seat)) < effect.args[0]:
+            game.ask("place", [effect.seat], *effect.args)
+
+    def starting_cards(self, game: Game, seat: int, corner: int) -> None:
+        board, claim = game.table.board, [0] * 5
+        for hex in board.frame.hexes_at[corner]:
+            if board.terrain[hex] in self.yields:
+                claim[self.yields[board.terrain[hex]]] += 1
+        game.pay_out({seat: claim})
+
+    def after_set_up(self, game: Game, effect: Effect) -> None:
+        table = game.table
+        for seat in table.order_from(0):
+            game.file(seat, "prefer", "")
+        table.round = 1
+        game.next(Effect("begin_turn", table.order_from(table.first)[0]))
+
+    # A turn
+
+    def begin_turn(self, game: Game, effect: Effect) -> None:
+        table = game.table
+        table.turn += 1
+        table.on_turn, table.stage = effect.seat, UNROLLED
+        table.roll = table.dice_cast = table.draws = table.asks = 0
+        table.card_played = table.overdue = False
+        game.passing = 0
+        for seat, hand in enumerate(game.hands):
+            if hand.new:
+                game.set_face_down(seat, hand.face_down, ())
+        game.tell(facts.TurnBegan(effect.seat, table.turn))
+        game.stack.append(Effect("before_roll", effect.seat))
+
+    def before_roll(self, game: Game, effect: Effect) -> None:
+        """B32."""
+        rules, seat = game.rules, effect.seat
+        if "always preroll" in game.papers[seat].filed:
+            view = game.view(seat)
+            (setting,) = rules.standing(view, "always preroll")
+            if setting == "ask" and self.may_act_before_roll(view):
+                return
+            if setting == "knight" and (line := rules.knight_before_roll(view)):
+                game.next(Effect("obey", seat, words=(line,)), Effect("roll", seat))
+                return
+        self.roll(game, effect)
+
+    def may_act_before_roll(self, view: View) -> bool:
+        """On public facts alone (B37)."""
+        return view.table.face_down[view.seat] > 0
+
+    def cast(self, game: Game, seat: int) -> int:
+        dice = game.die(), game.die()
+        game.tell(facts.Rolled(seat, dice))
+        return dice[0] + dice[1]
+
+    def roll(self, game: Game, effect: Effect) -> None:
+        table = game.table
+        table.roll, table.stage = self.cast(game, effect.seat), ROLLED
+        if table.roll == 7:
+            self.seven(game, effect)
+        else:
+            self.produce(game, table.roll)
+
+    def produce(self, game: Game, number: int) -> None:
+        """B5. A variant's after-effects follow this."""
+        table, claims = game.table, dict[int, list[int]]()
+        board, buildings = table.board, table.pieces.buildings
+        for hex in board.bearing[number]:
+            resource, bounty = self.yields.get(board.terrain[hex]), self.bounty(table, hex)
+            if resource is not None and bounty:
+                for corner in board.frame.corners_of[hex]:
+                    if corner in buildings:
+                        seat, size = buildings[corner]
+                        claims.setdefault(seat, [0, 0, 0, 0, 0])[resource] += size * bounty
+        if claims:
+            game.pay_out(claims)
+
+    def seven(self, game: Game, effect: Effect) -> None:
+        game.next(Effect("discards"), Effect("call_robber", effect.seat))
+
+    def discards(self, game: Game, effect: Effect) -> None:
+        if rich := [seat for seat, held in enumerate(game.table.held) if held > MOST_KEPT]:
+            game.ask("discard", rich)
+
+    def call_robber(self, game: Game, effect: Effect) -> None:
+        if any(hex != game.table.robber for hex in game.table.board.land):
+            game.ask("robber", [effect.seat])
+
+    def passes(self, game: Game, seat: int) -> bool:
+        """Whether a turn ends unasked once it is rolled. On public facts alone (B38)."""
+        return not game.table.held[seat] and not game.table.face_down[seat]
+
+    def acted(self, game: Game, seat: int, order: "Order") -> None:
+        """After each order that was carried out, answers to choices apart."""
+
+    def gain_card(self, game: Game, seat: int, card: str) -> None:
+        hand = game.hands[seat]
+        game.set_face_down(seat, (*hand.face_down, card), (*hand.new, card))
+
+    def end_turn(self, game: Game, effect: Effect) -> None:
+        table = game.table
+        table.stage = BETWEEN
+        if table.offers:
+            table.offers = tuple(Offer(o.seat, o.give, o.take, o.to) for o in table.offers)
+        game.stack.append(Effect("next_turn", effect.seat))
+        if table.board.large:  # B14
+            builders = [s for s in table.rivals(effect.seat) if "plan" in game.papers[s].filed]
+            game.next(*[Effect("follow_plan", seat) for seat in builders])
+
+    def next_turn(self, game: Game, effect: Effect) -> None:
+        table, count = game.table, len(game.table.seats)
+        seat = (effect.seat + 1) % count
+        while seat in table.out:
+            seat = (seat + 1) % count
+        if (seat - table.first) % count <= (effect.seat - table.first) % count:
+            if table.round >= table.rounds:
+                self.out_of_rounds(game)
+                return
+            table.round += 1
+        self.begin_turn(game, Effect("begin_turn", seat))
+
+    # Endings
+
+    def check_ending(self, game: Game) -> None:
+        """After every atomic effect. Call `game.end` to end the game."""
+        table, seat = game.table, game.table.on_turn
+        in_turn = table.stage != SETUP and table.stage != BETWEEN
+        if in_turn and self.points(table, seat, game.hands[seat]) >= self.goal:
+            game.end("points", [seat])
+
+    def leaders(self, game: Game) -> Iterable[int]:
+        table = game.table
+        points = {seat: self.points(table, seat, game.hands[seat]) for seat in table.order_from(0)}
+        return [seat for seat in points if points[seat] == max(points.values())]
+
+    def out_of_rounds(self, game: Game) -> None:
+        game.end("round limit", self.leaders(game))
+
+    def depart(self, game: Game, seat: int, cause: str) -> None:
+        """B15. If it is the seat's turn, that ends when what is pending has happened."""
+        table, hand = game.table, game.hands[seat]
+        game.tell(facts.Left(seat, cause))
+        table.out = tuple(sorted((*table.out, seat)))
+        for piece in self.supply:
+            for place in table.pieces.of(piece)[seat]:
+                game.remove(piece, seat, place, cause)
+        game.take(seat, hand.cards)
+        game.gone = tuple(sorted(game.gone + hand.face_down))
+        game.set_face_down(seat, (), ())
+        game.papers[seat] = Papers()
+        table.offers = tuple(
+            Offer(o.seat, o.give, o.take, o.to, o.fresh, tuple(s for s in o.awaited if s != seat))
+            for o in table.offers
+            if seat not in (o.seat, o.to)
+        )
+        game.stir(cause, seat)
+        if len(left := table.order_from(0)) == 1:
+            game.end("last player", left)

@@ -1,0 +1,267 @@
+"""Trade with the bank and between players (B7, B8, B30, B39)."""
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from gm.games.catan import facts
+from gm.games.catan.cards import RESOURCES, Cards, covers
+from gm.games.catan.game import Game
+from gm.games.catan.parts import Args, Timing, Verb
+from gm.games.catan.state import NOBODY, ROLLED, Offer, Table, View
+from gm.games.catan.words import Names, Refused, Words, some
+
+if TYPE_CHECKING:
+    from gm.games.catan.rules import Rules
+
+MOST_OFFERS = 5
+
+
+def _read_terms(words: Words, wares: bool) -> tuple[Cards, Cards]:
+    give = words.cards(wares)
+    words.one_of("for")
+    take = words.cards(wares)
+    for good, name in enumerate(words.names.goods[: len(give)]):
+        if give[good] and take[good]:
+            raise Refused(f"{name} is on both sides")
+    return give, take
+
+
+def goods_of(rules: "Rules", view: View) -> Cards:
+    return (*view.hand.cards, *(ware.count(view.table, view.seat) for ware in rules.wares))
+
+
+def mirror(names: Names, offer: Offer) -> str:
+    """What follows "trade" in the line that takes an offer."""
+    return f"{names.spell(offer.take)} for {names.spell(offer.give)} with {names.seats[offer.seat]}"
+
+
+def open_to(table: Table, seat: int) -> list[Offer]:
+    return [offer for offer in table.offers if offer.seat != seat and offer.to in (NOBODY, seat)]
+
+
+class Bank(Verb):
+    name = "bank"
+    takes = "CARDS for CARDS"
+
+    def read(self, words: Words) -> Args:
+        return _read_terms(words, wares=False)
+
+    def vet(self, view: View, args: Args) -> None:
+        (give, take), table = args, view.table
+        rates, worth = self.rules.rates(table, view.seat), 0
+        for resource, count in enumerate(give):
+            if count % rates[resource]:
+                name = self.rules.resources[resource]
+                raise Refused(f"the bank takes your {name} in lots of {rates[resource]}")
+            worth += count // rates[resource]
+        if worth != sum(take):
+            raise Refused(f"at your rates that buys {some(worth, 'card')}, not {sum(take)}")
+        if not covers(table.bank, take):
+            raise Refused(f"the bank has only {self.rules.names(table).cards(table.bank)}")
+
+    def price(self, view: View, args: Args) -> Cards:
+        give: Cards = args[0]
+        return give
+
+    def apply(self, game: Game, seat: int, args: Args) -> None:
+        game.give(seat, args[1])
+        game.tell(facts.Traded(seat, NOBODY, *args))
+
+    def candidates(self, view: View) -> Iterable[str]:
+        names, rates = self.rules.resources, self.rules.rates(view.table, view.seat)
+        return (
+            f"{rates[give]} {names[give]} for 1 {names[take]}"
+            for give in RESOURCES
+            if view.hand.cards[give] >= rates[give]
+            for take in RESOURCES
+            if take != give
+        )
+
+
+class MakeOffer(Verb):
+    name = "offer"
+    takes = "CARDS for CARDS [to PLAYER]"
+    timing = Timing.ANY_TIME
+    deed = False
+
+    def read(self, words: Words) -> Args:
+        return *_read_terms(words, wares=True), words.seat() if words.accept(
+            "to", "with"
+        ) else NOBODY
+
+    def _others(self, table: Table, seat: int, args: Args) -> tuple[Offer, ...]:
+        """An offer made again is not listed twice."""
+        return tuple(o for o in table.offers if (o.seat, o.give, o.take, o.to) != (seat, *args))
+
+    def vet(self, view: View, args: Args) -> None:
+        if args[2] == view.seat or args[2] in view.table.out:
+            raise Refused("an offer must be to another player in the game")
+        others = self._others(view.table, view.seat, args)
+        if sum(offer.seat == view.seat for offer in others) >= MOST_OFFERS:
+            raise Refused(f"you have {MOST_OFFERS} offers open; withdraw removes them all")
+
+    def apply(self, game: Game, seat: int, args: Args) -> None:
+        table = game.table
+        offer = Offer(seat, args[0], args[1], args[2], fresh=seat == table.on_turn)
+        table.offers = (*self._others(table, seat, args), offer)
+        game.tell(facts.Offered(offer))
+
+
+class Withdraw(Verb):
+    name = "withdraw"
+    aliases = ("withdraw offer", "withdraw offers")
+    timing = Timing.ANY_TIME
+    deed = False
+
+    def apply(self, game: Game, seat: int, args: Args) -> None:
+        kept = tuple(offer for offer in game.table.offers if offer.seat != seat)
+        if kept != game.table.offers:
+            game.table.offers = kept
+            game.tell(facts.Withdrew(seat))
+
+    def candidates(self, view: View) -> Iterable[str]:
+        return [""] * any(offer.seat == view.seat for offer in view.table.offers)
+
+
+class Trade(Verb):
+    name = "trade"
+    takes = "CARDS for CARDS [with PLAYER]"
+    timing = Timing.TRADING
+
+    def read(self, words: Words) -> Args:
+        terms = _read_terms(words, wares=True)
+        if words.left == ["with", "bank"]:
+            mended = " ".join(["bank", *words.said[1:]])
+            raise Refused("trade is between players", "unreadable", [mended])
+        return *terms, words.seat() if words.accept("with", "to") else NOBODY
+
+    def offers(self, view: View, args: Args) -> Sequence[Offer]:
+        """Those that the line could take, in turn order after its writer."""
+        (give, take, partner), table = args, view.table
+        mirrors = [
+            offer
+            for offer in open_to(table, view.seat)
+            if (offer.take, offer.give) == (give, take) and partner in (NOBODY, offer.seat)
+        ]
+        if not mirrors:
+            names = self.rules.names(table)
+            offer = f"offer {names.spell(give)} for {names.spell(take)}"
+            raise Refused("no such offer is open to you", suggestions=[offer])
+        return sorted(mirrors, key=lambda offer: (offer.seat - view.seat) % len(table.seats))
+
+    def _vetted(self, view: View, args: Args) -> list[Offer]:
+        offers, refusals = [], []
+        for offer in self.offers(view, args):
+            try:
+                self._vet_offer(view, offer)
+                offers.append(offer)
+            except Refused as refusal:
+                refusals.append(refusal)
+        if not offers:
+            raise refusals[0]
+        return offers
+
+    def _vet_offer(self, view: View, offer: Offer) -> None:
+        table = view.table
+        if fault := self.rules.trade_fault(table, view.seat, offer.seat):
+            raise Refused(fault)
+        if not covers(goods_of(self.rules, view), offer.take):
+            raise Refused(f"you do not hold {self.rules.names(table).cards(offer.take)}")
+        for good, ware in enumerate(self.rules.wares, len(RESOURCES)):
+            for receiver, goods in ((view.seat, offer.give), (offer.seat, offer.take)):
+                if goods[good]:
+                    ware.vet(table, receiver, goods[good])
+
+    def vet(self, view: View, args: Args) -> None:
+        self._vetted(view, args)
+
+    def apply(self, game: Game, seat: int, args: Args) -> None:
+        table = game.table
+        for offer in self._vetted(game.view(seat), args):
+            if covers(goods_of(self.rules, game.view(offer.seat)), offer.give):
+                break
+        else:
+            raise Refused("no deal: whoever offered it cannot pay")  # the exception in B39
+        table.offers = tuple(other for other in table.offers if other is not offer)
+        self._deliver(game, seat, offer.seat, offer.take)
+        self._deliver(game, offer.seat, seat, offer.give)
+        deal = facts.Traded(seat, offer.seat, offer.take, offer.give)
+        if seat == table.on_turn:
+            game.tell(deal)
+        else:
+            game.whisper([table.on_turn], deal, deal, urgent=True)
+
+    def _deliver(self, game: Game, giver: int, receiver: int, goods: Cards) -> None:
+        game.hand_over(giver, receiver, goods[: len(RESOURCES)])
+        for ware, count in zip(self.rules.wares, goods[len(RESOURCES) :], strict=True):
+            if count:
+                ware.move(game, giver, receiver, count)
+
+    def candidates(self, view: View) -> Iterable[str]:
+        names = self.rules.names(view.table)
+        return dict.fromkeys(mirror(names, offer) for offer in open_to(view.table, view.seat))
+
+
+def _put_to(view: View) -> list[Offer]:
+    if not (offers := [offer for offer in view.table.offers if view.seat in offer.awaited]):
+        raise Refused("no offer is waiting for your answer")
+    return offers
+
+
+class Yes(Trade):
+    name = "yes"
+    takes = ""
+
+    def read(self, words: Words) -> Args:
+        return ()
+
+    def offers(self, view: View, args: Args) -> Sequence[Offer]:
+        if len(offers := _put_to(view)) > 1:
+            lines = (f"trade {mirror(self.rules.names(view.table), offer)}" for offer in offers)
+            raise Refused("more than one offer is waiting for your answer", "ambiguous", lines)
+        return offers
+
+    def candidates(self, view: View) -> Iterable[str]:
+        return ("",)
+
+
+class No(Verb):
+    name = "no"
+    timing = Timing.ANY_TIME
+    deed = False
+
+    def vet(self, view: View, args: Args) -> None:
+        _put_to(view)
+
+    def apply(self, game: Game, seat: int, args: Args) -> None:
+        table = game.table
+        table.offers = tuple(
+            replace(offer, awaited=tuple(other for other in offer.awaited if other != seat))
+            for offer in table.offers
+        )
+        if not any(offer.awaited for offer in table.offers):
+            game.whisper([table.on_turn], facts.Declined(), urgent=True)
+
+
+def haggle(game: Game, seat: int) -> None:
+    """Put this turn's offers to those addressed, whatever their hands."""
+    table = game.table
+    if table.stage != ROLLED or not any(offer.fresh for offer in table.offers):
+        return
+    offers, addressed = [], set[int]()
+    for offer in table.offers:
+        if offer.fresh:
+            to = (s for s in table.rivals(seat) if offer.to in (NOBODY, s) and s not in table.away)
+            offer = replace(offer, fresh=False, awaited=tuple(to))
+            addressed.update(offer.awaited)
+        offers.append(offer)
+    table.offers = tuple(offers)
+    if addressed:
+        game.whisper(sorted(addressed), facts.Haggled(seat), urgent=True)
+    else:
+        game.whisper([seat], facts.Declined(), urgent=True)
+
+
+VERBS = (Bank, MakeOffer, Withdraw, Trade, Yes, No)
