@@ -90,7 +90,7 @@ def _reports(sandbox: Sandbox, viewers: list[str]) -> dict[str, str]:
 
 
 def _answer(sandbox: Sandbox, truth_only: bool) -> dict[str, Any]:
-    viewers = [] if truth_only else [*sandbox.rules.seats, PUBLIC]
+    viewers = [] if truth_only else [*sandbox.seats, PUBLIC]
     reports = _reports(sandbox, viewers)
     answer: dict[str, Any] = {
         "position": sandbox.position(),
@@ -106,7 +106,7 @@ def _readable(name: object, sandbox: Sandbox, viewer: str) -> str:
     from gm.render.text import refusal_text, report_text
 
     rules = sandbox.rules
-    viewers = {known.lower(): known for known in (*rules.seats, PUBLIC, GM)}
+    viewers = {known.lower(): known for known in (*sandbox.seats, PUBLIC, GM)}
     if viewer.lower() not in viewers:
         raise SetupError(f"--as takes one of {', '.join(viewers.values())}")
     viewer = viewers[viewer.lower()]

@@ -19,7 +19,7 @@ BUILT_IN = {
 def names() -> list[str]:
     from importlib.metadata import entry_points
 
-    return sorted(entry_points(group=GROUP).names)
+    return sorted({*BUILT_IN, *entry_points(group=GROUP).names})
 
 
 @cache
