@@ -2,7 +2,12 @@ import os
 
 import pytest
 
+from gm.service.judge import Judge
 from tests.support.club import Club
+from tests.support.postgres import Postgres
+
+ON_BOTH = ("service", "store")
+TOO_LONG_FOR_BOTH = ("test_never_early", "test_a_year_of_real_life")  # but see --postgresql
 
 
 @pytest.fixture(autouse=True)
@@ -12,15 +17,56 @@ def no_host_settings(monkeypatch):
         monkeypatch.delenv(name)
 
 
+@pytest.fixture(scope="session")
+def postgres():
+    with Postgres() as server:
+        yield server
+
+
+def pytest_generate_tests(metafunc):
+    mark, path = metafunc.definition.get_closest_marker("databases"), metafunc.definition.path
+    if mark:
+        kinds = mark.args
+    elif metafunc.config.getoption("--postgresql"):
+        kinds = ("postgresql",)
+    elif path.parent.name in ON_BOTH and path.stem not in TOO_LONG_FOR_BOTH:
+        kinds = ("sqlite", "postgresql")
+    else:
+        return
+    metafunc.parametrize("database", kinds, indirect=True)
+
+
+@pytest.fixture(autouse=True)
+def database(request, monkeypatch):
+    """The kind of database that this test's clubs get."""
+    kind, made = getattr(request, "param", "sqlite"), []
+    if kind == "postgresql":
+        server = request.getfixturevalue("postgres")
+
+        def open_judge(settings):
+            if settings.database_url:
+                return Judge.open(settings)
+            made.append(server.lend())
+            settings.database_url = made[-1]
+            return Judge(settings, server.engines[made[-1]])
+
+        monkeypatch.setattr(Club, "open_judge", open_judge)
+    yield kind
+    for url in made:
+        server.take_back(url)
+
+
 @pytest.fixture
-def club(tmp_path):
+def club(tmp_path, database):
     made = Club(tmp_path / "club")
     yield made
-    made.judge.engine.dispose()
+    if database == "sqlite":
+        made.judge.engine.dispose()
 
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="fail if any test is skipped")
+    parser.addoption("--postgresql", action="store_true", help="put every club on PostgreSQL")
     parser.addoption("--fogpost", help="an installed fogpost command for the demo test to run")
 
 

@@ -1,4 +1,4 @@
-"""The Celery app and its tasks. Tasks carry ids at most, and may run twice or never."""
+"""The Celery app and its tasks. A task is only a nudge, which may come twice or never."""
 
 import logging
 from collections.abc import Callable
@@ -7,22 +7,31 @@ from typing import Any
 from celery import Celery
 from kombu import Connection
 from kombu.exceptions import OperationalError
+from redis import RedisError
 
 from gm.mail import polling, sending, sorting
-from gm.service import deadlines, inbox, outbox, phases, polls
+from gm.service import deadlines, inbox, outbox, phases, polls, pruning, stations
 from gm.service.judge import Judge
 from gm.service.settings import Settings
+from workers.resolving import Resolver
+from workers.shifts import Nudger, Shift, surviving
 
 log = logging.getLogger(__name__)
 
-SWEEP = "fogpost.sweep"
-FIND_WORK = "fogpost.find_work"
+DEADLINES, INBOX, OUTBOX = QUEUES = ("deadlines", stations.INBOX, stations.OUTBOX)
+ROUTES = {
+    "sweep": DEADLINES,
+    "find_work": DEADLINES,
+    "resolve": DEADLINES,
+    "poll_mailbox": INBOX,
+    "read_inbox": INBOX,
+    "prune": INBOX,
+    "send_outbox": OUTBOX,
+}
 
-# With a prefetch limit, a worker on the in-process broker stalls between batches.
 IN_PROCESS: dict[str, Any] = {
     "broker_url": "memory://localhost/",
     "broker_transport_options": {"polling_interval": 0.05},
-    "worker_prefetch_multiplier": 0,
 }
 # A publish to a dead or frozen Redis must fail at once: the sweep finds the work later.
 ON_REDIS: dict[str, Any] = {
@@ -34,14 +43,13 @@ ON_REDIS: dict[str, Any] = {
     },
     "broker_connection_timeout": 1,
     "broker_connection_max_retries": None,
-    "worker_prefetch_multiplier": 1,
 }
 
 
-def publish(app: Celery, task: str, *args: int) -> None:
+def publish(app: Celery, task: str) -> None:
     try:
-        app.send_task(task, args)
-    except OperationalError as error:
+        app.send_task(f"fogpost.{task}", queue=f"fogpost.{ROUTES[task]}")
+    except (OperationalError, RedisError) as error:
         log.warning("The broker is not answering (%s); the work waits in the database", error)
 
 
@@ -61,8 +69,10 @@ def make_app(judge: Judge, stopping: Callable[[], bool] = lambda: False) -> Cele
     app = Celery("fogpost", set_as_current=False)
     app.conf.update(
         ON_REDIS | {"broker_url": url} if url else IN_PROCESS,
-        task_default_queue="fogpost",
-        task_acks_late=True,
+        task_queues={f"fogpost.{name}": {} for name in QUEUES},
+        task_default_queue=f"fogpost.{DEADLINES}",
+        # A task whose job is in hand returns at once. With a limit, the threads pool stalls.
+        worker_prefetch_multiplier=0,
         task_ignore_result=True,
         task_publish_retry=False,
         broker_connection_retry_on_startup=True,
@@ -71,49 +81,64 @@ def make_app(judge: Judge, stopping: Callable[[], bool] = lambda: False) -> Cele
         worker_cancel_long_running_tasks_on_connection_loss=False,
     )
 
-    @app.task(name=SWEEP, shared=False)
-    def sweep() -> None:
-        deadlines.beat(judge)
-        with judge.reading() as desk:
-            unpolled = polls.is_due(desk)
-        if unpolled:
-            publish(app, poll_mailbox.name)
-        find_work()
+    _add_tasks(app, judge, stopping)
+    judge.wake = Nudger(lambda: publish(app, "find_work"))
+    return app
 
-    @app.task(name=FIND_WORK, shared=False)
-    def find_work() -> None:
-        with judge.reading() as desk:
-            unread, unsent = inbox.has_unread(desk), outbox.has_due(desk)
-            due = phases.due_games(desk)
-        if unread:
-            publish(app, read_inbox.name)
-        if unsent:
-            publish(app, send_outbox.name)
-        for game_id in due:
-            publish(app, resolve.name, game_id)
 
-    @app.task(name="fogpost.resolve", shared=False)
-    def resolve(game_id: int) -> None:
-        with judge.reading() as desk:
-            stale = polls.is_stale(desk, game_id)
-        # If a poll is under way, its end wakes the worker for this game again.
-        if not stale or (not stopping() and polling.poll(judge)):
-            phases.tend(judge, game_id)
+def _add_tasks(app: Celery, judge: Judge, stopping: Callable[[], bool]) -> None:
+    resolver = Resolver(judge, stopping)
+    resolving = Shift("A deadline", resolver.round)
 
-    @app.task(name="fogpost.poll_mailbox", shared=False)
+    def after_deadlines() -> bool:
+        resolver.give_way()
+        return stopping()
+
     def poll_mailbox() -> None:
         with judge.reading() as desk:
             due = polls.is_due(desk)
         if due and not stopping():
             polling.poll(judge)
 
-    @app.task(name="fogpost.read_inbox", shared=False)
-    def read_inbox() -> None:
-        sorting.drain(judge, wait=False)
+    def announce(tasks: list[str]) -> None:
+        for task in tasks:
+            publish(app, task)
 
-    @app.task(name="fogpost.send_outbox", shared=False)
-    def send_outbox() -> None:
-        sending.send_all(judge, stopping)
+    jobs = {
+        "sweep": Shift("The sweep", lambda: announce(sweep(judge))),
+        "find_work": Shift("The search for work", lambda: announce(find_work(judge))),
+        "poll_mailbox": Shift("The poll", poll_mailbox),
+        "read_inbox": Shift("The inbox", lambda: sorting.work_off(judge, after_deadlines)),
+        "send_outbox": Shift("The outbox", lambda: sending.send_all(judge, after_deadlines)),
+        "prune": Shift("Pruning", lambda: pruning.prune(judge, stopping)),
+    }
+    for name, job in jobs.items():
+        app.task(name=f"fogpost.{name}", shared=False)(job.run)
 
-    judge.wake = lambda: publish(app, FIND_WORK)
-    return app
+    @app.task(name="fogpost.resolve", shared=False)
+    def resolve(game_id: int | None = None) -> None:
+        """One game, or all that are due."""
+        if game_id is None:
+            return resolving.run()
+        with surviving("A deadline"):
+            resolver.resolve(game_id)
+        return None
+
+
+def sweep(judge: Judge) -> list[str]:
+    """Leaves the pulse, and returns the tasks that have work."""
+    deadlines.beat(judge)
+    outbox.end_dead_leases(judge)
+    with judge.reading() as desk:
+        wanted = {"poll_mailbox": polls.is_due(desk), "prune": pruning.is_due(desk)}
+    return [*find_work(judge), *(task for task, has_work in wanted.items() if has_work)]
+
+
+def find_work(judge: Judge) -> list[str]:
+    with judge.reading() as desk:
+        wanted = {
+            "resolve": bool(phases.due_games(desk, most=1)),
+            "read_inbox": inbox.has_unread(desk),
+            "send_outbox": outbox.has_due(desk),
+        }
+    return [task for task, has_work in wanted.items() if has_work]

@@ -5,16 +5,23 @@ from importlib import import_module
 import click
 
 COMMANDS = (
+    "backup",
+    "beat",
     "deliver",
     "demo",
     "doctor",
     "game",
     "judge",
+    "mail-in",
+    "migrate",
     "read-mail",
+    "restore",
     "serve",
     "setup",
     "simulate",
     "verify",
+    "web",
+    "worker",
 )
 
 

@@ -16,7 +16,7 @@ from gm.service import lobby, plans
 from gm.service.settings import Settings
 from gm.web import mailbox
 from gm.web.app import create_app
-from workers import embedded
+from workers import embedded, logs
 
 YOU = "you@fogpost.localhost"
 OPENINGS = Path(__file__).with_name("demo.json")
@@ -39,7 +39,7 @@ def command(ruleset: str) -> None:
         players={seat: YOU if seat == yours else plans.BOT for seat in seats},
         position=opening.get("position"),
     )
-    wiring.log_to_terminal()
+    logs.install("demo", "text")
     with TemporaryDirectory(prefix="fogpost-") as folder, wiring.opened(_settings(folder)) as judge:
         with judge.writing() as desk:
             lobby.start(lobby.create(desk, plan))

@@ -3,23 +3,17 @@
 import click
 
 from gm.cli import wiring
-from gm.mail import connections, signing
 from gm.service.endpoints import endpoint
 from gm.web.app import create_app
-from workers import embedded
+from workers import embedded, logs
 
 
 @click.command("serve")
 def command() -> None:
     """Run the site, the mail listener, the worker and the deadline sweep, until Ctrl-C."""
-    wiring.log_to_terminal()
     with wiring.opened() as judge:
         settings = judge.settings
-        try:
-            connections.tls(settings)
-            signing.signer(settings)
-        except connections.ServerFault as fault:
-            raise click.ClickException(str(fault)) from None
+        logs.install("serve", settings.log_format or "text")
 
         def ready() -> None:
             click.echo(f"Site: {settings.base_url or f'http://{settings.http_bind}'}")

@@ -5,7 +5,7 @@ import re
 import secrets
 from datetime import datetime
 
-from gm.mail import screening, tokens
+from gm.mail import lanes, screening, tokens
 from gm.mail.reading import limits
 from gm.service import inbox
 from gm.service.judge import Desk
@@ -18,10 +18,12 @@ def accept(
     recipient: str = "",
     envelope_from: str | None = None,
     received_at: datetime | None = None,
+    clues: lanes.Clues | None = None,
 ) -> bool:
     """Store a mail; acknowledge it only once `desk` has committed. False for a second delivery.
 
-    `received_at` is when our side got it, if that was not just now.
+    `received_at` is when our side got it, if that was not just now. Finding `clues` can be slow,
+    so it is best done before the transaction.
     """
     recipient = _storable(recipient).lower()
     mail = Inbox(
@@ -29,9 +31,10 @@ def accept(
         envelope_from=envelope_from and _storable(envelope_from),
         recipient=recipient,
         raw=raw[: limits.MESSAGE_BYTES + 1],  # enough to be refused as too large
-        received_at=min(received_at or desk.now, desk.now),
+        received_at=desk.now,
+        for_game=lanes.game_of(desk, clues or lanes.clues_in(raw), recipient),
     )
-    return inbox.store(desk, mail)
+    return inbox.store(desk, mail, received_at)
 
 
 def _meant_for(desk: Desk, raw: bytes, recipient: str) -> str:

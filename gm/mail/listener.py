@@ -11,7 +11,7 @@ from aiosmtpd.controller import Controller
 from aiosmtpd.lmtp import LMTP
 from aiosmtpd.smtp import SMTP, Envelope
 
-from gm.mail import intake, tokens
+from gm.mail import intake, lanes, tokens
 from gm.mail.reading import limits
 from gm.service.judge import Judge
 from gm.service.settings import host_and_port
@@ -61,9 +61,11 @@ class _Handler:
 
     def _store(self, envelope: Envelope) -> None:
         sender = "" if envelope.mail_from == "<>" else envelope.mail_from
+        raw = envelope.original_content or b""
+        clues = lanes.clues_in(raw)
         with self.judge.writing() as desk:
             for recipient in envelope.rcpt_tos:
-                intake.accept(desk, envelope.original_content or b"", recipient, sender)
+                intake.accept(desk, raw, recipient, sender, clues=clues)
 
     async def handle_exception(self, error: Exception) -> str:
         log.error("A mail could not be stored", exc_info=error)

@@ -6,36 +6,33 @@ import logging
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
-from threading import Lock
-
-from sqlalchemy.exc import OperationalError
 
 from gm.mail import imap, intake, screening
 from gm.mail.connections import ServerFault
 from gm.mail.imap import Folder, Heading, Mailbox
+from gm.mail.lanes import Clues, clues_in
 from gm.mail.screening import Addressed, Claim
-from gm.service import polls
+from gm.service import deadlines, polls
 from gm.service.endpoints import endpoint
 from gm.service.judge import Desk, Judge
 from gm.service.settings import Settings
+from gm.store.database import is_outage
 
 log = logging.getLogger(__name__)
 
 # A poll is stored in one commit, so that no phase runs on half of it, unless it is this large.
 BATCH_BYTES = 32 * 1024 * 1024
 
-_polling = Lock()
-
 
 @dataclass
 class _Batch:
-    mails: list[tuple[bytes, str, datetime]] = field(default_factory=list)
+    mails: list[tuple[bytes, str, datetime, Clues]] = field(default_factory=list)
     reached: dict[Folder, int] = field(default_factory=dict)
     size: int = 0
 
     def store(self, desk: Desk) -> None:
-        for raw, recipient, arrived in self.mails:
-            intake.accept(desk, raw, recipient, received_at=arrived)
+        for raw, recipient, arrived, clues in self.mails:
+            intake.accept(desk, raw, recipient, received_at=arrived, clues=clues)
         for folder, uid in self.reached.items():
             desk.set_pulse(_key(desk.settings, folder.name), desk.now, f"{folder.validity} {uid}")
 
@@ -60,8 +57,13 @@ def first_start(judge: Judge) -> datetime:
 
 def poll(judge: Judge) -> bool:
     """False if another poll is under way."""
-    if not _polling.acquire(blocking=False):
-        return False
+    with judge.turn("polling") as mine:
+        if mine:
+            _poll(judge)
+    return mine
+
+
+def _poll(judge: Judge) -> None:
     try:
         start, began = first_start(judge), judge.now()
         with imap.connected(judge.settings) as mailbox:
@@ -69,16 +71,15 @@ def poll(judge: Judge) -> bool:
         with judge.writing() as desk:
             last.store(desk)
             polls.succeeded(desk, began)
-    except OperationalError:
-        raise  # the database's trouble: no cursor has moved past an unstored mail
     except ServerFault as fault:
         polls.failed(judge, str(fault))
     except Exception as error:
+        if is_outage(error):
+            raise  # no cursor has moved past an unstored mail
         log.exception("Reading the mailbox raised")
         polls.failed(judge, f"Reading it raised {type(error).__name__}.")
-    finally:
-        _polling.release()
-    return True
+    else:
+        deadlines.make_good(judge)
 
 
 def _fetch(judge: Judge, mailbox: Mailbox, start: datetime) -> _Batch:
@@ -99,7 +100,7 @@ def _fetch(judge: Judge, mailbox: Mailbox, start: datetime) -> _Batch:
         raw = mailbox.whole(heading)
         with judge.reading() as desk:
             if raw and (addressed.claim is not Claim.UNSURE or screening.by_text(desk, raw)):
-                batch.mails.append((raw, addressed.recipient, heading.arrived))
+                batch.mails.append((raw, addressed.recipient, heading.arrived, clues_in(raw)))
                 batch.size += len(raw)
         batch.reached[heading.folder] = heading.uid
         if batch.size >= BATCH_BYTES:

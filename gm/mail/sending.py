@@ -3,8 +3,7 @@
 import logging
 import mailbox
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from threading import Lock
+from contextlib import contextmanager, nullcontext
 
 from gm.mail import relay
 from gm.mail.compose import compose
@@ -19,9 +18,6 @@ log = logging.getLogger(__name__)
 # A relay that refuses this many in a row would refuse the rest too.
 MOST_REFUSALS = 3
 
-# One sender at a time keeps a player's mails in order, and a slow relay off the other threads.
-_sending = Lock()
-
 
 def local_mailbox(settings: Settings) -> mailbox.Maildir:
     return mailbox.Maildir(settings.folder() / "mailbox")
@@ -29,18 +25,18 @@ def local_mailbox(settings: Settings) -> mailbox.Maildir:
 
 def send_all(judge: Judge, stopping: Callable[[], bool] = lambda: False) -> None:
     """All that is due, over one connection. Once `stopping`, no further mail is leased."""
-    if not _sending.acquire(blocking=False):
-        return
-    try:
-        if not stopping() and _may_send(judge):
-            settings = judge.settings
-            with relay.connected(settings) if settings.smtp_url else _local(settings) as send:
-                _send_batch(judge, send, stopping)
-    except ServerFault as fault:
-        trouble = outbox.relay_failed(judge, str(fault))
-        log.warning("Mail is kept, and waits (try %d): %s", trouble.tries, fault)
-    finally:
-        _sending.release()
+    settings = judge.settings
+    # Two senders could each take the last mail of a quota.
+    with judge.turn("sending") if settings.send_rate else nullcontext(True) as mine:
+        if not mine or stopping() or not _may_send(judge):
+            return
+        way = relay.connected(settings) if settings.smtp_url else _local(settings)
+        try:
+            with way as send, outbox.sender(judge) as me:
+                _send_batch(judge, send, stopping, me)
+        except ServerFault as fault:
+            trouble = outbox.relay_failed(judge, str(fault))
+            log.warning("Mail is kept, and waits (try %d): %s", trouble.tries, fault)
 
 
 def _may_send(judge: Judge) -> bool:
@@ -55,9 +51,9 @@ def _may_send(judge: Judge) -> bool:
     return not why
 
 
-def _send_batch(judge: Judge, send: relay.Send, stopping: Callable[[], bool]) -> None:
+def _send_batch(judge: Judge, send: relay.Send, stopping: Callable[[], bool], me: str) -> None:
     refusals = 0
-    while not stopping() and _may_send(judge) and (row := outbox.lease(judge)):
+    while not stopping() and _may_send(judge) and (row := outbox.lease(judge, me)):
         try:
             _send(judge, send, row)
             refusals = 0

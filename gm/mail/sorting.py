@@ -1,9 +1,8 @@
-"""Reads the inbox in order of arrival. Each mail is marked read in the commit that applies it."""
+"""Reads each game's mail in order of arrival. It is marked read in the commit that applies it."""
 
 import logging
-from threading import Lock
-
-from sqlalchemy.exc import OperationalError
+from collections.abc import Callable
+from itertools import count, islice
 
 from gm.games import registry
 from gm.mail import identity, replies
@@ -13,51 +12,76 @@ from gm.mail.identity import Identity
 from gm.mail.parsing import parse_for
 from gm.mail.reading import Letter, read
 from gm.service import inbox, phases, press
-from gm.service.judge import Desk, Judge
-from gm.store.tables import Game, Inbox, Press
+from gm.service.judge import Desk, Judge, despite_conflicts
+from gm.store.database import is_outage
+from gm.store.tables import Game, Inbox, Press, Seat
 
 log = logging.getLogger(__name__)
 
-# Only saves work: readers in other processes are kept in order by the database.
-_reading = Lock()
+
+def drain(judge: Judge, game_id: int | None = None, most: int | None = None) -> None:
+    """Returns once all mail that came before the call has been applied, or all of one game's."""
+    began = judge.now()
+    for _ in islice(count(), most):
+        with judge.reading() as desk:
+            mail = inbox.next_unread(desk, game_id)
+        if mail is None or mail.received_at > began:
+            return
+        _take(judge, mail, wait=True)
 
 
-def drain(judge: Judge, wait: bool = True) -> None:
-    """With `wait`, returns only once all mail that came before the call has been applied."""
-    if not _reading.acquire(blocking=wait):
-        return
-    try:
-        began = judge.now()
-        while mail := _next(judge):
-            if wait and mail.received_at > began:
-                return
-            phases.catch_up(judge)
+def work_off(judge: Judge, stopping: Callable[[], bool]) -> None:
+    """A worker's share. It leaves alone the games whose mail another is reading."""
+    while not stopping():
+        with judge.reading() as desk:
+            mails = inbox.readable(desk)
+        if not any(_take(judge, mail, wait=False) for mail in mails):
+            return
+
+
+def _take(judge: Judge, waiting: inbox.Waiting, wait: bool) -> bool:
+    with judge.turn(f"inbox {waiting.for_game}", wait) as mine:
+        if not mine:
+            return False
+        with judge.reading() as desk:
+            mail = desk.db.get_one(Inbox, waiting.id)
+        if mail.read_at is None:
+            if mail.for_game != inbox.NO_GAME:
+                phases.catch_up(judge, mail.for_game)
             _sort(judge, mail)
-    finally:
-        _reading.release()
-
-
-def _next(judge: Judge) -> Inbox | None:
-    with judge.reading() as desk:
-        return inbox.next_unread(desk)
+        return True
 
 
 def _sort(judge: Judge, mail: Inbox) -> None:
     letter = read(mail.raw)
-    try:
+
+    def apply() -> None:
         # Parsing and password hashing are slow, so they come before the lock.
         with judge.reading() as desk:
             who, parsed = _understand(desk, mail, letter)
         with judge.writing() as desk:
             if claimed := inbox.claim(desk, mail.id):
-                replies.handle(desk, claimed, letter, who, parsed)
-    except OperationalError:
-        raise  # the database's trouble: the mail stays unread, and the sweep comes back
-    except Exception:
+                replies.handle(desk, claimed, letter, _still(desk, who), parsed)
+
+    try:
+        despite_conflicts(apply)
+    except Exception as error:
+        if is_outage(error):
+            raise  # the mail stays unread, and the sweep comes back
         log.exception("Mail %s raised, and is set aside", mail.id)
         with judge.writing() as desk:
             if claimed := inbox.claim(desk, mail.id):
                 replies.set_aside(desk, claimed, letter)
+
+
+def _still(desk: Desk, who: Identity) -> Identity:
+    """The seat may have changed hands, on the site, since the mail was tied to it."""
+    if (then := who.proven_seat) is None:
+        return who
+    desk.lock_game(then.game_id)
+    now = desk.db.get_one(Seat, then.id)
+    same = (now.player_id, now.token_round) == (then.player_id, then.token_round)
+    return who if same else Identity(now, identity.VOID_TOKEN)
 
 
 def _understand(desk: Desk, mail: Inbox, letter: Letter) -> tuple[Identity, Parsed]:

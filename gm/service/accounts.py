@@ -1,7 +1,6 @@
 """Players, their addresses and passwords. A change counts once a mailed code comes back."""
 
 import hashlib
-import hmac
 import secrets
 from datetime import timedelta
 
@@ -17,6 +16,7 @@ from gm.store.tables import Alias, Confirmation, Player, Seat, Watcher
 CODE_LIFE = timedelta(days=3)
 MOST_CODES_A_DAY = 10
 SHORTEST_PASSWORD = 6
+NAMES = "names"  # the lock of whoever takes a new address, or a name for a game
 
 # What a code confirms. A new address is agreed from the old one, and then shown to work.
 REGISTER, PASSWORD = "register", "password"
@@ -41,10 +41,21 @@ def find(desk: Desk, address: str) -> Player | None:
 
 def enrol(desk: Desk, typed: str) -> Player:
     address = valid_address(desk, typed)
-    player = find(desk, address) or Player(address=address, key=secrets.token_hex(32))
-    desk.db.add(player)
-    desk.db.flush()
+    if known := find(desk, address):
+        return known
+    desk.lock(NAMES)
+    if (player := find(desk, address)) is None:
+        player = Player(address=address, key="")
+        new_key(player)
+        desk.db.add(player)
+        desk.db.flush()
     return player
+
+
+def new_key(player: Player) -> None:
+    player.key = secrets.token_hex(32)
+    player.unsubscribe_code = unsubscribe_code(player)
+    player.calendar_code = posts.code(player.key, "calendar")
 
 
 def aliases(desk: Desk, player: Player) -> list[str]:
@@ -77,11 +88,9 @@ def unsubscribe(desk: Desk, code: str) -> bool:
     if watcher := desk.db.exec(select(Watcher).where(Watcher.code == code)).first():
         desk.db.delete(watcher)
         return True
-    for player in desk.db.exec(select(Player)):
-        if hmac.compare_digest(unsubscribe_code(player).encode(), code.encode()):
-            player.reminders = False
-            return True
-    return False
+    if player := desk.db.exec(select(Player).where(Player.unsubscribe_code == code)).first():
+        player.reminders = False
+    return player is not None
 
 
 # One-time codes
@@ -93,6 +102,7 @@ def _hashed(code: str) -> str:
 
 def issue(desk: Desk, pending: Confirmation, life: timedelta = CODE_LIFE) -> str:
     """Store a confirmation, and return the code that spends it."""
+    desk.lock(f"codes to {pending.address}")
     today = (
         Confirmation.address == pending.address,
         Confirmation.purpose == pending.purpose,
@@ -112,8 +122,14 @@ def issue(desk: Desk, pending: Confirmation, life: timedelta = CODE_LIFE) -> str
 def pending(desk: Desk, code: str) -> Confirmation | None:
     """What a code would confirm, unless it is unknown, spent or too old."""
     query = select(Confirmation).where(Confirmation.code_hash == _hashed(code))
-    found = desk.db.exec(query.with_for_update() if desk.writer else query).first()
+    locked = query.with_for_update().execution_options(populate_existing=True)
+    found = desk.db.exec(locked if desk.writer else query).first()
     return found if found and not found.used_at and desk.now < found.expires_at else None
+
+
+def is_pending(desk: Desk, code: str) -> bool:
+    unspent = (Confirmation.code_hash == _hashed(code), col(Confirmation.used_at).is_(None))
+    return desk.db.exec(select(Confirmation.id).where(*unspent)).first() is not None
 
 
 def ask(desk: Desk, request: Confirmation, question: str) -> None:
@@ -181,6 +197,7 @@ def confirm(desk: Desk, request: Confirmation) -> str:
 
 def _add_address(desk: Desk, request: Confirmation) -> str:
     player, address = desk.db.get_one(Player, request.player_id), request.address
+    desk.lock(NAMES)
     if find(desk, address) not in (None, player):
         raise Declined(f"{address} is registered to another player. Ask the host to help.")
     alias = desk.db.exec(select(Alias).where(Alias.address == address)).first()

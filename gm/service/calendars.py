@@ -1,12 +1,10 @@
 """Deadlines as an iCalendar feed (RFC 5545). It holds only what a spectator may know."""
 
-import hmac
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 
 from sqlmodel import select
 
-from gm.service import posts
 from gm.service.judge import Desk
 from gm.service.sitting import Sitting
 from gm.store.tables import Game, Player
@@ -21,14 +19,11 @@ _ESCAPES = str.maketrans({"\\": "\\\\", ";": "\\;", ",": "\\,", "\n": "\\n", "\r
 
 
 def secret(player: Player) -> str:
-    return posts.code(player.key, "calendar")
+    return player.calendar_code
 
 
 def owner(desk: Desk, code: str) -> Player | None:
-    players = desk.db.exec(select(Player)).all()
-    return next(
-        (p for p in players if hmac.compare_digest(secret(p).encode(), code.encode())), None
-    )
+    return desk.db.exec(select(Player).where(Player.calendar_code == code)).first()
 
 
 def feed(desk: Desk, title: str, games: Iterable[Game]) -> str:

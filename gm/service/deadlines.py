@@ -1,14 +1,18 @@
 """Downtime costs nobody a turn: an outage shows in the pulses, and deadlines move."""
 
-from collections.abc import Iterator
+import logging
+from collections.abc import Callable
 from datetime import datetime, timedelta
 
 from sqlmodel import col, select, update
 
-from gm.service import pace, readiness, results, steps, troubles
+from gm.service import pace, readiness, results, stations, steps, troubles
 from gm.service.judge import Desk, Judge
 from gm.service.sitting import Sitting
+from gm.store.database import is_outage
 from gm.store.tables import Clock, Game, Outbox
+
+log = logging.getLogger(__name__)
 
 SWEEP = "sweep"
 POLL = "poll"  # when the last whole poll of the mailbox began
@@ -32,7 +36,7 @@ def _is_down(desk: Desk, server: str) -> bool:
 
 def was_listening(desk: Desk, until: datetime) -> bool:
     """Whether all mail sent by then has had its chance to reach the inbox, and be answered."""
-    if not is_sweeping(desk) or _is_down(desk, troubles.RELAY):
+    if not is_sweeping(desk) or _is_down(desk, troubles.RELAY) or stations.silent(desk, until):
         return False
     poll = desk.pulse(POLL)
     return not desk.settings.imap_url or (poll is not None and poll.at >= until)
@@ -40,60 +44,120 @@ def was_listening(desk: Desk, until: datetime) -> bool:
 
 def beat(judge: Judge) -> None:
     with judge.writing() as desk:
-        if not is_sweeping(desk):
+        if stations.silent(desk, desk.now):
+            return
+        if up := is_sweeping(desk):
+            desk.set_pulse(SWEEP, desk.now)
+    if not up:
+        _come_back(judge)
+    make_good(judge)
+
+
+def _come_back(judge: Judge) -> None:
+    """The pulse is set last, so no phase closes before its game has been seen to."""
+    with judge.turn("outage") as mine:
+        with judge.reading() as desk:
+            if not mine or is_sweeping(desk):
+                return
             pulse = desk.pulse(SWEEP)
-            if pulse and pulse.at > desk.now:
-                _clock_went_back(desk)
-            else:
-                _give_back(desk, pulse.at if pulse else None, "The judge was down")
-        desk.set_pulse(SWEEP, desk.now)
+        if pulse and pulse.at > desk.now:
+            _clock_went_back(judge)
+        else:
+            _give_back(judge, pulse.at if pulse else None, "The judge was down")
+        with judge.writing() as desk:
+            desk.set_pulse(SWEEP, desk.now)
 
 
 def server_is_back(desk: Desk, server: str) -> bool:
-    """A relay or a mailbox has answered. True if it had been failing."""
+    """A relay or a mailbox has answered. True if it had been failing; `make_good` is then due."""
     trouble = troubles.current(desk, server)
     if trouble and _is_down(desk, server):
-        could_not = "send" if server == troubles.RELAY else "read"
-        _give_back(desk, trouble.since, f"The judge could not {could_not} mail")
-    return troubles.clear(desk, server)
+        trouble.over = True
+        troubles.save(desk, server, trouble)
+    elif trouble:
+        desk.drop_pulse(server)
+    return trouble is not None
 
 
-def _running(desk: Desk) -> Iterator[tuple[Sitting, Clock]]:
-    for game_id in desk.db.exec(select(Game.id).where(Game.status == "playing")).all():
-        sitting = Sitting(desk, game_id)
-        yield from ((sitting, clock) for clock in sitting.open_clocks() if not clock.stopped_at)
+def make_good(judge: Judge) -> None:
+    """Move the deadlines that a server's outage touched. Until then, it counts as down."""
+    for server, could_not in ((troubles.RELAY, "send"), (troubles.MAILBOX, "read")):
+        with judge.reading() as desk:
+            trouble = troubles.current(desk, server)
+        if trouble and trouble.over:
+            with judge.turn("outage") as mine:
+                if mine:
+                    _give_back(judge, trouble.since, f"The judge could not {could_not} mail")
+                    with judge.writing() as desk:
+                        desk.has_work = desk.drop_pulse(server)
 
 
-def _give_back(desk: Desk, down_since: datetime | None, what: str) -> None:
-    for sitting, clock in _running(desk):
-        length = pace.length(sitting, clock)
+def _running(judge: Judge, near_the_end: bool) -> list[int]:
+    """Games with a clock that runs or, with `near_the_end`, one that an outage may touch."""
+    clocks = select(Clock.game_id, Clock.deadline, Game.phase_seconds, Game.terms).join(Game)
+    clocks = clocks.where(col(Clock.due_at).is_not(None))
+    with judge.reading() as desk:
+        all_ready = clocks.where(col(Clock.ready_at).is_not(None))
+        found = {game_id for game_id, *_ in desk.db.exec(all_ready)}
+        for game_id, end, usual, terms in desk.db.exec(clocks.execution_options(yield_per=1000)):
+            longest = max([usual, *terms.get("lengths", {}).values()])
+            if not near_the_end or (end - desk.now).total_seconds() <= longest / 10:
+                found.add(game_id)
+    return sorted(found)
+
+
+def _each(judge: Judge, games: list[int], change: Callable[[Sitting, Clock], None]) -> None:
+    """A commit for each game, since there may be thousands."""
+    for game_id in games:
+        try:
+            with judge.writing() as desk:
+                sitting = Sitting(desk, game_id)
+                for clock in sitting.open_clocks() if sitting.game.status == "playing" else ():
+                    if not clock.stopped_at:
+                        change(sitting, clock)
+        except Exception as error:
+            if is_outage(error):
+                raise
+            # It is parked when next tended. The other games must not wait for it.
+            log.exception("The deadline of game %s could not be moved", game_id)
+
+
+def _give_back(judge: Judge, down_since: datetime | None, what: str) -> None:
+    def give(sitting: Sitting, clock: Clock) -> None:
+        now, length = sitting.desk.now, pace.length(sitting, clock)
         since = max(down_since or clock.opened_at, clock.opened_at)
         end = clock.deadline + timedelta(seconds=sitting.game.grace_seconds)
         if clock.ready_at:
             # Mail that could not be delivered meanwhile may take back somebody's "ready".
-            clock.ready_at = desk.now + min(length / 4, SENDERS_RETRY)
+            clock.ready_at = now + min(length / 4, SENDERS_RETRY)
             readiness.schedule(sitting)
-        if since >= end or desk.now < clock.deadline - length / 10:
-            continue
+        if since >= end or now < clock.deadline - length / 10:
+            return
         lost = clock.deadline - since if since < clock.deadline else end - since
-        later = pace.settle(sitting, desk.now + max(lost, length / 4), length)
+        later = pace.settle(sitting, now + max(lost, length / 4), length)
         why = f"{what} near the deadline, so you have more time."
         soon = ' Everyone is ready, though, so it runs early unless somebody soon sends "wait".'
         move(sitting, clock, later, why + soon * bool(clock.ready_at))
 
+    _each(judge, _running(judge, near_the_end=True), give)
 
-def _clock_went_back(desk: Desk) -> None:
+
+def _clock_went_back(judge: Judge) -> None:
     """What was dated by the fast clock would otherwise wait for time to catch up."""
-    desk.db.exec(update(Outbox).where(col(Outbox.due_at) > desk.now).values(due_at=desk.now))
-    if (poll := desk.pulse(POLL)) and poll.at > desk.now:
-        desk.db.delete(poll)
-    for sitting, clock in _running(desk):
-        clock.opened_at, clock.ready_at = min(clock.opened_at, desk.now), None
+
+    def reset(sitting: Sitting, clock: Clock) -> None:
+        clock.opened_at, clock.ready_at = min(clock.opened_at, sitting.desk.now), None
         fresh = pace.deadline(sitting, clock.kind)
         if clock.deadline > fresh + pace.length(sitting, clock) / 10:
             clock.deadline = fresh
             move(sitting, clock, fresh, "The judge's clock was put back, so the deadline is new.")
         readiness.schedule(sitting)
+
+    with judge.writing() as desk:
+        desk.db.exec(update(Outbox).where(col(Outbox.due_at) > desk.now).values(due_at=desk.now))
+        if (poll := desk.pulse(POLL)) and poll.at > desk.now:
+            desk.drop_pulse(POLL)
+    _each(judge, _running(judge, near_the_end=False), reset)
 
 
 def postpone(sitting: Sitting, clock: Clock, deadline: datetime, why: str) -> None:

@@ -13,8 +13,10 @@ HELD = "Held up: "
 
 def mark_waiting_mail(desk: Desk, why: str) -> int:
     """Returns how many were not marked before."""
-    untried = (col(Outbox.due_at) <= desk.now, col(Outbox.failure) == "")
-    return desk.db.exec(update(Outbox).where(*untried).values(failure=HELD + why)).rowcount
+    untried = select(Outbox.id).where(col(Outbox.due_at) <= desk.now, col(Outbox.failure) == "")
+    # A row that is locked is being marked, or tried, by another sender.
+    free = col(Outbox.id).in_(untried.with_for_update(skip_locked=True))
+    return desk.db.exec(update(Outbox).where(free).values(failure=HELD + why)).rowcount
 
 
 def is_held_up(desk: Desk, clock: Clock) -> bool:

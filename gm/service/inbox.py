@@ -1,11 +1,13 @@
 """Incoming mail as rows: stored before it is acknowledged, and read once, in order."""
 
 from datetime import datetime, timedelta
+from typing import Any, NamedTuple
 
 from sqlalchemy.exc import IntegrityError
-from sqlmodel import col, func, select
+from sqlmodel import col, func, or_, select
 
 from gm.service.judge import Desk
+from gm.store import locks
 from gm.store.tables import Inbox
 
 # What came of a mail.
@@ -17,8 +19,25 @@ IGNORED = "ignored"  # never answered
 FAULT = "fault"  # set aside
 
 
-def store(desk: Desk, mail: Inbox) -> bool:
+# In `for_game`. Mail that may act on any game has None there.
+NO_GAME = 0
+LOOK_AHEAD = 50
+
+_STORING = "storing mail"
+_UNREAD = col(Inbox.read_at).is_(None)
+
+
+class Waiting(NamedTuple):
+    id: int
+    for_game: int | None
+    received_at: datetime
+
+
+def store(desk: Desk, mail: Inbox, received_at: datetime | None) -> bool:
     """False if it was delivered before."""
+    # One at a time, so that ids and times are in the order of the commits.
+    desk.lock(_STORING)
+    mail.received_at = min(received_at or desk.now, desk.now)
     try:
         with desk.db.begin_nested():
             desk.db.add(mail)
@@ -28,18 +47,47 @@ def store(desk: Desk, mail: Inbox) -> bool:
     return True
 
 
-def next_unread(desk: Desk) -> Inbox | None:
-    unread = select(Inbox).where(col(Inbox.read_at).is_(None))
-    return desk.db.exec(unread.order_by(col(Inbox.id)).limit(1)).first()
+def _oldest(desk: Desk, most: int, *where: Any) -> list[Waiting]:
+    unread = select(Inbox.id, Inbox.for_game, Inbox.received_at).where(_UNREAD, *where)
+    return [Waiting(*row) for row in desk.db.exec(unread.order_by(col(Inbox.id)).limit(most))]
+
+
+def _may_act_on(game_id: int | None) -> Any:
+    lane = col(Inbox.for_game)
+    return or_(lane.is_(None), lane == game_id if game_id else lane != NO_GAME)
+
+
+def next_unread(desk: Desk, game_id: int | None = None) -> Waiting | None:
+    """The oldest of all, or the one to read first for a game's sake."""
+    found = _oldest(desk, 1, *[_may_act_on(game_id)] * bool(game_id))
+    if game_id and found and found[0].for_game is None:
+        found = _oldest(desk, 1, _may_act_on(None))  # it must overtake no game's mail
+    return found[0] if found else None
+
+
+def readable(desk: Desk) -> list[Waiting]:
+    """Mails that may be read side by side: the oldest of each game, and then strangers' oldest."""
+    first: dict[int | None, Waiting] = {}
+    for mail in _oldest(desk, LOOK_AHEAD, _may_act_on(None)):
+        if None in first or (mail.for_game is None and first):
+            break
+        first.setdefault(mail.for_game, mail)
+    return [*first.values(), *_oldest(desk, 1, Inbox.for_game == NO_GAME)]
 
 
 def has_unread(desk: Desk) -> bool:
-    return desk.db.exec(select(Inbox.id).where(col(Inbox.read_at).is_(None))).first() is not None
+    return next_unread(desk) is not None
+
+
+def has_read(desk: Desk, game_id: int, until: datetime) -> bool:
+    """Whether all of a game's mail that came by then has been applied."""
+    locks.outwait(desk.db.connection(), _STORING)  # it may be dated, and not yet committed
+    return not _oldest(desk, 1, _may_act_on(game_id), Inbox.received_at <= until)
 
 
 def claim(desk: Desk, mail_id: int) -> Inbox | None:
     """Mark a mail read, in the commit that will apply it. None if another reader was first."""
-    mail = desk.db.exec(select(Inbox).where(Inbox.id == mail_id).with_for_update()).one()
+    mail = desk.db.get_one(Inbox, mail_id, with_for_update=True, populate_existing=True)
     if mail.read_at:
         return None
     mail.read_at = desk.now

@@ -82,6 +82,7 @@ def _check(desk: Desk, plan: Plan) -> None:
         raise Declined(
             "A game's name has up to 40 letters, digits, - and _, and starts with no sign."
         )
+    desk.lock(accounts.NAMES)
     if desk.db.exec(select(Game).where(Game.slug == plan.name.lower())).first():
         raise Declined(f"There is already a game called {plan.name}.")
     if min([plan.phase_seconds, *plan.terms.lengths.values()]) < 1:

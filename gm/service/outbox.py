@@ -1,5 +1,8 @@
 """The sender's side of the outbox: lease a row, send it outside any lock, and mark it."""
 
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 
 from sqlalchemy.orm import aliased
@@ -11,6 +14,7 @@ from gm.service.judge import Desk, Judge
 from gm.service.posts import Post
 from gm.service.settings import quotas
 from gm.service.sitting import Sitting
+from gm.store import locks
 from gm.store.tables import Outbox, Player
 
 LEASE = timedelta(minutes=5)
@@ -21,15 +25,15 @@ GIVE_UP = timedelta(days=4)
 TRIES_IN_ORDER = 8
 
 
-def _next(desk: Desk) -> Outbox | None:
+def _next(desk: Desk) -> int | None:
     earlier = aliased(Outbox)
     in_the_way = select(earlier.id).where(
-        col(earlier.due_at) > desk.now,
+        col(earlier.due_at).is_not(None),  # even if due: another sender may be leasing it
         earlier.address == Outbox.address,
         earlier.id < Outbox.id,
         earlier.attempts <= TRIES_IN_ORDER,
     )
-    due = select(Outbox).where(col(Outbox.due_at) <= desk.now, ~in_the_way.exists())
+    due = select(Outbox.id).where(col(Outbox.due_at) <= desk.now, ~in_the_way.exists())
     first = due.order_by(col(Outbox.id)).limit(1)
     return desk.db.exec(first.with_for_update(skip_locked=True) if desk.writer else first).first()
 
@@ -50,19 +54,45 @@ def pause(desk: Desk) -> str:
     return ""
 
 
-def lease(judge: Judge) -> Outbox | None:
-    """The oldest due mail. If its sender dies, it is due again when the lease ends."""
+@contextmanager
+def sender(judge: Judge) -> Iterator[str]:
+    """A name for leases, by which others can tell whether their holder lives."""
+    name = secrets.token_hex(8)
+    with judge.turn(name):
+        yield name
+
+
+def lease(judge: Judge, sender: str | None = None) -> Outbox | None:
+    """The oldest due mail. It is due again when its sender dies, or else when the lease ends."""
     with judge.writing() as desk:
-        row = _next(desk)
-        if row:
-            row.due_at = desk.now + LEASE
-            row.attempts += 1
+        if (first := _next(desk)) is None:
+            return None
+        row = desk.db.get_one(Outbox, first)
+        row.due_at, row.sender = desk.now + LEASE, sender
+        row.attempts += 1
         return row
 
 
+def end_dead_leases(judge: Judge) -> None:
+    if locks.is_sqlite(judge.engine):
+        return  # which cannot tell who lives in another process; `serve` ends them all at its start
+    with judge.reading() as desk:
+        leased = (col(Outbox.due_at) > desk.now, col(Outbox.sender).is_not(None))
+        holders = set(desk.db.exec(select(Outbox.sender).where(*leased)))
+    for holder in holders:
+        with judge.turn(str(holder)) as dead:
+            if dead:
+                with judge.writing() as desk:
+                    theirs = update(Outbox).where(*leased, col(Outbox.sender) == holder)
+                    desk.db.exec(theirs.values(due_at=desk.now, sender=None))
+
+
 def retry_now(desk: Desk) -> None:
-    """At a start: no lease has a living holder, and the host may have mended the settings."""
-    desk.db.exec(update(Outbox).where(col(Outbox.due_at) > desk.now).values(due_at=desk.now))
+    """At a start the host may have mended the settings, and on SQLite no lease has a holder."""
+    waiting = update(Outbox).where(col(Outbox.due_at) > desk.now)
+    if not locks.is_sqlite(desk.judge.engine):
+        waiting = waiting.where(col(Outbox.sender).is_(None))
+    desk.db.exec(waiting.values(due_at=desk.now, sender=None))
     troubles.retry_now(desk, troubles.RELAY)
 
 
@@ -72,12 +102,14 @@ def sent(judge: Judge, leased: Outbox) -> None:
         holdups.make_up_for(desk, row)
         # A bounce can be read before this commit, and its reason should stay.
         row.failure = "" if row.failure == leased.failure else row.failure
-        row.due_at, row.sent_at = None, desk.now
-        deadlines.server_is_back(desk, troubles.RELAY)
+        row.due_at, row.sent_at, row.sender = None, desk.now, None
+        was_failing = deadlines.server_is_back(desk, troubles.RELAY)
+    if was_failing:
+        deadlines.make_good(judge)
 
 
 def _try_later(desk: Desk, row: Outbox, why: str) -> None:
-    row.failure = why
+    row.failure, row.sender = why, None
     row.due_at = desk.now + min(FIRST_RETRY * 2 ** min(row.attempts - 1, 12), LONGEST_RETRY)
 
 
@@ -98,7 +130,7 @@ def refused(judge: Judge, leased: Outbox, why: str) -> None:
         row = desk.db.get_one(Outbox, leased.id)
         # Once the relay takes later mail, it is not down, and no phase waits for this one.
         later = select(Outbox.id).where(Outbox.id > row.id, col(Outbox.sent_at).is_not(None))
-        overtaken = desk.db.exec(later).first() is not None
+        overtaken = desk.db.exec(later.limit(1)).first() is not None
         _try_later(desk, row, why if overtaken else holdups.HELD + why)
         if row.attempts == TRIES_IN_ORDER:
             _tell_of_stuck(desk, row, why)
@@ -132,10 +164,11 @@ def bounced(desk: Desk, message_id: str, why: str) -> bool:
 def mark_failing(desk: Desk, address: str, why: str) -> None:
     """Each GM is told once. The mark goes when the player is next heard from."""
     player = accounts.find(desk, address)
-    if player is None or player.address != address or player.failing:
+    if player is None or player.address != address:
         return
-    player.failing = why
-    _tell_gms(desk, player, "A player's mail is failing", f"is not arriving: {why}")
+    unmarked = (col(Player.id) == player.id, col(Player.failing) == "")
+    if desk.db.exec(update(Player).where(*unmarked).values(failing=why)).rowcount:
+        _tell_gms(desk, player, "A player's mail is failing", f"is not arriving: {why}")
 
 
 def _tell_of_stuck(desk: Desk, row: Outbox, why: str) -> None:

@@ -3,7 +3,6 @@
 import logging
 from datetime import datetime, timedelta
 
-from sqlalchemy.exc import OperationalError
 from sqlmodel import col, select
 
 from gm.games.api import GM
@@ -12,6 +11,7 @@ from gm.service import (
     attendance,
     deadlines,
     holdups,
+    inbox,
     orders,
     posts,
     readiness,
@@ -24,7 +24,8 @@ from gm.service import (
 from gm.service.judge import Desk, Judge
 from gm.service.posts import Post
 from gm.service.sitting import Sitting
-from gm.store.tables import Clock, Game, Inbox, Player, Seat
+from gm.store.database import is_outage
+from gm.store.tables import Clock, Player, Seat
 
 log = logging.getLogger(__name__)
 
@@ -32,15 +33,17 @@ log = logging.getLogger(__name__)
 MOST_PHASES_AT_ONCE = 12
 
 
-def due_games(desk: Desk) -> list[int]:
-    due = select(Clock.game_id).where(col(Clock.due_at) <= desk.now).distinct()
-    return list(desk.db.exec(due))
+def due_games(desk: Desk, only: int | None = None, most: int | None = None) -> list[int]:
+    """The longest due first."""
+    due = select(Clock.game_id).where(col(Clock.due_at) <= desk.now).order_by(col(Clock.due_at))
+    due = due.where(Clock.game_id == only) if only else due
+    return list(dict.fromkeys(desk.db.exec(due.limit(most))))
 
 
-def catch_up(judge: Judge) -> None:
+def catch_up(judge: Judge, only: int | None = None) -> None:
     """Run before taking orders, so that late ones do not slip into a phase that is over."""
     with judge.reading() as desk:
-        due = due_games(desk)
+        due = due_games(desk, only)
     for game_id in due:
         tend(judge, game_id)
 
@@ -52,9 +55,9 @@ def tend(judge: Judge, game_id: int) -> None:
             sitting = Sitting(desk, game_id)
             if sitting.game.status == "playing":
                 _tend(sitting)
-    except OperationalError:
-        raise  # the database's trouble, not the game's: the sweep will come back
     except Exception as error:
+        if is_outage(error):
+            raise  # the sweep will come back
         log.exception("A step of game %s raised, so the game is parked", game_id)
         _park(judge, game_id, type(error).__name__)
 
@@ -111,10 +114,10 @@ def _close_if_due(sitting: Sitting, clock: Clock) -> bool:
     early = readiness.early_moment(sitting, prompt, clock)
     # Mail that came during grace is on time too, even if nobody is late any more.
     cutoff = min(desk.now, clock.deadline + timedelta(seconds=sitting.game.grace_seconds))
-    timed_out = end <= desk.now and deadlines.was_listening(desk, end) and _has_read(desk, cutoff)
-    timed_out = timed_out and not holdups.is_held_up(desk, clock)
+    timed_out = end <= desk.now and deadlines.was_listening(desk, end)
+    timed_out = timed_out and _has_read(sitting, cutoff) and not holdups.is_held_up(desk, clock)
     ready = early is not None and early <= desk.now and deadlines.is_sweeping(desk)
-    if not timed_out and not (ready and _has_read(desk, desk.now)):
+    if not timed_out and not (ready and _has_read(sitting, desk.now)):
         return False
     if not attendance.take(sitting, clock):
         return False
@@ -147,14 +150,14 @@ def _close(sitting: Sitting, clock: Clock) -> None:
         steps.take(sitting, step, kind="close", prompt=clock.prompt)
 
 
-def _has_read(desk: Desk, until: datetime) -> bool:
-    unread = select(Inbox.id).where(col(Inbox.read_at).is_(None), Inbox.received_at <= until)
-    return desk.db.exec(unread).first() is None and not troubles.mailbox_is_down(desk)
+def _has_read(sitting: Sitting, until: datetime) -> bool:
+    desk = sitting.desk
+    return not troubles.mailbox_is_down(desk) and inbox.has_read(desk, sitting.game.id, until)
 
 
 def _park(judge: Judge, game_id: int, trouble: str) -> None:
     with judge.writing() as desk:
-        game = desk.db.get_one(Game, game_id)
+        game = desk.lock_game(game_id)
         game.status, game.trouble = "parked", trouble
         for clock in desk.db.exec(select(Clock).where(Clock.game_id == game_id)):
             clock.due_at = None

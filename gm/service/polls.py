@@ -42,12 +42,12 @@ def is_stale(desk: Desk, game_id: int) -> bool:
 
 def _phase_waits(desk: Desk, polled: datetime) -> bool:
     passed = (Clock.deadline <= desk.now, col(Clock.due_at) <= desk.now, col(Clock.due_at) > polled)
-    return desk.db.exec(select(Clock.id).where(*passed)).first() is not None
+    return desk.db.exec(select(Clock.id).where(*passed).limit(1)).first() is not None
 
 
 def succeeded(desk: Desk, began: datetime) -> None:
     desk.set_pulse(deadlines.POLL, began)
-    desk.has_work |= bool(phases.due_games(desk))
+    desk.has_work |= bool(phases.due_games(desk, most=1))
     if deadlines.server_is_back(desk, troubles.MAILBOX):
         log.info("The mailbox can be read again")
 

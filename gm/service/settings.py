@@ -1,8 +1,6 @@
 """Settings, from FOGPOST_* variables or a .env file. docs/hosting.md describes each."""
 
-import os
 import re
-import secrets
 from datetime import timedelta
 from pathlib import Path
 from typing import Literal
@@ -71,6 +69,9 @@ class Settings(BaseSettings):
     # Who may create games by mail or on the site: addresses, @domains, or "anyone".
     creators: str = ""
     mails_per_hour: int = Field(default=120, gt=0)
+    metrics_bind: str = ""
+    log_format: Literal["", "text", "json"] = ""  # unset, text for `serve` and JSON for the rest
+    keep_mail_days: int = Field(default=90, ge=1, le=36500)
 
     @field_validator("address")
     @classmethod
@@ -85,6 +86,13 @@ class Settings(BaseSettings):
         if url and not re.fullmatch(r"https?://[^\s/?#]+(/[^\s?#]*)?", url):
             raise ValueError("must be the site's URL, such as https://judge.example.org")
         return url.rstrip("/")
+
+    @field_validator("database_url")
+    @classmethod
+    def _database_url(cls, url: str) -> str:
+        if url and not re.match(r"(sqlite|postgres|postgresql)(\+\w+)?://", url):
+            raise ValueError("must be a PostgreSQL URL, such as postgresql://fogpost@host/fogpost")
+        return url
 
     @field_validator("broker_url")
     @classmethod
@@ -111,7 +119,7 @@ class Settings(BaseSettings):
             endpoint(url, "imap")
         return url
 
-    @field_validator("http_bind", "smtp_bind", "lmtp_bind")
+    @field_validator("http_bind", "smtp_bind", "lmtp_bind", "metrics_bind")
     @classmethod
     def _bind(cls, bind: str) -> str:
         if bind:
@@ -143,12 +151,3 @@ class Settings(BaseSettings):
 
     def database(self) -> str:
         return self.database_url or f"sqlite:///{self.folder() / 'fogpost.db'}"
-
-    def secret_key(self) -> str:
-        path = self.folder() / "secret-key"
-        if not path.exists():
-            draft = path.with_suffix(f".{os.getpid()}")
-            draft.touch(mode=0o600)
-            draft.write_text(secrets.token_hex(32))
-            draft.replace(path)
-        return path.read_text().strip()

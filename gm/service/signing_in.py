@@ -1,7 +1,6 @@
 """Signing in to the site: a mailed one-time code, and then a proof that a cookie keeps."""
 
 import hmac
-import secrets
 from contextlib import suppress
 from datetime import timedelta
 
@@ -60,4 +59,4 @@ def sign_out_everywhere(desk: Desk, player: Player) -> None:
     api_keys.revoke_all(desk, player)
     theirs = (col(Confirmation.player_id) == player.id, col(Confirmation.purpose) == PURPOSE)
     desk.db.exec(delete(Confirmation).where(*theirs))
-    player.key = secrets.token_hex(32)
+    accounts.new_key(player)

@@ -14,7 +14,6 @@ from gm.games.replay import Link, Record, sha256
 from gm.service.judge import Declined, Desk
 from gm.service.news import News
 from gm.service.terms import terms_of
-from gm.store.database import lock_game
 from gm.store.tables import Clock, Game, Journal, Player, Seat, Snapshot
 
 # Of journal entries and snapshots. A change to either needs a reader for the old form.
@@ -34,7 +33,7 @@ class Sitting:
     def __init__(self, desk: Desk, game_id: int) -> None:
         self.desk = desk
         self.db = desk.db
-        self.game = lock_game(desk.db, game_id) if desk.writer else desk.db.get_one(Game, game_id)
+        self.game = desk.lock_game(game_id) if desk.writer else desk.db.get_one(Game, game_id)
         self.rules = registry.load(self.game.ruleset)
         self.dice = Dice(self.game.seed)
         self.terms = terms_of(self.game)
@@ -112,7 +111,7 @@ class Sitting:
         text = as_json({"format": FORMAT, "rules": self.rules.version} | entry)
         digest = sha256(self.chain_head() + text)
         game.head += 1
-        where = {"game_id": game.id, "position": game.head}
+        where: dict[str, Any] = {"game_id": game.id, "position": game.head}
         self.db.add(Journal(**where, at=self.desk.now, entry=text, hash=digest))
         state, events = as_json(step.state), as_json(step.events)
         self.db.add(Snapshot(**where, format=FORMAT, state=state, events=events))

@@ -21,6 +21,7 @@ class Trouble(Struct):
     why: str = ""
     tries: int = 0
     told: bool = False
+    over: bool = False  # it is back, and deadlines are still to be moved
 
 
 def current(desk: Desk, name: str) -> Trouble | None:
@@ -41,7 +42,7 @@ def note(desk: Desk, name: str, why: str) -> Trouble:
     trouble = current(desk, name) or Trouble(desk.now, desk.now)
     trouble.retry_at = desk.now + min(FIRST_RETRY * 2 ** min(trouble.tries, 12), LONGEST_RETRY)
     trouble.tries += 1
-    trouble.why = why
+    trouble.why, trouble.over = why, False
     save(desk, name, trouble)
     return trouble
 
@@ -50,11 +51,3 @@ def retry_now(desk: Desk, name: str) -> None:
     if trouble := current(desk, name):
         trouble.retry_at = desk.now
         save(desk, name, trouble)
-
-
-def clear(desk: Desk, name: str) -> bool:
-    """Whether there was any."""
-    pulse = desk.pulse(name)
-    if pulse:
-        desk.db.delete(pulse)
-    return pulse is not None

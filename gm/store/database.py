@@ -1,30 +1,50 @@
-"""Connections, the game lock and migrations."""
+"""Connections and migrations, on SQLite and PostgreSQL."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from alembic import command
 from alembic.config import Config
-from sqlalchemy import Connection, Engine, NullPool, create_engine, event
-from sqlmodel import Session, select
+from alembic.runtime.migration import MigrationContext
+from alembic.script import ScriptDirectory
+from sqlalchemy import Connection, Engine, NullPool, create_engine, event, make_url
+from sqlalchemy.exc import DBAPIError, InterfaceError, OperationalError
+from sqlalchemy.orm.exc import StaleDataError
+from sqlmodel import Session
 
-from gm.store.tables import Game
+from gm.store import locks
 
 WRITER = "fogpost_writer"
+PATIENCE = 30  # seconds, for a lock
+
+# PostgreSQL's codes for a deadlock, and for a key that another writer has just taken or removed.
+CONFLICTS = ("40P01", "40001", "23505", "23503")
+READ_ONLY = "25006"  # as after a failover
+
+
+class TooNew(Exception):
+    def __init__(self, what: str, revision: str) -> None:
+        super().__init__(
+            f"{what} is from a newer release of Fogpost (its tables are at revision {revision},"
+            f" and this release knows {newest()}). Nothing was changed. Upgrade Fogpost."
+        )
 
 
 def connect(url: str, foreign_keys: bool = True) -> Engine:
-    if not url.startswith("sqlite"):
-        driver = url.replace("postgresql://", "postgresql+psycopg://", 1)
-        return create_engine(driver, pool_pre_ping=True, hide_parameters=True)
-    engine = create_engine(
-        url,
-        connect_args={"timeout": 30},
-        hide_parameters=True,  # errors are logged, and parameters are orders and seeds
-        **({"max_overflow": -1} if foreign_keys else {"poolclass": NullPool}),
-    )
+    # Errors are logged, and parameters are orders and seeds.
+    options: dict[str, Any] = {"hide_parameters": True}
+    # A thread may hold several connections, so a full pool could wait for itself.
+    options |= {"pool_size": 8, "max_overflow": -1} if foreign_keys else {"poolclass": NullPool}
+    if url.startswith("sqlite"):
+        return _sqlite(url, foreign_keys, options)
+    return _postgresql(url, options)
+
+
+def _sqlite(url: str, foreign_keys: bool, options: dict[str, Any]) -> Engine:
+    engine = create_engine(url, connect_args={"timeout": PATIENCE}, **options)
 
     @event.listens_for(engine, "connect")
     def prepare(connection: Any, record: object) -> None:
@@ -41,31 +61,138 @@ def connect(url: str, foreign_keys: bool = True) -> Engine:
     return engine
 
 
+def _postgresql(url: str, options: dict[str, Any]) -> Engine:
+    where = make_url(url)
+    if where.drivername in ("postgres", "postgresql"):
+        where = where.set(drivername="postgresql+psycopg")
+    usual = {"connect_timeout": "5", "keepalives_idle": "30", "application_name": "fogpost"}
+    where = where.set(query={**usual, **where.query, "client_encoding": "utf8"})
+    engine = create_engine(where, pool_pre_ping=True, **options)
+
+    @event.listens_for(engine, "connect")
+    def prepare(connection: Any, record: object) -> None:
+        connection.adapters.register_dumper(str, _text_dumper())
+        connection.execute(f"SET lock_timeout = '{PATIENCE}s'; SET timezone = 'UTC'")
+        # So that the locks of a machine that has vanished are given up within a minute or so.
+        connection.execute("SET tcp_keepalives_idle = 30; SET tcp_keepalives_interval = 5")
+        connection.commit()
+
+    return engine
+
+
+@cache
+def _text_dumper() -> type:
+    from psycopg.types.string import StrDumperUnknown
+
+    class Text(StrDumperUnknown):
+        def dump(self, obj: str) -> bytes:
+            # PostgreSQL takes no NUL, and anyone can put one in a mail, a form or a URL.
+            return obj.replace("\0", "\N{REPLACEMENT CHARACTER}").encode(errors="replace")
+
+    return Text
+
+
+def _as(engine: Engine, writer: bool) -> Engine:
+    """A reader sees one moment throughout. A writer sees what was committed before its locks."""
+    if locks.is_sqlite(engine):
+        return engine.execution_options(**{WRITER: writer})
+    level = "READ COMMITTED" if writer else "REPEATABLE READ"
+    return engine.execution_options(isolation_level=level)
+
+
 def session(engine: Engine, writer: bool) -> Session:
-    return Session(engine.execution_options(**{WRITER: writer}), expire_on_commit=False)
-
-
-def lock_game(db: Session, game_id: int) -> Game:
-    # Without populate_existing, a row that was read before the lock keeps its old values.
-    query = select(Game).where(Game.id == game_id).with_for_update()
-    return db.exec(query.execution_options(populate_existing=True)).one()
+    return Session(_as(engine, writer), expire_on_commit=False)
 
 
 @contextmanager
-def migrating(url: str) -> Iterator[Config]:
-    config = Config()
-    folder = str(Path(__file__).with_name("migrations"))
-    config.set_main_option("script_location", folder.replace("%", "%%"))
+def transaction(url: str, writer: bool) -> Iterator[Connection]:
+    """For work on the whole database, which may take long."""
     # With foreign keys on, SQLite's way of altering a table deletes its children.
     engine = connect(url, foreign_keys=False)
     try:
-        with engine.execution_options(**{WRITER: True}).begin() as connection:
-            config.attributes["connection"] = connection
-            yield config
+        with _as(engine, writer).begin() as connection:
+            if writer and not locks.is_sqlite(engine):
+                connection.exec_driver_sql("SET LOCAL lock_timeout = 0")
+                locks.hold(connection, "tables")  # several processes may start at once
+            yield connection
     finally:
         engine.dispose()
 
 
-def migrate(url: str) -> None:
-    with migrating(url) as config:
-        command.upgrade(config, "head")
+def _causes(error: BaseException | None) -> Iterator[BaseException]:
+    while error:
+        yield error
+        error = error.__cause__ or error.__context__
+
+
+def _code(error: BaseException) -> str | None:
+    return getattr(error.orig, "sqlstate", None) if isinstance(error, DBAPIError) else None
+
+
+def is_conflict(error: BaseException) -> bool:
+    """Whether the transaction lost a race. It changed nothing, and may be tried again at once."""
+    return any(_code(e) in CONFLICTS or isinstance(e, StaleDataError) for e in _causes(error))
+
+
+def is_outage(error: BaseException) -> bool:
+    """Whether the database is to blame, and not the game or the mail in hand."""
+    down = OperationalError | InterfaceError
+    return any(isinstance(e, down) or _code(e) == READ_ONLY for e in _causes(error))
+
+
+def _config(connection: Connection | None = None) -> Config:
+    config = Config(attributes={"connection": connection})
+    folder = str(Path(__file__).with_name("migrations"))
+    config.set_main_option("script_location", folder.replace("%", "%%"))
+    return config
+
+
+@cache
+def revisions() -> list[str]:
+    """Those that this release knows, newest first."""
+    return [one.revision for one in ScriptDirectory.from_config(_config()).walk_revisions()]
+
+
+def newest() -> str:
+    return revisions()[0]
+
+
+def revision_of(connection: Connection) -> str | None:
+    """None for a database with no tables yet."""
+    found = MigrationContext.configure(connection).get_current_revision()
+    if found and found not in revisions():
+        raise TooNew("The database", found)
+    return found
+
+
+def revision(url: str) -> str | None:
+    # Not through `connect`, which would put a newer release's SQLite file into WAL mode.
+    engine = (
+        create_engine(url, connect_args={"timeout": PATIENCE})
+        if url.startswith("sqlite")
+        else connect(url)
+    )
+    try:
+        with engine.connect() as connection:
+            return revision_of(connection)
+    finally:
+        engine.dispose()
+
+
+def upgrade(connection: Connection, to: str = "head") -> None:
+    command.upgrade(_config(connection), to)
+
+
+@contextmanager
+def migrating(url: str) -> Iterator[Config]:
+    with transaction(url, writer=True) as connection:
+        yield _config(connection)
+
+
+def migrate(url: str) -> str | None:
+    """Returns the revision that it found."""
+    found = revision(url)
+    if found != newest():
+        with transaction(url, writer=True) as connection:
+            upgrade(connection)
+    return found

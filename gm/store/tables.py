@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import JSON, LargeBinary, UniqueConstraint
+from sqlalchemy import JSON, BigInteger, Index, Integer, LargeBinary, String, UniqueConstraint, text
 from sqlmodel import Field, SQLModel
 
 SQLModel.metadata.naming_convention = {
@@ -18,6 +18,18 @@ class Row(SQLModel):
     id: int = Field(default=None, primary_key=True)
 
 
+class ManyRows(SQLModel):
+    """For tables that a large judge fills past two billion ids. SQLite's are 64 bits anyway."""
+
+    id: int = Field(
+        default=None, primary_key=True, sa_type=BigInteger().with_variant(Integer(), "sqlite")
+    )
+
+
+def _partial(name: str, where: str, *columns: str) -> Index:
+    return Index(name, *columns, sqlite_where=text(where), postgresql_where=text(where))
+
+
 class Player(Row, table=True):
     address: str = Field(unique=True)  # where mail goes; lower case, as all addresses are
     name: str = ""
@@ -25,6 +37,8 @@ class Player(Row, table=True):
     reminders: bool = True
     site_receipts: bool = True  # whether orders given on the site get a mailed receipt too
     key: str  # secret; signs this player's cookies and unsubscribe links
+    unsubscribe_code: str = Field(default="", index=True)  # these two follow from the key
+    calendar_code: str = Field(default="", index=True)
     failing: str = ""  # why mail to the address is not arriving
 
 
@@ -37,7 +51,10 @@ class Alias(Row, table=True):
 
 class Game(Row, table=True):
     name: str
-    slug: str = Field(unique=True)  # the name in lower case
+    # The name in lower case. Lists are in its order, whatever PostgreSQL's locale.
+    slug: str = Field(
+        unique=True, sa_type=String().with_variant(String(collation="C"), "postgresql")
+    )
     ruleset: str
     options: dict[str, Any] = Field(sa_type=JSON)
     position: dict[str, Any] | None = Field(default=None, sa_type=JSON)
@@ -152,7 +169,7 @@ class Clock(Row, table=True):
     undone: bool = False
 
 
-class Journal(Row, table=True):
+class Journal(ManyRows, table=True):
     """Every input to the rules, in a hash chain. Rows are only ever added."""
 
     __table_args__ = (UniqueConstraint("game_id", "position"),)
@@ -163,7 +180,7 @@ class Journal(Row, table=True):
     hash: str
 
 
-class Snapshot(Row, table=True):
+class Snapshot(ManyRows, table=True):
     """The state after a journal entry, and that step's events."""
 
     __table_args__ = (UniqueConstraint("game_id", "position"),)
@@ -219,7 +236,11 @@ class ApiKey(Row, table=True):
     created_at: datetime
 
 
-class Inbox(Row, table=True):
+class Inbox(ManyRows, table=True):
+    __table_args__ = (
+        _partial("ix_inbox_unread", "read_at IS NULL", "id", "for_game"),
+        Index("ix_inbox_outcome", "outcome", "received_at"),
+    )
     digest: str = Field(unique=True)  # of recipient, Message-ID and body
     envelope_from: str | None  # "" is the null sender; None, not known
     recipient: str
@@ -230,9 +251,14 @@ class Inbox(Row, table=True):
     outcome: str = ""
     seat_id: int | None = Field(default=None, foreign_key="seat.id", index=True)  # it claimed
     reading: str = ""  # JSON: how it was read, for the GM
+    for_game: int | None = None  # the game that it may act on: 0 if none, and None if any
 
 
-class Outbox(Row, table=True):
+class Outbox(ManyRows, table=True):
+    __table_args__ = (
+        _partial("ix_outbox_unsent", "due_at IS NOT NULL", "id"),
+        _partial("ix_outbox_unsent_to", "due_at IS NOT NULL", "address", "id"),
+    )
     game_id: int | None = Field(default=None, foreign_key="game.id", index=True)
     position: int | None = None  # the end of the journal as it was written
     seat_id: int | None = Field(default=None, foreign_key="seat.id")
@@ -242,6 +268,7 @@ class Outbox(Row, table=True):
     created_at: datetime = Field(default=None)  # set as it is queued
     due_at: datetime | None = Field(default=None, index=True)  # None once sent or given up
     attempts: int = 0
+    sender: str | None = None  # who holds its lease
     sent_at: datetime | None = Field(default=None, index=True)
     failure: str = ""
     withdrawn: bool = False  # by a rollback, before it was sent

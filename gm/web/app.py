@@ -4,8 +4,9 @@ from flask import Flask
 from jinja2 import StrictUndefined
 
 from gm.render.templates import folder
-from gm.service import deadlines
+from gm.service import deadlines, stations
 from gm.service.judge import Judge
+from gm.store.database import is_outage
 from gm.web import (
     account,
     creating,
@@ -42,7 +43,7 @@ def create_app(judge: Judge) -> Flask:
     app.url_map.strict_slashes = False
     app.extensions[visits.JUDGE] = judge
     cookieless = [account.unsubscribe, v1.routes]
-    guards.install(app, judge.settings, limited=sign_in.routes, cookieless=cookieless)
+    guards.install(app, judge, limited=sign_in.routes, cookieless=cookieless)
     layout.install(app)
     errors.install(app)
     for part in PARTS:
@@ -50,8 +51,21 @@ def create_app(judge: Judge) -> Flask:
 
     @app.get("/healthz")
     def healthz() -> tuple[str, int]:
-        # The sweep runs in the worker, so its pulse vouches for both.
-        with judge.reading() as desk:
-            return ("ok\n", 200) if deadlines.is_sweeping(desk) else ("no recent sweep\n", 503)
+        fault = _ailment(judge)
+        return (f"{fault}\n", 503) if fault else ("ok\n", 200)
 
     return app
+
+
+def _ailment(judge: Judge) -> str:
+    # The sweep passes from the beat through the broker to a worker, so its pulse vouches for all.
+    try:
+        with judge.reading() as desk:
+            if deadlines.is_sweeping(desk):
+                return ""
+            silent = stations.silent(desk, desk.now)
+    except Exception as error:
+        if not is_outage(error):
+            raise
+        return "the database does not answer"
+    return "no recent sweep" + f"; silent: {', '.join(silent)}" * bool(silent)

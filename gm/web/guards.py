@@ -3,6 +3,7 @@
 import gzip
 from collections.abc import Iterable
 from datetime import timedelta
+from functools import partial
 from typing import Any
 from urllib.parse import urlsplit
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
@@ -12,7 +13,7 @@ from flask_limiter import Limiter
 from flask_limiter.util import get_remote_address
 from flask_wtf.csrf import CSRFProtect
 
-from gm.service.settings import Settings
+from gm.service.judge import Judge, despite_conflicts
 
 POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self';"
@@ -31,11 +32,12 @@ COOKIE_LIFE = timedelta(days=400)  # the most that browsers allow
 SMALLEST_COMPRESSED = 600
 
 
-def install(app: Flask, settings: Settings, limited: Blueprint, cookieless: Iterable[Any]) -> None:
+def install(app: Flask, judge: Judge, limited: Blueprint, cookieless: Iterable[Any]) -> None:
     """`cookieless` are views and blueprints that no cookie can act on, so they need no token."""
+    settings = judge.settings
     secure = settings.base_url.startswith("https://")
     app.config.update(
-        SECRET_KEY=settings.secret_key(),
+        SECRET_KEY=judge.secret_key(),
         SESSION_COOKIE_NAME="__Host-fogpost" if secure else "fogpost",
         SESSION_COOKIE_SECURE=secure,
         SESSION_COOKIE_SAMESITE="Lax",
@@ -48,10 +50,17 @@ def install(app: Flask, settings: Settings, limited: Blueprint, cookieless: Iter
     csrf = CSRFProtect(app)
     for view in cookieless:
         csrf.exempt(view)
-    limiter = Limiter(get_remote_address, app=app, storage_uri="memory://")
-    limiter.limit(SIGN_IN_LIMIT, methods=["POST"])(limited)
+    _limiter(app, settings.broker_url).limit(SIGN_IN_LIMIT, methods=["POST"])(limited)
+    # A view has one transaction that matters, so one that was undone can run again.
+    app.dispatch_request = partial(despite_conflicts, app.dispatch_request)  # type: ignore[method-assign]
     if prefix := urlsplit(settings.base_url).path:
         app.wsgi_app = _under(prefix, app.wsgi_app)  # type: ignore[method-assign,assignment]
+
+    def log_exception(exc_info: Any) -> None:
+        # Flask would log the path, which may hold a one-time code.
+        app.logger.error("%s %s raised", request.method, request.url_rule, exc_info=exc_info)
+
+    app.log_exception = log_exception  # type: ignore[method-assign]
 
     @app.after_request
     def finish(response: Response) -> Response:
@@ -62,6 +71,18 @@ def install(app: Flask, settings: Settings, limited: Blueprint, cookieless: Iter
         if secure:
             response.headers["Strict-Transport-Security"] = "max-age=31536000"
         return _compressed(response)
+
+
+def _limiter(app: Flask, redis: str) -> Limiter:
+    """Web processes count together in Redis, and each for itself while that is down."""
+    timeouts: dict[str, Any] = {"socket_timeout": 2, "socket_connect_timeout": 1}
+    return Limiter(
+        get_remote_address,
+        app=app,
+        storage_uri=redis.replace("redis+socket:", "redis+unix:") or "memory://",
+        storage_options=timeouts if redis else {},
+        in_memory_fallback_enabled=bool(redis),
+    )
 
 
 def _under(prefix: str, site: WSGIApplication) -> WSGIApplication:

@@ -48,8 +48,9 @@ def _page(code: str, problem: str) -> str:
 @routes.post("")
 def accept(code: str) -> ResponseReturnValue:
     with visits.judge().reading() as desk:
-        _invitation(desk, code)  # a stranger must not be able to take the lock
-    visits.let_earlier_things_happen()
+        _, asked = _invitation(desk, code)  # a stranger must not be able to take the lock
+        game_id = visits.game_named(desk, asked.game).game.id
+    visits.let_earlier_things_happen(game_id)
     try:
         with visits.judge().writing() as desk:
             pending, asked = _invitation(desk, code)

@@ -7,13 +7,14 @@ from dataclasses import dataclass
 from typing import Any
 
 from flask import abort, current_app, g, request, session
+from sqlmodel import select
 
 from gm.games.api import GM, PUBLIC
 from gm.mail import sorting
-from gm.service import phases, signing_in
+from gm.service import lobby, phases, signing_in
 from gm.service.judge import Declined, Desk, Judge
 from gm.service.sitting import Sitting, viewer_of
-from gm.store.tables import Player, Seat
+from gm.store.tables import Game, Player, Seat
 
 JUDGE = "fogpost.judge"
 # In a URL, a viewer is a seat in lower case, "public", or this.
@@ -116,7 +117,7 @@ def reading(slug: str, name: str) -> Iterator[Visit]:
 def writing(slug: str, name: str) -> Iterator[Visit]:
     with reading(slug, name) as visit:
         visit.own_seat()  # a stranger must not be able to take the lock
-    let_earlier_things_happen()
+    let_earlier_things_happen(visit.sitting.game.id)
     with judge().writing() as desk:
         yield _admit(desk, slug, name)
 
@@ -125,13 +126,16 @@ def writing(slug: str, name: str) -> Iterator[Visit]:
 def acting() -> Iterator[tuple[Desk, Player]]:
     """For what somebody who is signed in does outside a seat."""
     with judge().reading() as desk:
-        member(desk)
-    let_earlier_things_happen()
+        games = {game.id for game, _ in lobby.seats_of(desk, member(desk))}
+        slug = (request.view_args or {}).get("slug", "").lower()
+        games |= set(desk.db.exec(select(Game.id).where(Game.slug == slug)))
+    for game_id in sorted(games):
+        let_earlier_things_happen(game_id)
     with judge().writing() as desk:
         yield desk, member(desk)
 
 
-def let_earlier_things_happen() -> None:
+def let_earlier_things_happen(game_id: int) -> None:
     """Mail that came first applies first, and a phase that is due closes."""
-    sorting.drain(judge())
-    phases.catch_up(judge())
+    sorting.drain(judge(), game_id)
+    phases.catch_up(judge(), game_id)

@@ -8,8 +8,10 @@ from gm.store.database import migrate, migrating
 from tests.support.club import POWERS
 
 
-def test_the_migrations_make_the_tables_that_the_code_expects(tmp_path):
+def test_the_migrations_make_the_tables_that_the_code_expects(tmp_path, database, request):
     url = f"sqlite:///{tmp_path / 'x.db'}"
+    if database == "postgresql":
+        url = request.getfixturevalue("postgres").empty()
     migrate(url)
     migrate(url)
     with migrating(url) as config:

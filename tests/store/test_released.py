@@ -3,6 +3,7 @@
 import sqlite3
 from pathlib import Path
 
+import pytest
 from sqlmodel import select
 
 from gm.mail.compose import compose
@@ -14,6 +15,7 @@ FRENCH_ANSWER_TO_PRESS = "judge+gsxjahsv7jgvc45sxjri@club.example"
 INVITATION = "judge+kv3xfygxjrokcqnmzakr@club.example"
 
 
+@pytest.mark.databases("sqlite")
 def test_the_first_release(tmp_path):
     """It holds a fogged game in mid-play, a standard one with a mail unread, and a forming one."""
     stored = sqlite3.connect(tmp_path / "fogpost.db")

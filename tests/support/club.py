@@ -1,4 +1,4 @@
-"""A judge on SQLite with a clock that the test turns, and players who mail it."""
+"""A judge with a clock that the test turns, and players who mail it."""
 
 import itertools
 from datetime import UTC, datetime, timedelta
@@ -58,10 +58,12 @@ def letter(sender, to, body, subject="Orders"):
 
 
 class Club:
+    open_judge = Judge.open  # replaced while a test runs on PostgreSQL
+
     def __init__(self, folder, **settings):
         self.time = datetime(2030, 3, 1, 12, tzinfo=UTC)
         settings = {"address": JUDGE, "data_dir": folder} | settings
-        self.judge = Judge.open(Settings(_env_file=None, **settings))
+        self.judge = Club.open_judge(Settings(_env_file=None, **settings))
         self.judge.now = lambda: self.time
         self._rows, self._mails = [], {}
         deadlines.beat(self.judge)

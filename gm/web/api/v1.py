@@ -10,7 +10,7 @@ from flask import Blueprint, Response, abort, request
 from gm.service import annals, api_keys, counter, history, orders, press
 from gm.service.judge import Declined, Desk
 from gm.service.sitting import Sitting
-from gm.store.tables import Clock
+from gm.store.tables import Clock, Seat
 from gm.web import history as pages
 from gm.web import layout, status, visits
 from gm.web.api import openapi, shapes
@@ -40,29 +40,31 @@ def _operation(line: str, summary: str, gives: Any, **more: Any) -> Callable[[Ha
     return declare
 
 
-def _admit(desk: Desk) -> Visit:
+def _seat(desk: Desk) -> Seat:
     scheme, _, token = request.headers.get("Authorization", "").partition(" ")
     found = api_keys.seat_for(desk, token.strip()) if scheme.lower() == "bearer" else None
     if found is None:
         abort(401, 'Send "Authorization: Bearer" and a token from your seat\'s page on the site.')
-    sitting = Sitting(desk, found.game_id)
-    seat = sitting.seats[found.name]
-    return visits.at_seat(sitting, seat)
+    return found
 
 
 @contextmanager
 def _reading() -> Iterator[Visit]:
     with visits.judge().reading() as desk:
-        yield _admit(desk)
+        seat = _seat(desk)
+        yield visits.at_seat(Sitting(desk, seat.game_id), seat)
 
 
 @contextmanager
 def _writing() -> Iterator[Visit]:
-    with _reading():
-        request.get_data()  # a slow sender must not hold the lock
-    visits.let_earlier_things_happen()
+    with visits.judge().reading() as desk:
+        game_id = _seat(desk).game_id
+    request.get_data()  # a slow sender must not hold the lock
+    visits.let_earlier_things_happen(game_id)
     with visits.judge().writing() as desk:
-        yield _admit(desk)
+        sitting = Sitting(desk, game_id)
+        # Looked up again under the lock, since the seat may have changed hands.
+        yield visits.at_seat(sitting, sitting.seats[_seat(desk).name])
 
 
 def _body(shape: Any) -> Any:

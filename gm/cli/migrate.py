@@ -1,0 +1,19 @@
+"""`fogpost migrate`."""
+
+import click
+
+from gm.cli import wiring
+from gm.store import database
+
+
+@click.command("migrate")
+def command() -> None:
+    """Create the tables, or bring them up to this release. It is all done, or none of it."""
+    with wiring.database_faults():
+        found, newest = database.migrate(wiring.settings().database()), database.newest()
+    if found == newest:
+        click.echo(f"The tables are at revision {newest} already.")
+    elif found:
+        click.echo(f"The tables went from revision {found} to {newest}.")
+    else:
+        click.echo(f"The tables are created, at revision {newest}.")

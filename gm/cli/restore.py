@@ -1,0 +1,37 @@
+"""`fogpost restore`."""
+
+from typing import BinaryIO
+
+import click
+from sqlmodel import Session
+
+from gm.cli import wiring
+from gm.service import restoring
+from gm.service.judge import Desk, Judge
+from gm.store import backups, database
+
+
+@click.command("restore")
+@click.argument("file", type=click.File("rb"))
+@click.option(
+    "--tell-players",
+    is_flag=True,
+    help="Mail every player that what came after the backup is lost, and what is on file.",
+)
+def command(file: BinaryIO, tell_players: bool) -> None:
+    """Load the backup in FILE into an empty database, which may be of the other kind."""
+    settings = wiring.settings()
+    with wiring.database_faults():
+        database.revision(settings.database())  # refuses a newer release's, untouched
+        with database.transaction(settings.database(), writer=True) as connection:
+            try:
+                taken_at, counts = backups.load(connection, file)
+            except backups.Unfit as why:
+                raise click.ClickException(str(why)) from why
+            judge = Judge(settings, connection.engine)
+            restoring.pick_up(Desk(Session(connection), judge, judge.now(), writer=True), taken_at)
+    click.echo(f"Games restored: {counts['game']}, as of {taken_at:%Y-%m-%d %H:%M:%S} UTC.")
+    if tell_players:
+        with wiring.opened(settings) as judge:
+            restoring.tell_players(judge, taken_at)
+        click.echo("The players' notices go out once the judge runs.")

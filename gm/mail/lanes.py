@@ -1,0 +1,64 @@
+"""Which game a mail may act on. Only that game's deadline waits for it to be read."""
+
+import logging
+import re
+from dataclasses import dataclass
+
+from sqlmodel import col, select
+
+from gm.games import registry
+from gm.mail import tokens
+from gm.mail.commands import kinds
+from gm.mail.commands.words import plain
+from gm.mail.parsing import parse_for
+from gm.mail.reading import read
+from gm.service import accounts, inbox
+from gm.service.judge import Desk
+from gm.store.tables import Game, ReplyToken, Seat
+
+log = logging.getLogger(__name__)
+
+MOST_CODES = 10
+
+# Text with neither word names no game and spends no code, so it need not be parsed.
+_WORTH_PARSING = re.compile(r"sign|confirm", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Clues:
+    recipients: tuple[str, ...] = ()
+    subject_code: str = ""
+    signs_on_to: tuple[str, ...] = ()
+    confirms: tuple[str, ...] = ()
+    unreadable: bool = False
+
+
+def clues_in(raw: bytes) -> Clues:
+    """Never raises, since the mail must be stored whatever it holds."""
+    try:
+        letter = read(raw)
+        lines = [*letter.lines, *(x for file in letter.attachments for x in file.lines or ())]
+        worth_it = any(_WORTH_PARSING.search(plain(line)) for line in lines)
+        commands = parse_for(registry.names(), letter).commands if worth_it else ()
+    except Exception:
+        log.exception("A mail raised as it came in")
+        return Clues(unreadable=True)
+    return Clues(
+        letter.recipients,
+        tokens.in_subject(letter.subject),
+        tuple(c.game for c in commands if isinstance(c, kinds.SignOn))[:1],
+        tuple(c.code for c in commands if isinstance(c, kinds.Confirm))[:MOST_CODES],
+    )
+
+
+def game_of(desk: Desk, clues: Clues, recipient: str) -> int | None:
+    """None for any game: a confirmation can give its sender a new address, or a seat."""
+    code = tokens.in_addresses(desk.settings, [recipient, *clues.recipients]) or clues.subject_code
+    by_token = select(Seat.game_id).join(ReplyToken).where(ReplyToken.code == code)
+    games = set(desk.db.exec(by_token)) if code else set()
+    codes = filter(None, clues.confirms if games else (code, *clues.confirms))
+    if clues.unreadable or any(accounts.is_pending(desk, one) for one in codes):
+        return None
+    if clues.signs_on_to:
+        games |= set(desk.db.exec(select(Game.id).where(col(Game.slug).in_(clues.signs_on_to))))
+    return None if len(games) > 1 else next(iter(games), inbox.NO_GAME)

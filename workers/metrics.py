@@ -1,0 +1,89 @@
+"""Prometheus metrics, on a port of their own: even a game's delays are the host's business only."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from typing import Any
+
+from prometheus_client import CollectorRegistry, start_http_server
+from prometheus_client.core import GaugeMetricFamily, Metric
+from prometheus_client.registry import Collector
+from sqlmodel import col, func, select
+
+from gm.service import deadlines, stations, troubles
+from gm.service.judge import Desk, Judge
+from gm.service.settings import host_and_port
+from gm.store.database import is_outage
+from gm.store.tables import Clock, Game, Inbox, Outbox
+
+
+class _Readings(Collector):
+    def __init__(self, judge: Judge) -> None:
+        self._judge = judge
+
+    def collect(self) -> Iterator[Metric]:
+        found: list[Metric] = []
+        try:
+            with self._judge.reading() as desk:
+                found = list(_read(desk))
+        except Exception as error:
+            if not is_outage(error):
+                raise
+        yield _gauge("database_up", "Whether the database answers", bool(found))
+        yield from found
+
+
+def _gauge(name: str, meaning: str, value: float) -> Metric:
+    return GaugeMetricFamily(f"fogpost_{name}", meaning, value)
+
+
+def _by(label: str, name: str, meaning: str, values: dict[str, float]) -> Metric:
+    family = GaugeMetricFamily(f"fogpost_{name}", meaning, labels=[label])
+    for key, value in sorted(values.items()):
+        family.add_metric([key], value)
+    return family
+
+
+def _read(desk: Desk) -> Iterator[Metric]:
+    def age(moment: datetime | None) -> float:
+        return (desk.now - moment).total_seconds() if moment else 0
+
+    def backlog(since: Any, where: Any) -> tuple[int, float]:
+        count, oldest = desk.db.exec(select(func.count(), func.min(since)).where(where)).one()
+        return count, age(oldest)
+
+    count, lag = backlog(Clock.due_at, col(Clock.due_at) <= desk.now)
+    yield _gauge("deadlines_due", "Clocks that wait for a worker", count)
+    yield _gauge("deadline_lag_seconds", "How long the oldest of them has waited", lag)
+    count, lag = backlog(Inbox.received_at, col(Inbox.read_at).is_(None))
+    yield _gauge("inbox_mails", "Mails stored and not yet read", count)
+    yield _gauge("inbox_age_seconds", "The age of the oldest of them", lag)
+    count, lag = backlog(Outbox.created_at, col(Outbox.due_at).is_not(None))
+    yield _gauge("outbox_mails", "Mails not yet sent, those being retried included", count)
+    yield _gauge("outbox_age_seconds", "The age of the oldest of them", lag)
+
+    yield _gauge("sweeping", "Whether /healthz is green", deadlines.is_sweeping(desk))
+    pulses = stations.last_heard(desk)
+    pulses |= {name: p.at for name in (deadlines.SWEEP, deadlines.POLL) if (p := desk.pulse(name))}
+    ages = {name: age(at) for name, at in pulses.items()}
+    yield _by("part", "pulse_age_seconds", "Since a part was last heard from", ages)
+    servers = {"relay": troubles.RELAY, "mailbox": troubles.MAILBOX}
+    failing = {name: troubles.current(desk, pulse) for name, pulse in servers.items()}
+    ages = {name: age(trouble.since if trouble else None) for name, trouble in failing.items()}
+    yield _by("server", "failing_seconds", "For how long a mail server has been failing", ages)
+    games = dict.fromkeys(("forming", "playing", "paused", "parked", "finished"), 0.0)
+    games.update(desk.db.exec(select(Game.status, func.count()).group_by(Game.status)).all())
+    yield _by("status", "games", "Games", games)
+
+
+@contextmanager
+def serving(judge: Judge, bind: str) -> Iterator[None]:
+    registry = CollectorRegistry()
+    registry.register(_Readings(judge))
+    host, port = host_and_port(bind)
+    server, _ = start_http_server(port, host, registry)
+    try:
+        yield
+    finally:
+        server.shutdown()
+        server.server_close()

@@ -1,0 +1,146 @@
+"""What a running judge is made of. One process runs all of it, or several run a part each."""
+
+import signal
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from threading import Event, Thread
+from typing import Any
+from wsgiref.types import WSGIApplication
+
+from celery import Celery
+from celery.worker import state as worker_state
+from waitress.server import create_server
+
+from gm.mail import connections, polling, signing
+from gm.mail.listener import listening
+from gm.service import outbox, troubles
+from gm.service.judge import Declined, Judge
+from gm.service.settings import host_and_port
+from workers import metrics
+from workers.app import ROUTES, publish
+from workers.shifts import surviving
+
+THREADS = len(ROUTES) + 1  # a job takes one at most, so none waits for another
+PATIENCE_AT_END = 20
+
+
+def stop_signal() -> Event:
+    """Set by Ctrl-C or SIGTERM."""
+    stop = Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: stop.set())
+    return stop
+
+
+def idle(stop: Event) -> None:
+    while not stop.wait(1):
+        pass
+
+
+def take_up_work(judge: Judge) -> None:
+    try:
+        connections.tls(judge.settings)
+        signing.signer(judge.settings)
+    except connections.ServerFault as fault:
+        raise Declined(str(fault)) from None
+    with judge.writing() as desk:
+        outbox.retry_now(desk)
+        troubles.retry_now(desk, troubles.MAILBOX)
+    if judge.settings.imap_url:
+        polling.first_start(judge)
+
+
+@contextmanager
+def worker(app: Celery, queues: Sequence[str], stop: Event) -> Iterator[None]:
+    """If Celery gives up, so does the process, and its supervisor can start another."""
+    app.set_default()  # the pool's threads look their tasks up there
+    controller: Any = app.WorkController(
+        pool_cls="threads",
+        concurrency=THREADS,
+        queues=[f"fogpost.{name}" for name in queues],
+        without_mingle=True,
+        without_gossip=True,
+        without_heartbeat=True,
+    )
+    failed = Event()
+
+    def work() -> None:
+        try:
+            controller.start()
+        finally:
+            if not stop.is_set():
+                failed.set()
+                stop.set()
+
+    thread = Thread(target=work, name="worker", daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        stop.set()
+        worker_state.should_stop = 0  # type: ignore[assignment]
+        thread.join(PATIENCE_AT_END)
+    if failed.is_set():
+        raise Declined("The worker has stopped by itself. The log says why.")
+
+
+@contextmanager
+def every(seconds: float, what: str, action: Callable[[], None]) -> Iterator[None]:
+    done = Event()
+
+    def repeat() -> None:
+        while not done.is_set():
+            with surviving(what):
+                action()
+            done.wait(seconds)
+
+    Thread(target=repeat, name=what, daemon=True).start()
+    try:
+        yield
+    finally:
+        done.set()
+
+
+@contextmanager
+def beat(judge: Judge, app: Celery) -> Iterator[None]:
+    """With the metrics, which come from the database and so need only one process."""
+    with ExitStack() as running:
+        if bind := judge.settings.metrics_bind:
+            with _bound("FOGPOST_METRICS_BIND", bind):
+                running.enter_context(metrics.serving(judge, bind))
+        with every(judge.settings.sweep_seconds, "The beat", lambda: publish(app, "sweep")):
+            yield
+
+
+@contextmanager
+def _bound(setting: str, bind: str) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, ValueError) as error:
+        why = getattr(error, "strerror", None) or error
+        raise Declined(f"Cannot listen on {bind}: {why}. Set {setting} to a free port.") from error
+
+
+def mail_listeners(judge: Judge, running: ExitStack) -> None:
+    smtp, lmtp = judge.settings.smtp_bind, judge.settings.lmtp_bind
+    with _bound("FOGPOST_SMTP_BIND", smtp):
+        running.enter_context(listening(judge, smtp))
+    if lmtp:
+        with _bound("FOGPOST_LMTP_BIND", lmtp):
+            running.enter_context(listening(judge, lmtp, lmtp=True))
+
+
+@contextmanager
+def web_server(judge: Judge, site: WSGIApplication) -> Iterator[None]:
+    host, port = host_and_port(judge.settings.http_bind)
+    proxy: dict[str, Any] = {}
+    if judge.settings.trusted_proxy:
+        proxy["trusted_proxy"] = judge.settings.trusted_proxy
+        proxy["trusted_proxy_headers"] = "x-forwarded-for x-forwarded-proto"
+    with _bound("FOGPOST_HTTP_BIND", judge.settings.http_bind):
+        server = create_server(site, host=host, port=port, ident="Fogpost", **proxy)
+    Thread(target=server.run, name="site", daemon=True).start()
+    try:
+        yield
+    finally:
+        server.task_dispatcher.shutdown()  # lets requests under way finish
