@@ -109,8 +109,10 @@ def sent(judge: Judge, leased: Outbox) -> None:
 
 
 def _try_later(desk: Desk, row: Outbox, why: str) -> None:
+    desk.db.refresh(row, with_for_update=True)  # a rollback may be withdrawing it
+    wait = min(FIRST_RETRY * 2 ** min(row.attempts - 1, 12), LONGEST_RETRY)
     row.failure, row.sender = why, None
-    row.due_at = desk.now + min(FIRST_RETRY * 2 ** min(row.attempts - 1, 12), LONGEST_RETRY)
+    row.due_at = None if row.withdrawn else desk.now + wait
 
 
 def failed(judge: Judge, leased: Outbox, why: str, permanent: bool) -> None:
@@ -143,6 +145,7 @@ def unwritable(judge: Judge, leased: Outbox, why: str) -> None:
         if row.failure != why:
             _tell_of_stuck(desk, row, why)
         row.attempts = max(row.attempts, TRIES_IN_ORDER + 1)
+        desk.db.flush()
         _try_later(desk, row, why)
 
 

@@ -5,16 +5,24 @@ from contextlib import suppress
 from flask import Flask, g, jsonify, redirect, render_template, request, session, url_for
 from flask.typing import ResponseReturnValue
 from flask_wtf.csrf import CSRFError
-from werkzeug.exceptions import BadRequest, Conflict, HTTPException, MethodNotAllowed
+from werkzeug.exceptions import (
+    BadRequest,
+    Conflict,
+    HTTPException,
+    MethodNotAllowed,
+    ServiceUnavailable,
+)
 
 from gm.service.counter import TooLate
 from gm.service.judge import Declined
+from gm.store.database import is_outage
 
 WORDS = {
     401: "You are not signed in, so nothing was done.",
     413: "That is too much to send at once, so nothing was done.",
     429: "There have been too many tries from your network. Wait a few minutes.",
     500: "The judge met a fault. Look at what is on file before you try again.",
+    503: "The judge cannot reach its database. Wait a minute, and look at what is on file.",
 }
 STALE_FORM = "This page was too old, or cookies are off, so nothing was done. Open it again."
 
@@ -26,6 +34,8 @@ def install(app: Flask) -> None:
 
 
 def _answer(error: HTTPException) -> ResponseReturnValue:
+    if (cause := getattr(error, "original_exception", None)) and is_outage(cause):
+        error = ServiceUnavailable()
     status = error.code or 500
     own_words = error.description != type(error).description and status != 429
     why = error.description if own_words else WORDS.get(status, error.description)
@@ -38,7 +48,7 @@ def _answer(error: HTTPException) -> ResponseReturnValue:
         return jsonify(error=why), status, headers
     if status == 401 and request.method != "POST":
         return redirect(url_for("sign_in.form", then=request.path))
-    if status == 500:
+    if status >= 500:
         g.setdefault("signed_in", False)
         session.pop("_flashes", None)  # they may tell of something that was never committed
     typed = ""

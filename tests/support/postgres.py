@@ -68,8 +68,11 @@ class Postgres:
     def url(self, name):
         return f"postgresql://fogpost@127.0.0.1:{self.port}/{name}"
 
-    def sql(self, statement, name="postgres"):
-        with psycopg.connect(self.url(name), autocommit=True) as connection:
+    def connected(self):
+        return psycopg.connect(self.url("postgres"), autocommit=True)
+
+    def sql(self, statement):
+        with self.connected() as connection:
             done = connection.execute(statement)
             return done.fetchall() if done.description else None
 

@@ -6,6 +6,7 @@ import signal
 import socket
 import subprocess
 import sys
+import tempfile
 import time
 from contextlib import contextmanager
 from pathlib import Path
@@ -17,6 +18,7 @@ from aiosmtpd.controller import Controller
 from tests.support.club import Mail
 
 FOGPOST = str(Path(sys.executable).with_name("fogpost"))
+BYTECODE = Path(tempfile.gettempdir()) / f"fogpost-bytecode-{os.getuid()}"
 
 
 def program(name):
@@ -124,6 +126,9 @@ class Host:
         } | settings
         self.env = {k: v for k, v in os.environ.items() if not k.startswith("FOGPOST_")}
         self.env |= {f"FOGPOST_{name.upper()}": str(value) for name, value in settings.items()}
+        # With nowhere to keep bytecode, each process would spend seconds on compiling libraries.
+        if self.env.pop("PYTHONDONTWRITEBYTECODE", None):
+            self.env.setdefault("PYTHONPYCACHEPREFIX", str(BYTECODE))
 
     def run(self, *arguments, **options):
         return subprocess.run(

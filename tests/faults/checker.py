@@ -1,0 +1,160 @@
+"""Holds the judge's database and mail against what the players know. It yields each breach."""
+
+import json
+import re
+from collections import Counter, defaultdict
+from datetime import timedelta
+
+import msgspec
+from sqlmodel import col, select
+
+from gm.games import replay
+from gm.mail import tokens
+from gm.service.sitting import Sitting
+from gm.store.tables import Inbox, Journal, Outbox, ReplyToken
+
+
+def games(judge, names):
+    for name in names:
+        with judge.reading() as desk:
+            yield Sitting.named(desk, name)
+
+
+def verifies(sitting):
+    name = sitting.game.name
+    if sitting.game.status == "parked":
+        yield f"{name} is parked, by {sitting.game.trouble}"
+    try:
+        replay.verify(msgspec.json.decode(sitting.final_record(), type=replay.Record))
+    except replay.Unsound as why:
+        yield f"{name} does not verify: {why}"
+
+
+def _journal(sitting):
+    rows = select(Journal).where(Journal.game_id == sitting.game.id).order_by(col(Journal.position))
+    return [(row.position, json.loads(row.entry)) for row in sitting.db.exec(rows)]
+
+
+def on_time(submission, clock):
+    """A form or the API says so when it is too late. A mail may be taken, and read too late."""
+    if submission.acknowledged_at is None or submission.door != "mail":
+        return submission.acknowledged_at is not None
+    return submission.acknowledged_at < min(clock.deadline, clock.closed_at or clock.deadline)
+
+
+def orders_are_filed(sitting, submissions):
+    """Once each, in their own phase, and in the order in which they were acknowledged."""
+    filed, last = defaultdict(list), {}
+    for position, entry in _journal(sitting):
+        if entry["kind"] == "orders":
+            orders = msgspec.convert(entry["orders"], list[sitting.rules.order_type])
+            filed[entry["seat"], *sorted(map(str, orders))].append(position)
+    clocks = {clock.prompt: clock for clock in sitting.clocks()}
+    for one in submissions:
+        clock, found = clocks[one.prompt], filed[one.seat, *sorted(one.orders)]
+        if len(found) > 1:
+            yield f"filed {len(found)} times: {one}"
+        if not one.orders or not on_time(one, clock):
+            continue
+        end = clock.closed_position or sitting.game.head
+        if not found or not clock.opened_position < found[0] <= end:
+            yield f"acknowledged, and not in its phase of the journal: {one}"
+        elif found[0] < last.get(one.seat, 0):
+            yield f"filed before an earlier submission: {one}"
+        else:
+            last[one.seat] = found[0]
+
+
+def phases_ran_once_and_not_early(sitting, submissions):
+    name, people = sitting.game.name, [seat.name for seat in sitting.players()]
+    closes = Counter(entry["prompt"] for _, entry in _journal(sitting) if entry["kind"] == "close")
+    openings = Counter(clock.prompt for clock in sitting.clocks())
+    for prompt in [prompt for prompt, count in (closes | openings).items() if count > 1]:
+        yield f"{name} had {prompt} twice"
+    clocks = {clock.prompt: clock for clock in sitting.clocks()}
+    for clock in clocks.values():
+        promised = clock.opened_at + timedelta(seconds=sitting.game.phase_seconds)
+        if clock.closed_at is None or clock.closed_at >= max(clock.deadline, promised):
+            continue
+        [prompt] = sitting.rules.prompts(sitting.state_at(clock.closed_position - 1))
+        ready = {
+            one.seat
+            for one in submissions
+            if one.ready and one.sent_at < clock.closed_at
+            # A mail that missed its own phase may stand for the next.
+            if one.prompt == clock.prompt
+            or (one.door == "mail" and not on_time(one, clocks[one.prompt]))
+        }
+        for seat in set(people) & set(prompt.needed) - set(prompt.done) - ready:
+            yield f"{name} ran {clock.prompt} early, though {seat} was not ready"
+
+
+def results_reached_their_players(sitting, arrivals):
+    """`arrivals` are all that bear this game's name."""
+    name, seats = sitting.game.name, {seat.id: seat for seat in sitting.seats.values()}
+    titles = [clock.title for clock in sitting.clocks()]
+    told = defaultdict(set)
+    for mail in arrivals:
+        code = tokens.in_addresses(sitting.desk.settings, [mail.reply_to])
+        token = sitting.db.get(ReplyToken, code)
+        seat = token and seats.get(token.seat_id)
+        whose = seat and f"({name}, {'GM' if seat.name == 'gm' else seat.name})"
+        if not seat or mail.recipient != sitting.player(seat).address or whose not in mail.heading:
+            yield f"reached somebody else than its player: {mail}"
+        elif span := re.match(r"Results of (.*?)(?:, through (.*?))? \(", mail.heading):
+            for title in titles[titles.index(span[1]) : titles.index(span[2] or span[1]) + 1]:
+                told[seat.name, title].add(mail.message_id)
+        elif mail.heading.startswith("Final results"):
+            told[seat.name, titles[-1]].add(mail.message_id)
+    played = [c.title for c in sitting.clocks() if c.closed_at and c.kind == "moves"]
+    if sitting.game.status == "finished":  # its last mail covers all since the one before
+        played = [*(title for title in played[:-1]), titles[-1]]
+    for seat in sitting.players():
+        for title in played if seat in sitting.in_play() else ():
+            if (count := len(told[seat.name, title])) != 1:
+                yield f"{seat.name} in {name} got {count} results of {title}"
+
+
+def mail_went_through(judge, submissions, arrivals):
+    with judge.reading() as desk:
+        written = dict(desk.db.exec(select(Outbox.message_id, Outbox.address)).all())
+        outcomes = Counter(desk.db.exec(select(Inbox.outcome)))
+    copies, receipts = defaultdict(set), defaultdict(set)
+    for mail in arrivals:
+        copies[mail.message_id].add((mail.recipient, mail.digest))
+        receipts[mail.answers].add(mail.message_id)
+    for message_id, address in written.items():
+        if (got := [recipient for recipient, _ in copies[message_id]]) != [address]:
+            yield f"a mail for {address} reached {', '.join(got) or 'nobody'}"
+    mails = [one for one in submissions if one.door == "mail"]
+    for one in mails:
+        if (count := len(receipts[one.message_id])) != 1:
+            yield f"got {count} receipts: {one}"
+    if outcomes != Counter(acted=len(mails)):
+        yield f"{len(mails)} mails were sent, and the inbox has {dict(outcomes)}"
+
+
+def breaches(judge, players, arrivals):
+    yield from players.failures
+    yield from mail_went_through(judge, players.submissions, arrivals)
+    for sitting in games(judge, players.games):
+        name = sitting.game.name
+        own = [one for one in players.submissions if one.game == name]
+        yield from verifies(sitting)
+        yield from orders_are_filed(sitting, own)
+        yield from phases_ran_once_and_not_early(sitting, own)
+        mails = [mail for mail in arrivals if mail.subject.startswith(f"[{name}]")]
+        yield from results_reached_their_players(sitting, mails)
+
+
+def secrets_in(logs, judge, players):
+    secrets = [
+        text for person in players.people.values() for text in (person.api_key, person.cookie)
+    ]
+    secrets += {order for one in players.submissions for order in one.orders}
+    for sitting in games(judge, players.games):
+        secrets += [sitting.game.seed, sitting.game.mail_key]
+    with judge.reading() as desk:
+        codes = set(desk.db.exec(select(ReplyToken.code)))
+    found = [text for text in secrets if text in logs] + list(codes & set(re.findall(r"\w+", logs)))
+    return [f"the log holds {text}" for text in found]

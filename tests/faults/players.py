@@ -1,0 +1,266 @@
+"""People who play by mail, form and API, and keep their own record of what was acknowledged."""
+
+import json
+import random
+import re
+import smtplib
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from http.client import HTTPConnection, HTTPException
+from threading import Barrier, BrokenBarrierError, Event, Lock, Thread
+from urllib.parse import urlencode
+
+from itsdangerous import URLSafeTimedSerializer
+from sqlalchemy.exc import DBAPIError
+from sqlmodel import col, func, select
+
+from gm.games.dice import Dice
+from gm.mail import tokens
+from gm.service import api_keys, counter, lobby, plans, signing_in
+from gm.service.sitting import Sitting
+from gm.service.terms import Terms
+from gm.store.tables import Outbox, ReplyToken
+from gm.web.app import create_app
+from tests.support.club import letter
+
+PEOPLE = ("France", "Germany")
+UNITS = {
+    "England": ["A LVP", "F EDI", "F LON"],
+    "France": ["A MAR", "A PAR", "F BRE"],
+    "Germany": ["A BER", "A MUN", "F KIE"],
+}
+PLAIN = re.compile(r"([AF] \S+) (?:- \S+|H)")
+MOST_UNSENT = 30  # players wait for their mail, so the judge is busy and never swamped
+PATIENCE = 120
+
+
+@dataclass
+class Submission:
+    game: str
+    seat: str
+    prompt: str
+    orders: list[str]
+    ready: bool
+    door: str
+    sure: list[str] = field(default_factory=list)
+    message_id: str = ""
+    sent_at: datetime | None = None
+    acknowledged_at: datetime | None = None
+
+
+@dataclass
+class Person:
+    address: str
+    api_key: str
+    cookie: str
+    dawdles: bool  # never says ready, so that the game goes by its deadlines
+    said: set = field(default_factory=set)  # no two submissions are alike
+    answered: str = ""
+
+
+class Players:
+    def __init__(self, cluster, relay, seed):
+        self.cluster, self.relay, self.judge = cluster, relay, cluster.judge
+        self.random = random.Random(seed)
+        self.people, self.submissions, self.failures = {}, [], []
+        self.cut = Counter()  # by process: requests and mails that it took up and never answered
+        self.in_flight = Counter()
+        self.twice, self.came_twice = Event(), Event()
+        self._count, self._stop, self._threads = Lock(), Event(), []
+
+    def sit_down(self, games, deadline):
+        app = create_app(self.judge)
+        self._csrf = URLSafeTimedSerializer(app.secret_key, "wtf-csrf-token").dumps("form")
+        cookies = app.session_interface.get_signing_serializer(app)
+        for number in range(games):
+            with self.judge.writing() as desk:
+                sitting = self._create(desk, number, deadline)
+                for seat in sitting.players():
+                    player = sitting.player(seat)
+                    session = {"address": player.address, "proof": signing_in.proof(player)}
+                    self.people[sitting.game.name, seat.name] = Person(
+                        player.address,
+                        api_keys.create(desk, seat, "faults"),
+                        cookies.dumps(session | {"csrf_token": "form"}),
+                        dawdles=number % 4 == 0 and seat.name == PEOPLE[0],
+                    )
+        self.games = sorted({game for game, _ in self.people})
+
+    def _create(self, desk, number, deadline):
+        """Three in four are fogged, one in four goes by its deadlines, one in five has a bot."""
+        seats = {seat: f"{seat.lower()}{number}@players.example" for seat in PEOPLE}
+        seats |= {"England": "bot"} if number % 5 == 1 else {}
+        units = {seat: UNITS[seat] for seat in seats}
+        centers = {seat: [unit[2:] for unit in own] for seat, own in units.items()}
+        plan = plans.Plan(
+            name=f"game{number}",
+            ruleset="diplomacy" if number % 4 == 3 else "nuclear-diplomacy",
+            gm=f"gm{number}@players.example",
+            players=seats,
+            position={"phase": "S1901M", "units": units, "centers": centers},
+            phase_seconds=deadline + number if number % 4 == 0 else 3600,
+            terms=Terms(misses=10_000),
+        )
+        sitting = lobby.create(desk, plan)
+        lobby.start(sitting)
+        return sitting
+
+    def __enter__(self):
+        shares = [self.games[n::3] for n in range(3)]
+        self._threads = [Thread(target=self._play, args=(s,), daemon=True) for s in shares if s]
+        for thread in self._threads:
+            thread.start()
+        return self
+
+    def __exit__(self, *error):
+        self._stop.set()
+        for thread in self._threads:
+            thread.join(PATIENCE)
+
+    def _play(self, games):
+        with ThreadPoolExecutor(len(PEOPLE)) as table:
+            while not self._stop.wait(0.15):
+                try:
+                    with suppress(DBAPIError):  # the database is down just now
+                        # Both at once, so that they meet at the game's lock.
+                        list(table.map(self._send_all, self._think(self.random.choice(games))))
+                except Exception as error:
+                    self.failures.append(f"a player tripped over {error!r}")
+
+    def _think(self, game):
+        """For each player who has had the open phase's mail: one or two submissions."""
+        with self.judge.reading() as desk:
+            unsent = select(func.count()).where(col(Outbox.due_at) <= desk.now)
+            if desk.db.exec(unsent).one() > MOST_UNSENT:
+                return []
+            sitting, turns = Sitting.named(desk, game), []
+            if sitting.game.status != "playing":
+                return []
+            clock = sitting.clock_for(None)
+            for seat in PEOPLE:
+                person = self.people[game, seat]
+                mail = self.relay.latest.get(person.address)
+                code = mail and tokens.in_addresses(desk.settings, [mail.reply_to])
+                token = code and desk.db.get(ReplyToken, code)
+                if token and token.clock_id == clock.id and person.answered != clock.prompt:
+                    turns.append((person, mail, self._write(sitting, clock, seat, person)))
+            return turns
+
+    def _write(self, sitting, clock, seat, person):
+        rules, view, moves = sitting.rules, sitting.view(seat), clock.kind == "moves"
+        options = {}
+        for order in map(str, rules.legal(view) if moves else ()):
+            if plain := PLAIN.fullmatch(order):
+                options.setdefault(plain[1], []).append(order)
+        drafts = [[self.random.choice(own) for own in options.values()] for _ in range(2)]
+        if not moves:
+            lines = [line for line in rules.bot(view, Dice("0" * 64)) if "uke" not in line]
+            drafts = [[str(order) for order in rules.check(view, lines[:1]).accepted]]
+        written = []
+        for orders in drafts[: self.random.randint(1, 2)]:
+            orders = [] if tuple(orders) in person.said else orders
+            person.said.add(tuple(orders))
+            door = self.random.choice(("mail", "mail", "form", "api"))
+            sure = counter.cautions(sitting, sitting.seats[seat], orders)
+            written.append(
+                Submission(sitting.game.name, seat, clock.prompt, orders, False, door, sure)
+            )
+        written[-1].ready = not person.dawdles
+        return [one for one in written if one.orders or one.ready]
+
+    def _send_all(self, turn):
+        person, mail, written = turn
+        for submission in written:
+            submission.sent_at = datetime.now(UTC)
+            self.submissions.append(submission)
+            if submission.door == "mail":
+                self._by_mail(person, mail, submission)
+            elif not self._by_web(person, submission):
+                return  # they try again later, with other orders
+            submission.acknowledged_at = submission.acknowledged_at or datetime.now(UTC)
+        person.answered = written[-1].prompt if written else person.answered
+
+    def _note(self, counter, name, change):
+        with self._count:
+            counter[name] += change
+
+    def _talk(self, name, connect, exchange):
+        """The answer, or None if the process was down or died before it gave one."""
+        try:
+            connection = connect()
+        except OSError:
+            return None
+        self._note(self.in_flight, name, 1)
+        try:
+            with closing(connection):
+                return exchange(connection)
+        except (OSError, HTTPException):
+            self._note(self.cut, name, 1)
+            return None
+        finally:
+            self._note(self.in_flight, name, -1)
+
+    def _by_mail(self, person, mail, submission):
+        """As a mail server would, it tries until it hears 250."""
+        words = "\n".join([*submission.orders, *["ready"] * submission.ready])
+        reply = letter(person.address, mail.reply_to, words, f"Re: {mail.subject}")
+        submission.message_id = reply["Message-ID"]
+        raw, end = reply.as_bytes().replace(b"\n", b"\r\n"), time.monotonic() + 5 * PATIENCE
+
+        def deliver(together=None):
+            def exchange(smtp):
+                with suppress(BrokenBarrierError):
+                    together and together.wait(5)
+                with suppress(smtplib.SMTPDataError):  # 451, while the database is down
+                    smtp.sendmail(person.address, [mail.reply_to], raw)
+                    submission.acknowledged_at = submission.acknowledged_at or datetime.now(UTC)
+                    return True
+
+            where = ("127.0.0.1", self.cluster.smtp_port, "players.example", PATIENCE)
+            name = "mail-in" if self.cluster.served else "serve"
+            return self._talk(name, lambda: smtplib.SMTP(*where), exchange)
+
+        if self.twice.is_set():
+            self.twice.clear()
+            with ThreadPoolExecutor(2) as servers:
+                together = Barrier(2)
+                if all(list(servers.map(deliver, [together] * 2))) and not together.broken:
+                    self.came_twice.set()
+        while not submission.acknowledged_at and not deliver():
+            assert time.monotonic() < end, "the judge takes no mail"
+            time.sleep(0.3)
+
+    def _by_web(self, person, submission):
+        name, port = self.random.choice(list(self.cluster.sites.items()))
+        phase = {"phase": submission.prompt, "replay": 0}
+        if submission.door == "api":
+            path, headers = "/api/v1/orders", {"Authorization": f"Bearer {person.api_key}"}
+            body = json.dumps(
+                phase | {"orders": submission.orders, "ready": submission.ready or None}
+            )
+        else:
+            path = f"/games/{submission.game}/{submission.seat.lower()}"
+            form = "application/x-www-form-urlencoded"
+            headers = {"Cookie": f"fogpost={person.cookie}", "Content-Type": form}
+            fields = {"orders": "\n".join(submission.orders), "csrf_token": self._csrf}
+            fields |= {"do": "ready" if submission.ready else "send", "sure": submission.sure}
+            body = urlencode(phase | fields, doseq=True)
+
+        def connect():
+            http = HTTPConnection("127.0.0.1", port, timeout=PATIENCE)
+            http.connect()
+            return http
+
+        def exchange(http):
+            http.request("POST", path, body, headers)
+            answer = http.getresponse()
+            return answer.status, answer.read()
+
+        status, page = self._talk(name, connect, exchange) or (None, b"")
+        if status not in (None, 200, 409, 503):
+            self.failures.append(f"{submission} was answered with {status}")
+        return status == 200 and b"Are you sure?" not in page

@@ -1,0 +1,206 @@
+"""The fault run: python -m tests.faults.run. docs/proof.md says what it does and shows."""
+
+import argparse
+import random
+import sys
+import tempfile
+import time
+from collections import Counter
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+from sqlmodel import col, func, select
+
+from gm.mail import sorting
+from gm.service import deadlines, phases, troubles
+from gm.service.judge import Judge
+from gm.service.settings import Settings
+from gm.store.tables import Clock, Game, Inbox, Outbox
+from tests.faults import checker
+from tests.faults.mishaps import Mishaps
+from tests.faults.players import Players
+from tests.support.cluster import EMBEDDED, SERVED, Cluster
+from tests.support.servers import FOGPOST, Host
+from tests.support.sink import Sink
+
+SETTINGS = {"sweep_seconds": 1, "outage_seconds": 15, "mails_per_hour": 100_000}
+STUCK = 180  # seconds without progress, once the faults are over
+
+
+@dataclass
+class Report:
+    faults: Counter = field(default_factory=Counter)
+    hits: Counter = field(default_factory=Counter)
+    figures: dict = field(default_factory=dict)
+    breaches: list = field(default_factory=list)
+
+    def __str__(self):
+        lines = [f"{'fault':28} {'times':>5} {'hit work':>8}"]
+        lines += [f"{k:28} {n:5} {self.hits[k]:8}" for k, n in sorted(self.faults.items())]
+        lines += [f"{name}: {value}" for name, value in self.figures.items()]
+        return "\n".join([*lines, f"breaches: {len(self.breaches)}", *self.breaches[:20]])
+
+
+def run(folder, parts, games, faults, hits, seed=0, deadline=60, kinds=None, sabotage=None):
+    """Goes on until there were so many faults, and each kind has hit work so often."""
+    report, began = Report(), time.monotonic()
+    broken = (sys.executable, Path(__file__).with_name("sabotage.py"), sabotage)
+    command = broken if sabotage else (FOGPOST,)
+    with (
+        Sink() as relay,
+        Cluster(folder, parts, command=command, smtp_url=relay.url, **SETTINGS) as cluster,
+    ):
+        players, backup = Players(cluster, relay, seed), None
+        cluster.start_all()
+        players.sit_down(games, deadline)
+        mishaps = Mishaps(cluster, relay, players, random.Random(seed))
+        with players:
+            _await(lambda: len(players.submissions) >= min(games, 10), "the first orders")
+            for kind in _draw(kinds or list(mishaps.kinds), report, faults, hits, mishaps.random):
+                report.hits[kind] += mishaps.kinds[kind]()
+                report.faults[kind] += 1
+                time.sleep(mishaps.random.uniform(0, 1))
+                cluster.revive()
+                if backup is None and 2 * report.faults.total() >= faults and not sabotage:
+                    backup = datetime.now(UTC)
+                    cluster.run("backup", folder / "backup", check=True)
+                if report.faults.total() % 50 == 0:
+                    print(report.faults.total(), "faults", dict(report.hits), file=sys.stderr)
+        report.breaches += _come_to_rest(cluster)
+        for name in [name for name in cluster.processes if name != "redis"]:
+            cluster.kill(name)
+        report.breaches += checker.breaches(cluster.judge, players, relay.arrivals)
+        report.breaches += checker.secrets_in(cluster.logs(), cluster.judge, players)
+        report.figures = _figures(cluster, players, relay.arrivals)
+    if backup:
+        report.breaches += (f"restored: {why}" for why in _restored(folder, players, backup))
+    report.figures["minutes"] = round((time.monotonic() - began) / 60, 1)
+    return report
+
+
+def _draw(kinds, report, faults, hits, random):
+    while True:
+        lacking = [kind for kind in kinds if report.hits[kind] < hits]
+        if not lacking and report.faults.total() >= faults:
+            return
+        assert report.faults.total() < 3 * faults + 20, f"there is no work to hit\n{report}"
+        pack = kinds if report.faults.total() < faults else lacking
+        yield from random.sample(pack, len(pack))
+
+
+def _await(look, what):
+    end = time.monotonic() + 3 * STUCK
+    while not look():
+        assert time.monotonic() < end, f"gave up waiting for {what}"
+        time.sleep(0.2)
+
+
+def _come_to_rest(cluster):
+    """Waits until all is read, run and sent. Then it holds the judge's clocks, to be checked."""
+    judge, seen, since = cluster.judge, None, time.monotonic()
+    while time.monotonic() - since < STUCK:
+        cluster.revive()
+        with judge.writing() as desk:
+            # Only the back-off is cut short. A dead sender's lease must end by itself.
+            waiting = (col(Outbox.due_at) > desk.now, col(Outbox.sender).is_(None))
+            for row in desk.db.exec(
+                select(Outbox).where(*waiting).with_for_update(skip_locked=True)
+            ):
+                row.due_at = desk.now
+            if (trouble := troubles.current(desk, troubles.RELAY)) and trouble.retry_at > desk.now:
+                troubles.retry_now(desk, troubles.RELAY)
+        if not any(left := _left(judge)):
+            for name in [
+                name for name in cluster.processes if name.startswith(("worker", "serve"))
+            ]:
+                cluster.kill(name)
+            if not any(_left(judge)[:2]):
+                return []
+            for name in cluster.parts.keys() - cluster.processes.keys():  # a deadline just came
+                if not name.startswith("beat"):
+                    cluster.start(name)
+        if left != seen:
+            seen, since = left, time.monotonic()
+        time.sleep(0.2)
+    return [f"the judge is stuck, with this many mails unread, unsent, and games due: {seen}"]
+
+
+def _left(judge):
+    with judge.reading() as desk:
+        unread, unsent = col(Inbox.read_at).is_(None), col(Outbox.due_at).is_not(None)
+        wheres = (unread, unsent, col(Clock.due_at) <= desk.now)
+        return [desk.db.exec(select(func.count()).where(where)).one() for where in wheres]
+
+
+def _figures(cluster, players, arrivals):
+    with cluster.judge.reading() as desk:
+        closed = desk.db.exec(select(Clock).where(col(Clock.closed_at).is_not(None))).all()
+        playing = desk.db.exec(select(func.count()).where(Game.status == "playing")).one()
+    copies = Counter(mail.message_id for mail in arrivals)
+    taken = Counter(one.door for one in players.submissions if one.acknowledged_at)
+    return {
+        "games, and still playing at the end": (len(players.games), playing),
+        "phases, and those run by their deadline": (
+            len(closed),
+            sum(clock.closed_at >= clock.deadline for clock in closed),
+        ),
+        "submissions acknowledged": dict(sorted(taken.items())),
+        "mails out": len(copies),
+        "mails that came twice or more": sum(count > 1 for count in copies.values()),
+        "notices of a new deadline": sum("new deadline" in mail.heading for mail in arrivals),
+        "processes that ended by themselves": cluster.revived,
+    }
+
+
+def _restored(folder, players, taken_at):
+    """On SQLite, the backup has all that was acknowledged before it, verifies, and plays on."""
+    (folder / "restored").mkdir()
+    host = Host(folder / "restored")
+    host.run("restore", folder / "backup", check=True)
+    given = {"data_dir": host.env["FOGPOST_DATA_DIR"], "address": host.env["FOGPOST_ADDRESS"]}
+    judge = Judge.open(Settings(_env_file=None, mails_per_hour=100_000, **given))
+    deadlines.beat(judge)
+    sorting.drain(judge)
+    before = [s for s in players.submissions if s.acknowledged_at and s.acknowledged_at < taken_at]
+    open_phases = {}
+    for sitting in checker.games(judge, players.games):
+        own = [one for one in before if one.game == sitting.game.name]
+        yield from checker.orders_are_filed(sitting, own)
+        if sitting.game.status == "playing":
+            open_phases[sitting.game.name] = sitting.clock_for(None).prompt
+    later = datetime.now(UTC) + timedelta(days=1)
+    judge.now = lambda: later
+    with judge.writing() as desk:
+        desk.set_pulse(deadlines.SWEEP, later)
+        desk.drop_pulse(troubles.RELAY)
+        for row in desk.db.exec(select(Outbox).where(col(Outbox.due_at).is_not(None))):
+            row.due_at = None  # as if sent, for no phase closes while its first mail is held up
+    phases.catch_up(judge)
+    for sitting in checker.games(judge, players.games):
+        yield from checker.verifies(sitting)
+        clock = sitting.clock_for(None)
+        if not clock.closed_at and clock.prompt == open_phases.get(sitting.game.name):
+            yield f"{sitting.game.name} does not play on"
+    judge.engine.dispose()
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("mode", choices=("served", "embedded"))
+    parser.add_argument("--games", type=int, default=64)
+    parser.add_argument("--faults", type=int, default=500)
+    parser.add_argument("--hits", type=int, default=20, help="of each kind, on work in flight")
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--sabotage", choices=("lock", "outbox"), help="then it must fail")
+    parser.add_argument("--logs", type=Path, help="a new folder, in which to keep them")
+    given = vars(parser.parse_args())
+    parts = {"served": SERVED, "embedded": EMBEDDED}[given.pop("mode")]
+    with tempfile.TemporaryDirectory() as folder:
+        report = run(given.pop("logs") or Path(folder), parts, **given)
+    print(report)
+    sys.exit(bool(report.breaches))
+
+
+if __name__ == "__main__":
+    main()
