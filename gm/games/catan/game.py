@@ -90,9 +90,15 @@ class Game:
         table = self.table
         table.ending = table.ending or Ending(how, tuple(table.seats[s] for s in sorted(winners)))
 
+    def cut_short(self, why: str) -> None:
+        """Nothing that was pending, offered or scripted is to happen any more."""
+        self.table.choice, self.table.offers = None, ()
+        self.stack.clear()
+
     def checkpoint(self) -> None:
         """After each atomic effect: decide the awards again, and see if the game is over."""
         if self.change:
+            self.rules.tidy(self)
             self.review()
         if not self.table.ending:
             self.rules.check_ending(self)

@@ -109,6 +109,10 @@ class Question:
         """Whether to wait for this seat. Go by public facts and its standing orders (B37)."""
         return False
 
+    def is_moot(self, view: View, choice: Choice) -> bool:
+        """Whether nothing is left to decide, as after a GM's edit. Go by public facts."""
+        return False
+
     def answered_by(self, choice: Choice, order: Order) -> bool:
         return order.verb.name in self.verbs
 
@@ -137,6 +141,8 @@ class Register:
     Positions, edits and the news of edits cover every register by its name.
     """
 
+    sample = "Red 1"  # a key and a value, for the GM's help
+
     def __init__(self, name: str, most: int = 999) -> None:
         self.name, self.most = name, most
 
@@ -164,7 +170,7 @@ class Mark(Register):
 
     def __init__(self, name: str, most: int = 1, owned: bool = False) -> None:
         super().__init__(name, 63 if owned else most)
-        self.owned = owned
+        self.owned, self.sample = owned, "E Red Blue" if owned else "E 1"
 
     def keys(self, table: Table) -> Sequence[str]:
         return table.board.frame.hex_names
@@ -178,7 +184,7 @@ class Tally(Register):
 
     def __init__(self, name: str, most: int = 999, keys: Sequence[str] = ()) -> None:
         super().__init__(name, most)
-        self._keys = keys
+        self._keys, self.sample = keys, f"{keys[0]} 1" if keys else self.sample
 
     def keys(self, table: Table) -> Sequence[str]:
         return self._keys or table.seats

@@ -8,6 +8,7 @@ from gm.games.catan.cards import Cards, covers, from_largest, minus, plus, selec
 from gm.games.catan.game import Game
 from gm.games.catan.parts import Args, Order, Question, Standing, Timing, Verb
 from gm.games.catan.state import NOBODY, Choice, Table, View
+from gm.games.catan.steps import MOST_KEPT
 from gm.games.catan.words import Refused, Words, listed
 
 if TYPE_CHECKING:
@@ -33,6 +34,12 @@ def usual_hex(rules: "Rules", view: View) -> str:
                 harm[hex] += size * pips[hex]
     others = [hex for hex in open_hexes if hex not in own] or open_hexes
     return board.frame.hex_names[max(others, key=harm.__getitem__)] if others else ""
+
+
+def usual_first(rules: "Rules", view: View, hexes: Iterable[int]) -> list[int]:
+    """So that the first example in a mail is a sensible one."""
+    usual = view.table.board.frame.hex_named.get(usual_hex(rules, view))
+    return sorted(hexes, key=lambda hex: hex != usual)
 
 
 def victims(rules: "Rules", table: Table, seat: int, hex: int) -> list[int]:
@@ -84,7 +91,7 @@ def raid(game: Game, seat: int, hex: int, victim: int) -> None:
 
 def raids(rules: "Rules", view: View) -> Iterator[str]:
     table = view.table
-    for hex in hideouts(table):
+    for hex in usual_first(rules, view, hideouts(table)):
         names = [table.seats[seat] for seat in victims(rules, table, view.seat, hex)]
         yield from (f"{table.board.frame.hex_names[hex]} {name}".strip() for name in names or [""])
 
@@ -103,6 +110,9 @@ class Robbery(Question):
     kind = "robber"
     title = "the robber"
     verbs = ("robber",)
+
+    def is_moot(self, view: View, choice: Choice) -> bool:
+        return not hideouts(view.table)
 
     def default(self, view: View, choice: Choice) -> str:
         hex = usual_hex(self.rules, view)
@@ -162,9 +172,12 @@ class Discards(Question):
     def asks(self, view: View, choice: Choice) -> bool:
         return self.rules.standing(view, "always discard") == ("ask",)
 
+    def is_moot(self, view: View, choice: Choice) -> bool:
+        return view.table.held[view.seat] <= MOST_KEPT
+
     def default(self, view: View, choice: Choice) -> str:
         hand, chosen = view.hand.cards, [0] * 5
-        due = sum(hand) // 2
+        due = 0 if self.is_moot(view, choice) else sum(hand) // 2
         if not self.asks(view, choice):
             for resource in self.rules.standing(view, "always discard"):
                 chosen[resource] = min(hand[resource], chosen[resource] + due - sum(chosen))

@@ -6,6 +6,7 @@ from functools import lru_cache
 from gm.games.catan import (
     building,
     development,
+    editing,
     facts,
     opening,
     robber,
@@ -40,11 +41,13 @@ class Rules(Steps):
         *standing.VERBS,
     )
     question_types: tuple[type[Question], ...] = (opening.Placing, robber.Discards, robber.Robbery)
+    editor_types: tuple[type[editing.Editor], ...] = editing.EDITORS
     barred: dict[str, str] = {}  # verbs that a variant does without, and the refusal of each
 
     def __init__(self) -> None:
         self.verbs = {v.name: v(self) for v in self.verb_types if v.name not in self.barred}
         self.questions = {question.kind: question(self) for question in self.question_types}
+        self.editors = {editor.name: editor(self) for editor in self.editor_types}
         self.parser = lru_cache(maxsize=None)(self._parser)
 
     def _parser(self, seats: tuple[str, ...]) -> Parser:
@@ -73,6 +76,10 @@ class Rules(Steps):
         """The open choice, if the viewer may answer it."""
         choice = view.table.choice
         return choice if choice and view.seat in choice.pending + choice.asked else None
+
+    def answers(self, view: View, order: Order) -> bool:
+        choice = self.owes(view)
+        return choice is not None and self.questions[choice.kind].answered_by(choice, order)
 
     def vet_timing(self, view: View, order: Order) -> None:
         table, timing = view.table, order.verb.timing
@@ -103,8 +110,7 @@ class Rules(Steps):
     def vet(self, view: View, order: Order) -> None:
         """Raises Refused, unless the order could be carried out or sealed right now."""
         verb = order.verb
-        choice = self.owes(view) if verb.timing is ANSWER else None
-        if choice and self.questions[choice.kind].answered_by(choice, order):
+        if (choice := view.table.choice) and self.answers(view, order):
             self.questions[choice.kind].vet(view, choice, order)
             return
         self.vet_timing(view, order)

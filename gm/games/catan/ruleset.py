@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from gm.games.api import (
     GM,
+    Edit,
     Ending,
     Option,
     Prompt,
@@ -21,8 +22,9 @@ from gm.games.api import (
     Standings,
     Step,
 )
-from gm.games.catan import clerk, positions, scene, starting, waiting
+from gm.games.catan import clerk, editing, positions, scene, starting, waiting
 from gm.games.catan.bot import Bot
+from gm.games.catan.changes import changes
 from gm.games.catan.facts import FACTS, Fact
 from gm.games.catan.report import Reporter
 from gm.games.catan.rules import ANY_TIME, Rules
@@ -33,22 +35,47 @@ from gm.games.dice import Dice
 
 ORDER_HELP = """\
 One order on a line. A hex is a letter, a corner a number, an edge two corners.
-  prefer 21-22 44-45      set-up: a settlement and the far end of its road, best first
-  road 21-22-23           settle 23        city 21        buy
-  bank 4 wool for ore     robber E Blue    discard 2 wool 2 ore
-  play knight E Blue      play roads 21-22 22-23
-  play plenty wool ore    play monopoly ore
-  offer 2 wool for ore    withdraw         trade ore for 2 wool with Red
-  try buy                 skips the line if it would be refused
-  end                     wait             keeps the turn open, and mails your offers
-  plan city 21 buy        runs at the deadline, and between turns with 5 or 6 players
-  always discard wool ore | ask            always robber E T
-  always preroll roll | knight | ask       always end manual        always pass on"""
+Set-up (a settlement and the far end of its road, best first)
+  prefer 21-22 44-45
+Building
+  road 21-22-23
+  settle 23
+  city 21
+  buy
+Trading
+  bank 4 wool for ore
+  offer 2 wool for ore [to Blue]
+  trade ore for 2 wool [with Red]
+  withdraw
+On a 7
+  discard 2 wool 2 ore
+  robber E [Blue]
+Cards
+  play knight E [Blue]
+  play roads 21-22 22-23
+  play plenty wool ore
+  play monopoly ore
+The turn
+  try buy (skipped if it would be refused)
+  wait (keeps the turn, and mails your offers)
+  end
+At any time
+  plan city 21 buy
+  always discard wool ore | ask
+  always robber E T
+  always preroll roll | knight | ask
+  always end manual
+  always pass on
+  always news on"""
 
 
 def fact_type(*more: type[Fact]) -> Any:
     """For a variant with facts of its own."""
     return reduce(or_, (*FACTS, *more))
+
+
+def edit_help(rules: Rules) -> str:
+    return "".join(f"{sample}\n" for editor in rules.editors.values() for sample in editor.help())
 
 
 class Catan(Ruleset[State, View, str, Fact]):
@@ -72,6 +99,12 @@ class Catan(Ruleset[State, View, str, Fact]):
     chapters: ClassVar[tuple[tuple[Rules, type[Bot], type[Reporter]], ...]] = (
         (Rules(), Bot, Reporter),
     )
+
+    edit_help = edit_help(chapters[0][0])
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        cls.edit_help = edit_help(cls.chapters[0][0])
 
     def rules(self, table: Table) -> Rules:
         return self.chapters[table.chapter][0]
@@ -137,6 +170,18 @@ class Catan(Ruleset[State, View, str, Fact]):
     def finish(self, state: State, ending: Ending) -> Step[State, Fact]:
         table = replace(state.table, ending=ending, choice=None, offers=())
         return Step(replace(state, table=table, stack=[], script=None))
+
+    def override(self, state: State, edits: Sequence[str], dice: Dice) -> Step[State, Fact]:
+        game = Run(self.rules(state.table), state, dice)
+        editing.edit(game, edits)
+        return game.finish()
+
+    def edits(self, view: View) -> Sequence[Edit]:
+        editors = self.rules(view.table).editors.values()
+        return [edit for editor in editors for edit in editor.offer(view)]
+
+    def changes(self, then: View, now: View) -> Sequence[str]:
+        return list(changes(self.rules(now.table), self.position(then), self.position(now)))
 
     def view(self, state: State, viewer: str) -> View:
         table = state.table
@@ -207,7 +252,7 @@ class Catan(Ruleset[State, View, str, Fact]):
     def standings(self, view: View) -> Standings | None:
         table, rules = view.table, self.rules(view.table)
         hands = dict(enumerate(view.hands)) or {view.seat: view.hand}
-        hidden = "point" in rules.all_cards(table)
+        hidden = "point" in rules.deck(table.board.large)
         scores = (
             Score(
                 name,

@@ -87,9 +87,7 @@ class Run(Game):
             elif not self._go_on():
                 break
         if table.ending:
-            self.stop("the game is over")
-            table.choice, table.offers = None, ()
-            stack.clear()
+            self.cut_short("the game is over")
         return self._step()
 
     def _step(self) -> Step[State, Fact]:
@@ -124,9 +122,9 @@ class Run(Game):
         table, question = self.table, self.rules.questions[choice.kind]
         for seat in choice.pending:
             # A standing order acts from the moment that it comes (B29).
-            if seat in table.out or (
-                seat in choice.asked and not question.asks(self.view(seat), choice)
-            ):
+            view = self.view(seat)
+            settled = seat in choice.asked and not question.asks(view, choice)
+            if settled or seat in table.out or question.is_moot(view, choice):
                 self._seal(seat, "")
                 return True
         if not choice.pending:
@@ -233,7 +231,7 @@ class Run(Game):
         view = self.view(seat)
         try:
             self.rules.vet(view, order)
-            if order.verb.timing is ANSWER:
+            if self.table.choice and self.rules.answers(view, order):
                 self._seal(seat, order.text)
             else:
                 self.rules.carry_out(self, view, order)
@@ -266,6 +264,10 @@ class Run(Game):
         if self.lines:
             self._drop(self.author, self.lines, why)
         self.lines = None
+
+    def cut_short(self, why: str) -> None:
+        super().cut_short(why)
+        self.stop(why)
 
     def _drop(self, seat: int, lines: Sequence[str], why: str = "") -> None:
         lines = [line for line in lines if line != "stay"]

@@ -96,4 +96,11 @@ class AlwaysPass(Standing):
     settings = ("on", "off")
 
 
-VERBS = (Roll, End, Wait, Stay, Resign, Plan, AlwaysPreroll, AlwaysEnd, AlwaysPass)
+class AlwaysNews(Standing):
+    """A mail as each turn begins, whoever's it is."""
+
+    name = "always news"
+    settings = ("on", "off")
+
+
+VERBS = (Roll, End, Wait, Stay, Resign, Plan, AlwaysPreroll, AlwaysEnd, AlwaysPass, AlwaysNews)

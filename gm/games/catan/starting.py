@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Annotated, Any, Literal, TypeVar
 
 import msgspec
@@ -11,8 +12,9 @@ from msgspec.structs import replace
 from gm.games.api import Setting, SetupError
 from gm.games.catan import facts
 from gm.games.catan.awards import road_length
-from gm.games.catan.board import ANY, WATER, Board, Harbour, Pieces
+from gm.games.catan.board import Pieces
 from gm.games.catan.cards import NO_CARDS, RESOURCES, counted, minus, put
+from gm.games.catan.editing import read_harbour, read_terrain
 from gm.games.catan.layout import fixed_board, random_board
 from gm.games.catan.parts import Mark, Register, Standing
 from gm.games.catan.rules import Rules
@@ -90,21 +92,6 @@ def new_game(
     return game
 
 
-def harbour(board: Board, edge: int, words: Words) -> Harbour:
-    """Reads its kind. It lies on the water beside the edge."""
-    resource = ANY if words.accept("3:1") else words.resource()
-    sides = board.frame.sides[edge]
-    return Harbour(max(sides, key=lambda hex: (board.terrain[hex] == WATER, hex)), edge, resource)
-
-
-def terrain(words: Words) -> tuple[str, int]:
-    kind = words.next[:20]
-    if not kind:
-        words.fail("the terrain")
-    words.accept(kind)
-    return kind, words.number() if words.left else 0
-
-
 class Layer:
     """Lays a position over a new game."""
 
@@ -162,10 +149,12 @@ class Layer:
         on_board = table.robber != NOWHERE
         for name, text in given.hexes.items():
             hex = self._read(name, Words.hex)
-            table.board = table.board.with_hex(hex, *self._read(text, terrain))
+            table.board = table.board.with_hex(
+                hex, *self._read(text, partial(read_terrain, self.rules))
+            )
         if given.harbours is not None:
             harbours = (
-                self._read(f"{edge} {kind}", lambda w: harbour(table.board, w.edge(), w))
+                self._read(f"{edge} {kind}", lambda w: read_harbour(table.board, w.edge(), w))
                 for edge, kind in given.harbours.items()
             )
             ordered = sorted(harbours, key=lambda found: (found.hex, found.edge))

@@ -143,6 +143,9 @@ class Steps(Tables):
     def acted(self, game: Game, seat: int, order: "Order") -> None:
         """After each order that was carried out, answers to choices apart."""
 
+    def tidy(self, game: Game) -> None:
+        """After an effect that changed pieces, before the awards are decided again."""
+
     def gain_card(self, game: Game, seat: int, card: str) -> None:
         hand = game.hands[seat]
         game.set_face_down(seat, (*hand.face_down, card), (*hand.new, card))

@@ -53,11 +53,15 @@ def _turn(rules: Rules, state: State) -> Prompt:
     if table.offers:
         awaited = {other for offer in table.offers for other in offer.awaited}
         invited = tuple(table.seats[other] for other in sorted(awaited))
+    notified: tuple[str, ...] = player
+    for name, papers in zip(table.seats, state.papers, strict=True):
+        if papers.filed and papers.filed.get("always news") == "always news on":
+            notified += (name,) * (name not in player)
     return Prompt(
         id=f"T{table.turn}",
         title=f"{player[0]}'s turn {table.turn}",
         asked=player,
-        notified=player,
+        notified=notified,
         needed=player,
         done=player if seat in table.away else (),
         awaited=player,
