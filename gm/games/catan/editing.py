@@ -310,7 +310,7 @@ class SetRegister(Editor):
                 values = [str(n) for n in (row[at] - 1, row[at] + 1) if 0 <= n <= register.most]
                 taps = (does, Tap(key))
                 if isinstance(register, Mark):
-                    if table.board.terrain[at] == EMPTY:
+                    if table.board.terrain[at] == EMPTY or not register.fits(table, at):
                         continue
                     taps = (_spot(key), does)
                     if register.owned:

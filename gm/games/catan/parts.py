@@ -166,14 +166,21 @@ class Register:
 
 
 class Mark(Register):
-    """A number for each hex, which maps show. If `owned`, it has a bit for each seat there."""
+    """A number for each hex, which maps show. If `owned`, it has a bit for each seat there.
+    If `numbered`, it can lie only on a hex that bears a number."""
 
-    def __init__(self, name: str, most: int = 1, owned: bool = False) -> None:
+    def __init__(
+        self, name: str, most: int = 1, owned: bool = False, numbered: bool = False
+    ) -> None:
         super().__init__(name, 63 if owned else most)
+        self.numbered = numbered
         self.owned, self.sample = owned, "E Red Blue" if owned else "E 1"
 
     def keys(self, table: Table) -> Sequence[str]:
         return table.board.frame.hex_names
+
+    def fits(self, table: Table, hex: int) -> bool:
+        return not self.numbered or table.board.tokens[hex] > 0
 
     def owners(self, table: Table, hex: int) -> list[int]:
         return [seat for seat in range(len(table.seats)) if self.of(table)[hex] >> seat & 1]

@@ -258,13 +258,16 @@ class Reporter:
         table = self.table
         if table.round:
             yield Line(f"Round {table.round}, turn {table.turn}: {table.seats[table.on_turn]}")
+        yield from self.marks()
+        yield Line(f"Bank: {self.names.cards(table.bank)}")
+        yield Line(f"Deck: {some(table.deck_size, 'card')}")
+
+    def marks(self) -> Iterator[Line]:
         for kind, alike in groupby(markers(self.rules, self.view), key=lambda marker: marker.kind):
             places = (
                 m.hex + f" ({m.seat or m.count})" * bool(m.seat or m.count > 1) for m in alike
             )
             yield Line(f"{kind.capitalize()}: {', '.join(places)}")
-        yield Line(f"Bank: {self.names.cards(table.bank)}")
-        yield Line(f"Deck: {some(table.deck_size, 'card')}")
 
     def pieces(self) -> Iterator[Line]:
         for seat in self.table.order_from(0):
@@ -291,7 +294,7 @@ class Reporter:
         in_rows = sorted(board.land, key=lambda hex: points[hex][::-1])
         for _, row in groupby(in_rows, key=lambda hex: points[hex][1]):
             yield Line(", ".join(f"{self.names.hex(hex)} {self.yield_words(hex)}" for hex in row))
-        if board.harbours:
+        if board.harbours and self.rules.harbours_work(self.table):
             harbours = (
                 f"{self.names.edge(h.edge)} {harbour_words(self.rules, h.resource)}"
                 for h in board.harbours

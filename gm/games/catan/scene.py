@@ -39,7 +39,7 @@ class Piece(Struct, frozen=True):
 
 
 class Marker(Struct, frozen=True):
-    kind: str  # the robber's name, or that of a Mark
+    kind: str  # the robber's name, or that of a Mark or a sign
     hex: str
     count: int = 1
     seat: str = ""
@@ -75,6 +75,7 @@ def scene(rules: Rules, view: View) -> Scene:
     ports = (
         Port(frame.hex_names[h.hex], frame.ends[h.edge], harbour_words(rules, h.resource))
         for h in board.harbours
+        if rules.harbours_work(table)
     )
     pieces = (
         Piece(piece, name, frame.ends[place] if piece == ROAD else (place,))
@@ -96,6 +97,7 @@ def scene(rules: Rules, view: View) -> Scene:
 def markers(rules: Rules, view: View) -> list[Marker]:
     table, names = view.table, view.table.board.frame.hex_names
     found = [] if table.robber == NOWHERE else [Marker(rules.robber, names[table.robber])]
+    found += [Marker(kind, names[hex]) for kind, hex in rules.signs(table)]
     for mark in rules.registers:
         if isinstance(mark, Mark):
             for hex, count in enumerate(mark.of(table)):

@@ -166,6 +166,7 @@ class Run(Game):
         elif table.stage != ROLLED and (table.overdue or (self.lines == [] and not self.stays)):
             self.stack.append(Effect("roll", seat))
         elif table.overdue:
+            self.stop("the turn is over")
             self.next(Effect("follow_plan", seat), Effect("end_turn", seat))
         elif self.lines:
             self._next_line()

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from gm.games.catan.board import WATER, Board
 from gm.games.catan.game import Game
+from gm.games.catan.parts import Mark
 from gm.games.catan.state import NOBODY, NOWHERE, SETUP
 from gm.games.catan.words import some
 
@@ -23,7 +24,11 @@ def flaws(game: Game) -> Iterator[str]:
     if table.robber != NOWHERE and table.robber not in table.board.land:
         yield f"the {rules.robber} is on {rules.names(table).hex(table.robber)}, which is not land"
     for register in rules.registers:
-        for key, value in zip(register.keys(table), register.of(table), strict=True):
+        for at, (key, value) in enumerate(
+            zip(register.keys(table), register.of(table), strict=True)
+        ):
+            if value and isinstance(register, Mark) and not register.fits(table, at):
+                yield f'{key} bears no number, so it cannot be marked "{register.name}"'
             if not 0 <= value <= register.most:
                 yield f"{register.name} of {key} must be from 0 to {register.most}, not {value}"
     for seat in table.out:

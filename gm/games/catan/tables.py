@@ -1,6 +1,6 @@
 """The components, and the tests of what may be done. None of these sees a secret."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from gm.games.catan.awards import Award, LargestArmy, LongestRoad
 from gm.games.catan.board import ANY, CITY, DESERT, EMPTY, ROAD, SETTLEMENT, WATER
@@ -70,9 +70,16 @@ class Tables:
             points + table.played[seat].count(POINT) + (hand.face_down.count(POINT) if hand else 0)
         )
 
+    def harbours_work(self, table: Table) -> bool:
+        return True
+
+    def signs(self, table: Table) -> Iterable[tuple[str, int]]:
+        """What a map shows that follows from other state: the name of each, and its hex."""
+        return ()
+
     def rates(self, table: Table, seat: int) -> list[int]:
         """How many of each resource the bank takes for one card (B7)."""
-        rates, harbour_at = [4] * 5, table.board.harbour_at
+        rates, harbour_at = [4] * 5, table.board.harbour_at if self.harbours_work(table) else {}
         for corner in table.pieces.homes(seat):
             if corner in harbour_at:
                 if harbour_at[corner] == ANY:
