@@ -18,10 +18,11 @@ import resvg
 from font_source_sans_pro import font_files_ttf
 from PIL import Image
 
+from gm.render.ink import FONTS
+
 LIVE = ("<!--live-->", "<!--/live-->")
 PNG_WIDTH = 960
 PNG_BYTES = 200_000
-FONTS = ("SourceSansPro", "SourceSansProBold", "SourceSansProIt")
 
 # Held while rasterising, so that threads that want the same map wait for one drawing of it.
 _easel = Lock()
@@ -86,7 +87,7 @@ def _rasterise(drawing: str) -> Image.Image:
     # No system fonts, so that every machine draws the same picture. A font loaded as a file
     # would be read again for every word.
     options = resvg.usvg.Options.default()
-    for font in FONTS:
+    for font in FONTS.values():
         options.load_font_data(Path(font_files_ttf[font]).read_bytes())
     tree = resvg.usvg.Tree.from_str(drawing, options)
     width, height = tree.int_size()

@@ -10,7 +10,7 @@ from gm.games.diplomacy.nuclear.state import NuclearView, Weapon
 from gm.games.diplomacy.state import Unit
 from gm.render import maps
 from gm.render.diplomacy.chart import WIDTH, chart
-from gm.render.diplomacy.ink import FONT, width_of
+from gm.render.ink import FONT, width_of
 from tests.render.test_map_boards import BOARDS, owned
 from tests.web.chromium import chromium
 

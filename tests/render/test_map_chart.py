@@ -20,7 +20,7 @@ from gm.render.diplomacy.chart import (
     WIDTH,
     chart,
 )
-from gm.render.diplomacy.ink import width_of
+from gm.render.ink import width_of
 
 PLOTS = chart().plots
 # Adjacent across water that is drawn as part of the first. No other border has to be imagined.

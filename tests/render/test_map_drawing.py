@@ -22,8 +22,8 @@ from gm.games.simulation import Simulation
 from gm.render import maps
 from gm.render.diplomacy import draw
 from gm.render.diplomacy.chart import WIDTH, chart
-from gm.render.diplomacy.ink import width_of
 from gm.render.diplomacy.symbols import badge
+from gm.render.ink import width_of
 from tests.render.test_map_boards import BOARDS, bombed, crowded, drawn, opening, told, units
 
 

@@ -9,8 +9,8 @@ from gm.games.diplomacy.nuclear.state import NuclearView
 from gm.games.diplomacy.state import View
 from gm.render.diplomacy import cartouche, legend, orders, pieces, terrain, weapons
 from gm.render.diplomacy.chart import WIDTH
-from gm.render.diplomacy.ink import FONT, INK, tag
 from gm.render.diplomacy.scene import Scene
+from gm.render.ink import FONT, INK, tag
 from gm.render.maps import LIVE
 
 

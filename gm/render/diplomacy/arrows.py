@@ -1,9 +1,9 @@
 """The look of each kind of line. All differ in shape, so that colour only names the power."""
 
 from gm.render.diplomacy.chart import Point
-from gm.render.diplomacy.ink import ALARM, INK, pair, put, stroke, tag
 from gm.render.diplomacy.routes import Route, shortened, towards
 from gm.render.diplomacy.symbols import FLAME, star
+from gm.render.ink import ALARM, INK, pair, put, stroke, tag
 
 
 def _line(route: Route, colour: str, width: float, dashes: str | None = None) -> str:

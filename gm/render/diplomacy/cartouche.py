@@ -10,7 +10,7 @@ from gm.games.diplomacy.facts import Fact
 from gm.games.diplomacy.state import View
 from gm.render.diplomacy import symbols
 from gm.render.diplomacy.chart import CARTOUCHE
-from gm.render.diplomacy.ink import INK, PAPER, put, stroke, tag, text
+from gm.render.ink import INK, PAPER, put, stroke, tag, text
 
 LEFT, TOP, WIDTH, HEIGHT = CARTOUCHE
 MIDDLE = WIDTH / 2

@@ -2,12 +2,12 @@
 
 from functools import cache
 from pathlib import Path
-from typing import Literal
 
 import msgspec
 
+from gm.render.ink import Face
+
 Point = tuple[float, float]
-Face = Literal["regular", "bold", "italic"]
 
 WIDTH, HEIGHT = 1280, 1156
 # Units and centres are put on the map this much larger than they are drawn in the legend.
@@ -54,8 +54,6 @@ class Chart(msgspec.Struct, frozen=True):
     frontiers: str
     sea_borders: str
     canal: str
-    # Widths of letters, in thousandths of the type size.
-    advances: dict[Face, dict[str, int]]
 
 
 CHART_FILE = Path(__file__).with_name("chart.json")

@@ -4,9 +4,9 @@ from functools import cache
 
 from gm.render.diplomacy import arrows, symbols
 from gm.render.diplomacy.chart import HEIGHT, WIDTH
-from gm.render.diplomacy.ink import INK, PAPER, Value, put, stroke, tag, text, width_of
 from gm.render.diplomacy.routes import bowed
 from gm.render.diplomacy.terrain import ASHES, FOG
+from gm.render.ink import INK, PAPER, Value, put, stroke, tag, text, width_of
 
 ROW, SIZE, MARGIN, RIM = 32, 16, 20, 7
 POWER = "England"

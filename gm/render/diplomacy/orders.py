@@ -10,7 +10,6 @@ from gm.games.diplomacy.nuclear.orders import Carry
 from gm.games.diplomacy.orders import Convoy, Move, Retreat, Support
 from gm.render.diplomacy import arrows, symbols
 from gm.render.diplomacy.chart import ZOOM, chart
-from gm.render.diplomacy.ink import put, tag
 from gm.render.diplomacy.routes import (
     Route,
     along,
@@ -23,6 +22,7 @@ from gm.render.diplomacy.routes import (
 )
 from gm.render.diplomacy.scene import Scene, anchor
 from gm.render.diplomacy.symbols import COLOURS, Icon
+from gm.render.ink import put, tag
 
 # How far short of a unit's middle a line stops.
 CLEAR = 19

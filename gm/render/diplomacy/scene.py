@@ -5,8 +5,8 @@ from functools import cache
 from typing import NamedTuple
 
 from gm.render.diplomacy.chart import CENTER, DATE, DISLODGED, MARK, UNIT, ZOOM, Point, chart
-from gm.render.diplomacy.ink import put, width_of
 from gm.render.diplomacy.routes import Traffic
+from gm.render.ink import put, width_of
 
 Size = tuple[float, float]
 ZOOMS: dict[Size, float] = {UNIT: ZOOM, CENTER: ZOOM, MARK: 1.07, DATE: 1}

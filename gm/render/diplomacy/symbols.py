@@ -4,7 +4,7 @@ from functools import cache
 from math import cos, pi, sin
 from typing import Literal, NamedTuple
 
-from gm.render.diplomacy.ink import ALARM, INK, PAPER, pair, put, stroke, tag, text
+from gm.render.ink import ALARM, INK, PAPER, pair, put, stroke, tag, text
 
 
 class Colours(NamedTuple):

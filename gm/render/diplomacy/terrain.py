@@ -8,8 +8,8 @@ from gm.games.diplomacy.board import ADJACENT, HOMES, SEAS, SPACES
 from gm.games.diplomacy.nuclear.state import NuclearView
 from gm.games.diplomacy.state import View
 from gm.render.diplomacy.chart import HEIGHT, PROVINCES, WIDTH, Label, chart
-from gm.render.diplomacy.ink import INK, PAPER, Value, stroke, tag, text, width_of
 from gm.render.diplomacy.symbols import COLOURS, SMOKE
+from gm.render.ink import INK, PAPER, Value, stroke, tag, text, width_of
 
 SEA = "#c8dcda"
 SEA_INK = "#2c5d72"

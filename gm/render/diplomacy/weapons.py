@@ -10,10 +10,10 @@ from gm.games.diplomacy.nuclear.orders import BuildWeapon, Disarm, DisbandScud, 
 from gm.games.diplomacy.nuclear.state import NuclearView, Weapon
 from gm.render.diplomacy import arrows, symbols
 from gm.render.diplomacy.chart import DATE, HEIGHT, WIDTH, Point, chart
-from gm.render.diplomacy.ink import tag
 from gm.render.diplomacy.routes import Route, bowed, trimmed
 from gm.render.diplomacy.scene import Scene, Spot, anchor
 from gm.render.diplomacy.symbols import COLOURS
+from gm.render.ink import tag
 
 
 def ruins(scene: Scene, view: NuclearView, facts: Sequence[Fact]) -> None:

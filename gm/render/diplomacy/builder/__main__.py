@@ -12,7 +12,6 @@ from shapely.geometry.base import BaseGeometry
 
 from gm.games.diplomacy.board import ADJACENT, HOMES
 from gm.render.diplomacy.builder.earth import place, read_countries
-from gm.render.diplomacy.builder.lettering import FONTS, advances
 from gm.render.diplomacy.builder.outlines import Shapes, cut_land, cut_water
 from gm.render.diplomacy.builder.paths import path
 from gm.render.diplomacy.builder.shores import land_of
@@ -60,7 +59,6 @@ def build(atlas: Path) -> Chart:
         frontiers=_joined(outer + landlocked),
         sea_borders=_joined(_shared(waters).values()),
         canal=path(LineString(map(place, SURVEY.shores.canal.split())) & land),
-        advances={face: advances(face) for face in FONTS},
     )
 
 

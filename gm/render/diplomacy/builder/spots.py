@@ -14,7 +14,6 @@ from shapely.ops import polylabel
 from gm.games.diplomacy.board import CENTERS, COASTS, SEAS, SPACES
 from gm.render.diplomacy.builder.earth import place, polygons
 from gm.render.diplomacy.builder.ground import Box, Claim, Grid, Ground, Size, doubt, reach
-from gm.render.diplomacy.builder.lettering import width
 from gm.render.diplomacy.builder.paths import path
 from gm.render.diplomacy.builder.survey import SURVEY
 from gm.render.diplomacy.chart import (
@@ -28,6 +27,7 @@ from gm.render.diplomacy.chart import (
     Plot,
     Point,
 )
+from gm.render.ink import width_of
 
 CODE_SIZE = 18
 # What a layout may cost extra for the sake of showing the space's full name.
@@ -82,7 +82,9 @@ def _height(line: Label) -> float:
 
 
 def _size(lines: list[Label]) -> Size:
-    return max(width(line.text, line.size, line.face) for line in lines), sum(map(_height, lines))
+    return max(width_of(line.text, line.size, line.face) for line in lines), sum(
+        map(_height, lines)
+    )
 
 
 def _stacked(lines: list[Label], middle: Point) -> Iterator[Label]:

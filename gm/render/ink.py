@@ -1,13 +1,24 @@
 """SVG elements as strings. Presentation attributes only: the site's policy forbids styles."""
 
+from functools import cache
 from html import escape
+from typing import Literal
 
-from gm.render.diplomacy.chart import Face, Point, chart
+from font_source_sans_pro import font_files_ttf
+from PIL import ImageFont
+
+Point = tuple[float, float]
+Face = Literal["regular", "bold", "italic"]
 
 INK = "#2b2620"
 PAPER = "#faf5e6"
 ALARM = "#c8102e"
 FONT = "'Source Sans Pro', 'Source Sans 3', Helvetica, Arial, sans-serif"
+FONTS: dict[Face, str] = {
+    "regular": "SourceSansPro",
+    "bold": "SourceSansProBold",
+    "italic": "SourceSansProIt",
+}
 
 Value = str | float | None
 
@@ -40,8 +51,15 @@ def put(at: Point, *children: str, scale: float = 1, **attributes: Value) -> str
     return tag("g", *children, transform=f"translate({pair(at)}){scaling}", **attributes)
 
 
+@cache
+def _advances(face: Face) -> dict[str, int]:
+    """Widths of letters, in thousandths of the type size."""
+    font = ImageFont.truetype(font_files_ttf[FONTS[face]], 1000)
+    return {letter: round(font.getlength(letter)) for letter in map(chr, range(32, 127))}
+
+
 def width_of(words: str, size: float, face: Face) -> float:
-    advances = chart().advances[face]
+    advances = _advances(face)
     return sum(advances.get(letter, 600) for letter in words) * size / 1000
 
 

@@ -1,0 +1,156 @@
+"""What seldom changes: the sea, the hexes, their numbers and names, and the harbours."""
+
+from collections.abc import Iterator
+
+from gm.games.catan.board import EMPTY, WATER, pips
+from gm.games.catan.scene import Port, Tile
+from gm.render.catan.scenery import (
+    COLOURS,
+    DEEP,
+    PLAIN,
+    SAND,
+    SEA,
+    SHALLOWS,
+    disc,
+    good,
+    picture,
+    shape,
+    starship,
+)
+from gm.render.catan.sheet import HARBOUR, Sheet, beside, between, is_land, outline
+from gm.render.ink import ALARM, INK, PAPER, Face, Point, pair, put, stroke, tag, text
+
+# From the centre of a hex.
+TOKEN, LETTER, PICTURE = (0, 23), (-52, -4), (0, -43)
+DARK = ("volcano", "starship")
+WAVE = "q7-8 14 0t14 0t14 0"
+
+
+def island(sheet: Sheet) -> str:
+    land = [tile for tile in sheet.charted if is_land(tile)]
+    coast = "".join(outline(sheet.rim(tile)) for tile in land)
+    height = sheet.bottom - sheet.top
+    return "".join(
+        (
+            tag("rect", x=sheet.left, y=sheet.top, width=sheet.width, height=height, fill=SEA),
+            *(stroke(coast, colour, w) for colour, w in (("#9fcfdf", 96), (SHALLOWS, 54)) if coast),
+            *_waters(sheet),
+            shape(coast, SAND, SAND, 24) if coast else "",
+            *(_hex(sheet, tile) for tile in land),
+            *(_harbour(sheet, port) for port in sheet.scene.ports),
+        )
+    )
+
+
+def _waters(sheet: Sheet) -> Iterator[str]:
+    for tile in sheet.charted:
+        if tile.terrain == WATER and sheet.grows:
+            yield stroke(outline(sheet.rim(tile)), "#e6f4f8", 4, class_="water", data_in=tile.name)
+        elif tile.sunk:
+            waves = "".join(
+                f"M{pair(beside(sheet.centre(tile), x, y))}{WAVE}"
+                for x, y in ((-38, -26), (-4, 2), (-34, 30))
+            )
+            yield tag(
+                "g",
+                shape(
+                    outline(sheet.rim(tile, 0.88)), "#74aec8", "#5692b0", 3, stroke_dasharray="9"
+                ),
+                stroke(waves, "#d5edf4", 3.5),
+                class_="sunk",
+                data_in=tile.name,
+            )
+
+
+def token(number: int) -> str:
+    colour = ALARM if pips(number) == 5 else INK
+    dots = (
+        disc((at - (pips(number) - 1) / 2) * 8.6, 19, 3.3, colour) for at in range(pips(number))
+    )
+    face = text(str(number), (0, -5), 44, "bold", fill=colour)
+    return disc(0, 0, 34, PAPER, "#6d5c3a") + face + "".join(dots)
+
+
+def _hex(sheet: Sheet, tile: Tile) -> str:
+    centre, rim = sheet.centre(tile), sheet.rim(tile, 0.92)
+    colour = COLOURS.get(tile.terrain, PLAIN)
+    alone = put((8, 4), starship(), scale=1.15) if tile.terrain == "starship" else ""
+    return tag(
+        "g",
+        shape(outline(rim), colour, colour, 5),
+        stroke(f"M{'L'.join(map(pair, rim[1:5]))}", "#000", 4, stroke_opacity=0.13),
+        put(beside(centre, *PICTURE), picture(tile.terrain, tile.resource), scale=0.92),
+        put(centre, alone) if alone else "",
+        put(beside(centre, *TOKEN), token(tile.token), class_="token") if tile.token else "",
+        class_="hex",
+        data_in=tile.name,
+        data_terrain=tile.terrain,
+    )
+
+
+def letter(sheet: Sheet, tile: Tile, pale: bool = False) -> str:
+    at = beside(sheet.centre(tile), *LETTER)
+    colour = "#fff" if pale or tile.terrain in DARK else "#17130e"
+    at = beside(at, 3 * (len(tile.name) - 1), -3 * (len(tile.name) - 1))
+    size = 42 if len(tile.name) == 1 else 36
+    return text(
+        tile.name, at, size, "bold", room=42 + 12 * (len(tile.name) > 2), fill=colour, class_="name"
+    )
+
+
+def sea_names(sheet: Sheet, track: bool) -> Iterator[str]:
+    """The sea ring's, where something travels or is built on it, and the empty places'."""
+    for tile in sheet.scene.tiles:
+        wanted = sheet.grows or (track and tile.terrain == WATER)
+        if wanted and not is_land(tile):
+            at = sheet.berth(tile, 22 * sheet.boost)
+            face: Face = "regular" if tile.terrain == EMPTY else "bold"
+            yield text(tile.name, at, 28 * sheet.boost, face, fill=DEEP, class_="name")
+
+
+def badge(kind: str) -> str:
+    """A harbour's."""
+    if kind == "3:1":
+        return disc(0, 0, HARBOUR - 3, DEEP, PAPER, 3) + text(kind, (0, 0), 32, "bold", fill="#fff")
+    rate = text("2:1", (0, 19), 25, "bold")
+    return disc(0, 0, HARBOUR, PAPER, DEEP, 3) + put((0, -11), good(kind), scale=0.88) + rate
+
+
+def _harbour(sheet: Sheet, port: Port) -> str:
+    at = sheet.mooring(port)
+    piers = "".join(f"M{pair(sheet.corners[end])}L{pair(at)}" for end in port.ends)
+    return tag(
+        "g",
+        stroke(piers, "#5b3717", 15),
+        stroke(piers, "#c99a5b", 10),
+        put(at, badge(port.kind), scale=sheet.boost),
+        class_="harbour",
+        data_in=port.hex,
+    )
+
+
+def spaces(sheet: Sheet) -> Iterator[str]:
+    """Unseen shapes that take taps. A later one lies over an earlier one."""
+
+    def space(name: str, kind: str, d: str, at: Point) -> str:
+        x, y = map(round, at)
+        return tag("path", class_="space", d=d, data_space=name, data_kind=kind, data_x=x, data_y=y)
+
+    for tile in sheet.scene.tiles:
+        if at := sheet.anchor(tile):
+            yield space(tile.name, "hex", outline(sheet.rim(tile, 0.86)), at)
+    edges = {
+        (min(ends), max(ends))
+        for tile in sheet.charted
+        for ends in zip(tile.corners, tile.corners[1:] + tile.corners[:1], strict=True)
+    }
+    for ends in sorted(edges):
+        a, b = (sheet.corners[end] for end in ends)
+        x, y = (b[1] - a[1]) * 0.15, (a[0] - b[0]) * 0.15
+        sides = ((0.24, 1), (0.76, 1), (0.76, -1), (0.24, -1))
+        box = [beside(between(a, b, part), x * side, y * side) for part, side in sides]
+        yield space("-".join(map(str, ends)), "edge", outline(box), between(a, b))
+    for corner in sorted({end for ends in edges for end in ends}):
+        at = sheet.corners[corner]
+        ring = f"M{pair(beside(at, -31, 0))}a31 31 0 1 0 62 0a31 31 0 1 0-62 0"
+        yield space(str(corner), "corner", ring, at)

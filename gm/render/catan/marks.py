@@ -1,0 +1,78 @@
+"""Puts the robber and a variant's marks on their hexes."""
+
+from collections.abc import Collection, Iterator
+
+from gm.games.catan.scene import Marker, Tile
+from gm.render.catan.figures import figures
+from gm.render.catan.island import TOKEN, letter
+from gm.render.catan.pieces import GLOW
+from gm.render.catan.scenery import disc
+from gm.render.catan.sheet import Sheet, beside, is_land, outline
+from gm.render.ink import Point, put, stroke, tag
+
+# Marks that spoil a whole hex, and the colour that they cast over it.
+PALLS = {"radiation": "#26330a", "collapsed": "#2a2630"}
+# From a hex's centre. They keep clear of its letter, its number and its corners.
+ROOMY = ((52, -5), (24, -40), (-24, -40))
+CROWDED = ((56, -2), (34, -30), (0, -28), (-33, -36), (18, -56), (-16, -58), (46, 30))
+
+
+def marks(sheet: Sheet, stirred: Collection[str], rolled: int) -> Iterator[str]:
+    """`stirred` names the hexes that have news."""
+    for tile in sheet.scene.tiles:
+        here = [marker for marker in sheet.scene.markers if marker.hex == tile.name]
+        if not is_land(tile):
+            yield from _afloat(sheet, tile, here, tile.name in stirred)
+            continue
+        centre = sheet.centre(tile)
+        pall = next((PALLS[marker.kind] for marker in here if marker.kind in PALLS), "")
+        if pall:
+            yield tag("path", d=outline(sheet.rim(tile, 0.95)), fill=pall, fill_opacity=0.62)
+        elif tile.token and tile.token == rolled:
+            yield put(beside(centre, *TOKEN), rolled_ring(), class_="rolled", data_in=tile.name)
+        if tile.name in stirred:
+            rim = outline(sheet.rim(tile, 0.84))
+            yield stroke(rim, GLOW, 7, class_="new", data_in=tile.name)
+        yield letter(sheet, tile, pale=bool(pall))
+        yield from _ashore(centre, here)
+
+
+def rolled_ring() -> str:
+    return disc(0, 0, 36, "none", "#17130e", 6.5)
+
+
+def _stand(marker: Marker, figure: str, at: Point, scale: float) -> str:
+    seat = marker.seat or None
+    return put(
+        at,
+        figure,
+        scale=scale,
+        class_="marker",
+        data_kind=marker.kind,
+        data_in=marker.hex,
+        data_seat=seat,
+    )
+
+
+def _ashore(centre: Point, here: list[Marker]) -> Iterator[str]:
+    standing = []
+    for marker in here:
+        for figure in figures(marker):
+            if marker.kind == "collapsed":
+                yield _stand(marker, figure, beside(centre, 0, 18), 1.15)
+            else:
+                standing.append((marker, figure))
+    slots, scale = (ROOMY, 0.9) if len(standing) <= len(ROOMY) else (CROWDED, 0.66)
+    for at, (marker, figure) in enumerate(standing):
+        lap, slot = divmod(at, len(slots))
+        yield _stand(marker, figure, beside(beside(centre, *slots[slot]), 0, 12 * lap), scale)
+
+
+def _afloat(sheet: Sheet, tile: Tile, here: list[Marker], stirred: bool) -> Iterator[str]:
+    standing = [(marker, figure) for marker in here for figure in figures(marker)]
+    scale = 1 if len(standing) < 3 else 0.66
+    for marker, figure in standing:
+        at = sheet.berth(tile, 29 * scale)
+        if stirred:
+            yield put(at, disc(0, 0, 38 * scale, GLOW), class_="new", data_in=tile.name)
+        yield _stand(marker, figure, at, scale)

@@ -1,0 +1,123 @@
+"""Around the board: the turn and the dice, the players, and the key.
+
+These are drawn for a sheet of PHONE_WIDTH, and scaled to the real one.
+"""
+
+from collections.abc import Iterator, Sequence
+
+from gm.games.catan.board import CITY, SETTLEMENT
+from gm.games.catan.rules import Rules
+from gm.games.catan.state import NOBODY, View
+from gm.games.catan.words import some
+from gm.render.catan import figures, pieces
+from gm.render.catan.marks import rolled_ring
+from gm.render.catan.scenery import COLOURS, DEEP, PLAIN, disc, good, picture, shape
+from gm.render.catan.sheet import PHONE_WIDTH, Sheet, is_land
+from gm.render.ink import INK, PAPER, put, stroke, tag, text, width_of
+
+MARGIN, SEAT_ROW, KEY_ROW, KEY_SIZE = 22, 84, 52, 28
+SPOTS = {
+    1: ((0, 0),),
+    2: ((-1, 1), (1, -1)),
+    4: ((-1, -1), (1, 1), (-1, 1), (1, -1)),
+}
+SPOTS |= {3: SPOTS[1] + SPOTS[2], 5: SPOTS[1] + SPOTS[4], 6: (*SPOTS[4], (-1, 0), (1, 0))}
+
+Entry = tuple[str, str]  # a picture, and its meaning
+
+
+def heading(view: View) -> tuple[str, str]:
+    table = view.table
+    when = f"Round {table.round}" if table.round else "Set-up"
+    if table.ending:
+        return when, "Game over"
+    return when, "" if table.on_turn == NOBODY else f"{table.seats[table.on_turn]} to play"
+
+
+def top(view: View, dice: Sequence[int]) -> str:
+    when, who = heading(view)
+    words = text(when, (MARGIN, 36), 38, "bold", 0, fill=DEEP)
+    words += text(who, (MARGIN, 74), 29, align=0, room=170, fill=DEEP) if who else ""
+    faces = (
+        put(
+            (PHONE_WIDTH - 114 + 64 * at, 48),
+            tag(
+                "rect",
+                x=-27,
+                y=-27,
+                width=54,
+                height=54,
+                rx=10,
+                fill=PAPER,
+                stroke=DEEP,
+                stroke_width=3,
+            ),
+            *(disc(14 * x, 14 * y, 5.5, INK) for x, y in SPOTS[face]),
+            class_="die",
+        )
+        for at, face in enumerate(dice)
+    )
+    return words + "".join(faces)
+
+
+def _columns(view: View) -> int:
+    return 4 if len(view.table.seats) == 4 else 3
+
+
+def players_height(view: View) -> int:
+    return SEAT_ROW * -(-len(view.table.seats) // _columns(view)) + 12
+
+
+def players(rules: Rules, view: View) -> Iterator[str]:
+    """Only what everyone sees, since a player may forward the picture."""
+    table, columns = view.table, _columns(view)
+    width = (PHONE_WIDTH - MARGIN) / columns
+    for seat, name in enumerate(table.seats):
+        hand = view.hands[seat] if table.ending and view.hands else None
+        points = f"{rules.points(table, seat, hand)} pt, " if rules.goal or rules.awards else ""
+        state = "out" if seat in table.out else points + some(table.held[seat], "card")
+        on_turn = seat == table.on_turn and not table.ending
+        plate = tag("rect", x=-4, y=-38, width=width - 8, height=78, rx=12, fill="#eadfbd")
+        yield put(
+            (MARGIN - 6 + seat % columns * width, 50 + seat // columns * SEAT_ROW),
+            plate * on_turn,
+            put((34, 6), pieces.building(SETTLEMENT, name), scale=1.1),
+            text(name, (70, -16), 32, "bold", 0),
+            text(state, (70, 18), 28, align=0, room=width - 88),
+            class_="player",
+            data_seat=name,
+        )
+
+
+def entries(rules: Rules, sheet: Sheet) -> Iterator[Entry]:
+    """The resources, and whatever else is on this board."""
+    scene = sheet.scene
+    for terrain, resource in rules.yields.items():
+        name = rules.resources[resource]
+        tile = shape("M0-24L21-12V12L0 24L-21 12V-12Z", COLOURS.get(terrain, PLAIN), "none")
+        yield tile + put((0, 0), good(name), scale=0.68), name
+    yield put((0, 2), pieces.building(CITY, "White"), scale=0.6), "city"
+    yield put((0, 0), pieces.corner("12"), scale=1.05), "corner"
+    yield put((0, 0), disc(0, 0, 34, PAPER), rolled_ring(), scale=0.5), "just rolled"
+    yield pieces.glow("M-10 0H10", 18), "new"
+    yield pieces.cross(), "lost"
+    for kind, marker in {marker.kind: marker for marker in scene.markers}.items():
+        figure = figures.temple("White") if kind == "temples" else figures.figures(marker)[0]
+        yield put((0, 0), figure, scale=0.55 if kind == "collapsed" else 0.72), kind
+    if any(tile.terrain == "volcano" for tile in scene.tiles):
+        yield put((0, 0), picture("volcano", ""), scale=0.55), "volcano"
+    if not sheet.grows and any(tile.sunk and not is_land(tile) for tile in scene.tiles):
+        yield disc(0, 0, 21, "#74aec8") + stroke("M-14 1q5-7 9 0t9 0t9 0", "#fff", 3), "sunk"
+
+
+def key(listed: Sequence[Entry]) -> tuple[str, int]:
+    """The key, and its height."""
+    x, y, parts = float(MARGIN), KEY_ROW // 2 + 6, []
+    for figure, meaning in listed:
+        width = 50 + width_of(meaning, KEY_SIZE, "regular")
+        if x + width > PHONE_WIDTH - MARGIN / 2:
+            x, y = MARGIN, y + KEY_ROW
+        parts += [put((x + 21, y), figure), text(meaning, (x + 50, y), KEY_SIZE, align=0)]
+        x += width + 22
+    rule = stroke(f"M{MARGIN} 0H{PHONE_WIDTH - MARGIN}", "#d9cfb2", 2)
+    return rule + "".join(parts), y + KEY_ROW // 2 + 8

@@ -1,0 +1,167 @@
+"""Roads, buildings and the numbers of corners, with what has changed among them.
+
+Each seat has a colour and an emblem, so that seats can be told apart without colour.
+"""
+
+from collections.abc import Iterator, Sequence
+from math import atan2, degrees
+from typing import NamedTuple
+
+from gm.games.catan import facts
+from gm.games.catan.board import CITY, ROAD, SETTLEMENT
+from gm.games.catan.frame import Frame
+from gm.games.catan.scene import Piece
+from gm.render.catan.scenery import disc, shape
+from gm.render.catan.sheet import Sheet, beside, is_land
+from gm.render.ink import ALARM, INK, PAPER, put, stroke, tag, text
+
+GLOW = "#fff23d"
+
+
+class Livery(NamedTuple):
+    colour: str
+    ink: str
+    emblem: str  # about 16 across
+
+
+LIVERIES = {
+    "Red": Livery("#d21f26", "#fff", "M-7 0a7 7 0 1 0 14 0a7 7 0 1 0-14 0"),
+    "Blue": Livery("#1747b8", "#fff", "M0-9L9 6H-9Z"),
+    "White": Livery("#ffffff", INK, "M-6-6h12v12h-12z"),
+    "Orange": Livery("#ff9a14", INK, "M0-9L8 0L0 9L-8 0Z"),
+    "Green": Livery("#0b8a5c", "#fff", "M-2.5-8h5v5.5h5.5v5h-5.5v5.5h-5v-5.5h-5.5v-5h5.5z"),
+    "Brown": Livery("#4f2c16", "#fff", "M-8-7h16v5h-16zM-8 2h16v5h-16z"),
+}
+WALLS = {
+    SETTLEMENT: "M-22 24V-9H-27L0-35L27-9H22V24Z",
+    CITY: "M-30 27V-34h12v9h9v-9h18v9h9v-9h12V27Z",
+}
+
+
+def emblem(seat: str) -> str:
+    return tag("path", d=LIVERIES[seat].emblem, fill=LIVERIES[seat].ink)
+
+
+def building(kind: str, seat: str, name: str = "") -> str:
+    colour, ink, _ = LIVERIES[seat]
+    city = kind == CITY
+    number = text(
+        name,
+        (0, 11 if city else 8),
+        32 if city else 30,
+        "bold",
+        room=52 if city else 40,
+        fill=ink,
+        class_="name",
+    )
+    return (
+        shape(WALLS[kind], colour, "#17130e", 3.5)
+        + put((0, -15), emblem(seat), scale=1 if city else 0.92)
+        + (number if name else "")
+    )
+
+
+def corner(name: str, ashore: bool = True) -> str:
+    plate = disc(0, 0, 19.5, PAPER if ashore else "#dceef4", "#9c8a5e" if ashore else None, 1.5)
+    return plate + text(name, (0, 0), 29, "bold", room=37, fill="#4a4132", class_="name")
+
+
+def road(seat: str, turn: float = 0, length: float = 100) -> str:
+    """Through the origin, at this angle."""
+    line, colour = f"M{-length / 2:g} 0H{length / 2:g}", LIVERIES[seat].colour
+    bed = stroke(line, "#17130e", 24) + stroke(line, colour, 18)
+    return tag("g", bed, transform=f"rotate({turn:.0f})") + put((0, 0), emblem(seat), scale=0.9)
+
+
+def glow(d: str, width: float) -> str:
+    return stroke(d, "#8a6d00", width + 4) + stroke(d, GLOW, width)
+
+
+def cross() -> str:
+    d = "M-9-9L9 9M9-9L-9 9"
+    return stroke(d, "#fff", 11) + stroke(d, ALARM, 6)
+
+
+def _size(sheet: Sheet) -> float:
+    """Any larger, and a city would hide the letter of a hex."""
+    return min(sheet.boost, 1.08)
+
+
+def _turn(sheet: Sheet, piece: Piece) -> float:
+    (ax, ay), (bx, by) = (sheet.corners[end] for end in piece.corners)
+    return degrees(atan2(by - ay, bx - ax))
+
+
+def _shape(sheet: Sheet, piece: Piece) -> tuple[str, str]:
+    """Its outline, and the transform that goes with it."""
+    if piece.kind == ROAD:
+        return "M-34-10H34V10H-34Z", f"rotate({_turn(sheet, piece):.0f})"
+    return WALLS[piece.kind], f"scale({_size(sheet):.2f})"
+
+
+def changes(
+    frame: Frame, seats: Sequence[str], news: Sequence[facts.Fact]
+) -> tuple[set[Piece], set[Piece]]:
+    """The pieces that came, and those that went."""
+
+    def piece(kind: str, seat: int, place: int) -> Piece:
+        return Piece(kind, seats[seat], frame.ends[place] if kind == ROAD else (place,))
+
+    came, went = set[Piece](), set[Piece]()
+    for fact in news:
+        match fact:
+            case facts.Placed():
+                came.add(piece(fact.piece, fact.seat, fact.place))
+            case facts.Removed():
+                went.add(piece(fact.piece, fact.seat, fact.place))
+            case facts.Reduced():
+                went.add(piece(CITY, fact.seat, fact.place))
+            case facts.Moved():
+                went.add(piece(fact.piece, fact.seat, fact.origin))
+                came.add(piece(fact.piece, fact.seat, fact.place))
+    return came, went
+
+
+def pieces(sheet: Sheet, came: set[Piece], went: set[Piece]) -> Iterator[str]:
+    def place(piece: Piece, *parts: str, kind: str = "") -> str:
+        name = "-".join(map(str, piece.corners))
+        at = sheet.middle(piece.corners)
+        return put(at, *parts, class_=kind or piece.kind, data_in=name, data_seat=piece.seat)
+
+    standing = sheet.scene.pieces
+    gone = sorted(went.difference(standing), key=lambda p: (p.corners, p.kind, p.seat))
+    for piece in gone:
+        d, transform = _shape(sheet, piece)
+        colour = LIVERIES[piece.seat].colour
+        ghost = shape(
+            d, colour, INK, 3, fill_opacity=0.4, stroke_dasharray="5 7", transform=transform
+        )
+        yield place(piece, ghost, kind="ghost")
+    for piece in standing:
+        if piece in came:
+            d, transform = _shape(sheet, piece)
+            yield place(piece, tag("g", glow(d, 17), transform=transform), kind="new")
+    land = [set(tile.corners) for tile in sheet.charted if is_land(tile)]
+    for piece in standing:
+        if piece.kind == ROAD:
+            turn, afloat = _turn(sheet, piece), not any(six >= {*piece.corners} for six in land)
+            span = tag("g", planks(), transform=f"rotate({turn:.0f})", class_="bridge")
+            yield place(piece, span * afloat, road(piece.seat, turn))
+    built = {piece.corners[0]: piece for piece in standing if piece.kind != ROAD}
+    shore = set[int]().union(*land)
+    for number in sheet.scene.named_corners:
+        if number not in built:
+            plate = corner(str(number), number in shore)
+            yield put(sheet.corners[number], plate, scale=sheet.boost, class_="corner")
+    for number, piece in sorted(built.items()):
+        house = building(piece.kind, piece.seat, str(number))
+        yield place(piece, put((0, 0), house, scale=_size(sheet)))
+    for piece in gone:
+        at = sheet.middle(piece.corners)
+        yield put(at if piece.kind == ROAD else beside(at, 24, -24), cross(), class_="lost")
+
+
+def planks() -> str:
+    """What a bridge lies on."""
+    boards = "".join(f"M{x}-19V19" for x in range(-18, 19, 12))
+    return shape("M-28-19H28V19H-28Z", "#c99a5b", "#5b3717", 3) + stroke(boards, "#5b3717", 2)
