@@ -13,6 +13,7 @@ BUILT_IN = {
     "diplomacy": "gm.games.diplomacy.ruleset:Diplomacy",
     "nuclear-diplomacy": "gm.games.diplomacy.nuclear.ruleset:NuclearDiplomacy",
     "catan": "gm.games.catan.ruleset:Catan",
+    "thermonuclear-catan": "gm.games.catan.thermonuclear.ruleset:ThermonuclearCatan",
 }
 
 

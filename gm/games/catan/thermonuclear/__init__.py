@@ -1,0 +1,1 @@
+"""Thermonuclear Warfare on Catan, after Walt Destler: docs/rules/thermonuclear-catan.md."""

@@ -1,0 +1,281 @@
+"""Launches, and retaliation in waves (T15 to T17, T19, T20, T35, T37, T38)."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from gm.games.catan.development import Play
+from gm.games.catan.game import Game
+from gm.games.catan.parts import Args, Order, Question, Standing, Timing, Verb
+from gm.games.catan.rules import Rules
+from gm.games.catan.state import Choice, Effect, Table, View
+from gm.games.catan.thermonuclear import facts, nature
+from gm.games.catan.thermonuclear.arsenal import FIRED, MISSILES, THERMO, ready
+from gm.games.catan.words import Refused, Words, listed, some
+
+IN_THE_AIR = "in the air"  # a key of the table's registers while an exchange lasts
+
+Aim = tuple[int, bool]  # a hex, and whether it is the thermonuclear card that is aimed at it
+
+
+class Shot(NamedTuple):
+    wave: int
+    seat: int
+    hex: int
+    thermo: int
+
+
+def shots(table: Table) -> list[Shot]:
+    """In launch order."""
+    row, size = table.registers.get(IN_THE_AIR, ()), len(Shot._fields)
+    return [Shot(*row[at : at + size]) for at in range(0, len(row), size)]
+
+
+def _keep(table: Table, flying: Iterable[Shot]) -> None:
+    others = {name: row for name, row in table.registers.items() if name != IN_THE_AIR}
+    row = tuple(number for shot in flying for number in shot)
+    table.registers = others | ({IN_THE_AIR: row} if row else {})
+
+
+def blast(table: Table, hex: int, thermo: int) -> list[int]:
+    """The hexes that a shot strikes, in order."""
+    around = table.board.frame.neighbours[hex] if thermo else ()
+    return [hex, *(near for near in around if near in table.board.land)]
+
+
+def threatens(rules: Rules, table: Table, shot: Shot, seat: int) -> bool:
+    struck = blast(table, shot.hex, shot.thermo)
+    return shot.seat != seat and not rules.hexes_of(table, seat).isdisjoint(struck)
+
+
+def attackers(rules: Rules, table: Table, seat: int, wave: int) -> list[int]:
+    """Whom a seat may answer in this wave, in turn order from the player on turn."""
+    last = [shot for shot in shots(table) if shot.wave == wave - 1]
+    firers = {shot.seat for shot in last if threatens(rules, table, shot, seat)}
+    return [other for other in table.order_from(table.on_turn) if other in firers]
+
+
+def targets(rules: Rules, table: Table, seat: int, enemy: int) -> list[int]:
+    """The land that touches an enemy's buildings: first what spares one's own, best first (T38)."""
+    own, pips = rules.hexes_of(table, seat), table.board.hex_pips
+    hexes = rules.hexes_of(table, enemy).intersection(table.board.land)
+    return sorted(hexes, key=lambda h: (h in own, -rules.stakes(table, h)[enemy], -pips[h], h))
+
+
+def by_harm(rules: Rules, table: Table, seat: int) -> list[str]:
+    """The land hexes, those first that would hurt others most and this seat least."""
+
+    def harm(hex: int) -> tuple[int, int]:
+        stakes = rules.stakes(table, hex)
+        return stakes[seat], -sum(stakes) * table.board.hex_pips[hex]
+
+    return [table.board.frame.hex_names[hex] for hex in sorted(table.board.land, key=harm)]
+
+
+def fire(game: Game, seat: int, wave: int, aims: Sequence[Aim]) -> None:
+    table = game.table
+    hexes = tuple(hex for hex, thermo in aims if not thermo)
+    MISSILES.add(table, seat, -len(hexes))
+    FIRED.add(table, seat, len(aims))
+    _keep(table, [*shots(table), *(Shot(wave, seat, hex, int(thermo)) for hex, thermo in aims)])
+    game.stir("launch", seat)
+    game.tell(facts.Launched(seat, hexes, tuple(hex for hex, thermo in aims if thermo), wave))
+    if not wave:
+        game.next(Effect("wave", args=(1,)))
+
+
+def next_wave(game: Game, wave: int) -> None:
+    rules, table = game.rules, game.table
+    if threatened := [s for s in table.order_from(0) if attackers(rules, table, s, wave)]:
+        game.next(Effect("wave", args=(wave + 1,)))
+        game.ask(Retaliation.kind, threatened, wave)
+    else:
+        game.next(Effect("land"))
+
+
+def land(game: Game) -> None:
+    """The first shot in the air comes down."""
+    table = game.table
+    shot, *rest = shots(table)
+    _keep(table, rest)
+    game.next(*[Effect("land")] * bool(rest))
+    game.stir("strike", shot.seat)
+    if shot.hex not in table.board.land:
+        game.tell(facts.Splashed(shot.seat, shot.hex))
+        return
+    for hex in blast(table, shot.hex, shot.thermo):
+        if not table.ending:
+            nature.strike(game, shot.seat, hex)
+    nature.check_sea(game)
+
+
+def vet_salvo(view: View, aims: Sequence[Aim]) -> None:
+    table = view.table
+    for hex, _ in aims:
+        if hex not in table.board.land:
+            raise Refused(f"{table.board.frame.hex_names[hex]} is not land")
+    count = ready(table, view.seat)
+    if sum(not thermo for _, thermo in aims) > count:
+        wait = "; one that came this turn must wait" * (MISSILES.of(table)[view.seat] > count)
+        raise Refused(f"you have {some(count, 'missile')} ready{wait}")
+
+
+def has_thermo(view: View) -> bool:
+    return THERMO in view.hand.face_down and THERMO not in view.hand.new
+
+
+class Launch(Verb):
+    name = "launch"
+    aliases = ("fire", "nuke", "launch missile", "launch missiles")
+    takes = "HEX..."
+    timing = Timing.OWN_TURN
+
+    def read(self, words: Words) -> Args:
+        words.skip("at", "on")
+        return tuple((hex, False) for hex in words.hexes())
+
+    def vet(self, view: View, args: Args) -> None:
+        vet_salvo(view, args)
+
+    def apply(self, game: Game, seat: int, args: Args) -> None:
+        fire(game, seat, 0, args)
+
+    def candidates(self, view: View) -> Iterable[str]:
+        return by_harm(self.rules, view.table, view.seat) if ready(view.table, view.seat) else ()
+
+
+class PlayThermo(Play):
+    name = "play thermo"
+    aliases = ("play thermonuclear", "launch thermo")
+    takes = "HEX"
+    card = THERMO
+
+    def read(self, words: Words) -> Args:
+        words.skip("at", "on")
+        return ((words.hex(), True),)
+
+    def vet_effect(self, view: View, args: Args) -> None:
+        vet_salvo(view, args)
+
+    def take_effect(self, game: Game, seat: int, args: Args) -> None:
+        fire(game, seat, 0, args)
+
+    def uses(self, view: View) -> Iterable[str]:
+        return by_harm(self.rules, view.table, view.seat)
+
+
+class Retaliate(Verb):
+    name = "retaliate"
+    takes = "[HEX...] [thermo HEX]"
+    timing = Timing.ANSWER
+
+    def read(self, words: Words) -> Args:
+        words.skip("at", "on")
+        aims: list[Aim] = []
+        while words.left or not aims:
+            thermo = words.accept(THERMO, "thermonuclear")
+            aims.append((words.hex(), thermo))
+        return tuple(aims)
+
+
+class Hold(Verb):
+    name = "hold"
+    aliases = ("hold fire",)
+    timing = Timing.ANSWER
+
+
+class AlwaysRetaliate(Standing):
+    name = "always retaliate"
+    settings = ("none", "match", "all", "ask", "none thermo", "match thermo", "all thermo")
+
+    @property
+    def usage(self) -> str:
+        return f"{self.name} ask, or none|match|all [thermo]"
+
+    def read_value(self, words: Words) -> Args:
+        policy = words.one_of("none", "match", "all", "ask")
+        return policy, policy != "ask" and words.accept(THERMO)
+
+
+class Retaliation(Question):
+    kind = "retaliation"
+    title = "retaliation"
+    verbs = ("retaliate", "hold")
+    scripted = False
+
+    def policy(self, view: View) -> Args:
+        return self.rules.standing(view, AlwaysRetaliate.name) or ("ask", False)
+
+    def asks(self, view: View, choice: Choice) -> bool:
+        table = view.table
+        unused = not any(THERMO in cards for cards in table.played)
+        armed = ready(table, view.seat) > 0 or (unused and table.face_down[view.seat] > 0)
+        return armed and self.policy(view)[0] == "ask"
+
+    def default(self, view: View, choice: Choice) -> str:
+        return self.automatic(view, choice.args[0], *self.policy(view))
+
+    def automatic(self, view: View, wave: int, policy: str, with_thermo: bool) -> str:
+        """T37 and T38."""
+        rules, table, seat = self.rules, view.table, view.seat
+        left, thermo = ready(table, seat), with_thermo and has_thermo(view)
+        mine = [shot for shot in shots(table) if shot.seat == seat]
+        already, own = len(mine), rules.hexes_of(table, seat)
+        for enemy in attackers(rules, table, seat, wave):
+            hex = targets(rules, table, seat, enemy)[:1]
+            if not hex or hex[0] in own:
+                continue
+            theirs = (shot for shot in shots(table) if shot.seat == enemy and shot.wave < wave)
+            owed = sum(threatens(rules, table, shot, seat) for shot in theirs)
+            owed -= sum(threatens(rules, table, shot, enemy) for shot in mine)
+            if thermo and (policy != "match" or owed > 0):
+                mine.append(Shot(wave, seat, hex[0], True))
+                thermo, owed = False, owed - 1
+            count = {"all": left, "match": min(left, max(owed, 0))}.get(policy, 0)
+            mine += [Shot(wave, seat, hex[0], False)] * count
+            left -= count
+        name = rules.names(table).hex
+        aims = [f"{THERMO} " * shot.thermo + name(shot.hex) for shot in mine[already:]]
+        return f"retaliate {' '.join(aims)}" if aims else "hold"
+
+    def open_hexes(self, view: View, choice: Choice) -> list[int]:
+        rules, table = self.rules, view.table
+        enemies = attackers(rules, table, view.seat, choice.args[0])
+        return list(dict.fromkeys(h for e in enemies for h in targets(rules, table, view.seat, e)))
+
+    def vet(self, view: View, choice: Choice, order: Order) -> None:
+        vet_salvo(view, order.args)
+        name, allowed = self.rules.names(view.table).hex, self.open_hexes(view, choice)
+        for hex, _ in order.args:
+            if hex not in allowed:
+                others = f"; you may aim at {listed(map(name, sorted(allowed)), 'or')}"
+                raise Refused(
+                    f"{name(hex)} touches no building of your attacker{others * bool(allowed)}"
+                )
+        bombs = sum(thermo for _, thermo in order.args)
+        if bombs > has_thermo(view):
+            raise Refused("you have no thermonuclear card ready for that")
+
+    def apply(self, game: Game, seat: int, choice: Choice, order: Order) -> None:
+        if any(thermo for _, thermo in order.args):
+            game.turn_up(seat, THERMO)
+        if order.args:
+            fire(game, seat, choice.args[0], order.args)
+
+    def candidates(self, view: View, choice: Choice) -> Iterable[str]:
+        names = list(map(self.rules.names(view.table).hex, self.open_hexes(view, choice)))
+        ways = ("retaliate", f"retaliate {THERMO}")
+        return (*(f"{way} {name}" for way in ways for name in names), "hold")
+
+    def task(self, view: View, choice: Choice) -> str:
+        names, table = self.rules.names(view.table), view.table
+        enemies = listed(
+            table.seats[s] for s in attackers(self.rules, table, view.seat, *choice.args)
+        )
+        lines = (line for line in self.candidates(view, choice) if self.rules.allows(view, line))
+        if (line := next(lines, "hold")) == "hold":
+            return f'answer {enemies}: you have nothing to fire back with, so reply "hold"'
+        hexes = listed(map(names.hex, sorted(self.open_hexes(view, choice))), "or")
+        return f'answer {enemies}: fire at {hexes}, as in "{line}", or reply "hold"'
+
+
+VERBS = (Launch, PlayThermo, Retaliate, Hold, AlwaysRetaliate)

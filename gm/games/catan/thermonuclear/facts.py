@@ -1,0 +1,122 @@
+"""What can happen in a thermonuclear game, beyond the base."""
+
+from gm.games.catan.facts import Fact
+from gm.games.catan.words import Names, listed, some
+
+HITS_UP_TO = 3  # on a strike's die
+
+
+class Armed(Fact, frozen=True):
+    seat: int
+
+    def tell(self, names: Names) -> str:
+        return f"{names.seats[self.seat]} bought a missile."
+
+
+class Scrapped(Fact, frozen=True):
+    seat: int
+    count: int
+
+    def tell(self, names: Names) -> str:
+        return f"{names.seats[self.seat]} scrapped {some(self.count, 'missile')} over the limit."
+
+
+class Launched(Fact, frozen=True):
+    seat: int
+    hexes: tuple[int, ...]
+    thermo: tuple[int, ...]  # where the thermonuclear card is aimed, if it is
+    wave: int
+
+    def tell(self, names: Names) -> str:
+        at = listed(map(names.hex, self.hexes))
+        shots = [f"{some(len(self.hexes), 'missile')} at {at}"] * bool(self.hexes)
+        shots += [f"the thermonuclear bomb at {names.hex(hex)}" for hex in self.thermo]
+        how = "retaliated with" if self.wave else "launched"
+        return f"{names.seats[self.seat]} {how} {' and '.join(shots)}."
+
+
+class Struck(Fact, frozen=True):
+    seat: int
+    hex: int
+    dice: tuple[tuple[int, int, int], ...]  # each corner, its owner and its die
+
+    def tell(self, names: Names) -> str:
+        fates = (
+            f" {names.seats[owner]}'s {corner} {'was hit' if die <= HITS_UP_TO else 'stood'}"
+            f" (die {die})."
+            for corner, owner, die in self.dice
+        )
+        return f"{names.seats[self.seat]} struck {names.hex(self.hex)}.{''.join(fates)}"
+
+
+class Splashed(Fact, frozen=True):
+    seat: int
+    hex: int
+
+    def tell(self, names: Names) -> str:
+        return (
+            f"{names.seats[self.seat]}'s shot fell into the sea that covers {names.hex(self.hex)}."
+        )
+
+
+class Cleaned(Fact, frozen=True):
+    seat: int
+    hex: int
+
+    def tell(self, names: Names) -> str:
+        return f"{names.seats[self.seat]} cleaned {names.hex(self.hex)}."
+
+
+class SeaRose(Fact, frozen=True):
+    hexes: tuple[int, ...]
+
+    def tell(self, names: Names) -> str:
+        sunk = listed(map(names.hex, self.hexes))
+        return f"The sea rose over {sunk}. No harbour is left, and all land is clean."
+
+
+class Wrath(Fact, frozen=True):
+    hex: int
+
+    def tell(self, names: Names) -> str:
+        return f"Nature's wrath destroyed every building and road on {names.hex(self.hex)}."
+
+
+class Attempted(Fact, frozen=True):
+    seat: int
+    victim: int
+    kind: str
+    place: int  # for a missile, the hex that it is to strike
+    die: int
+    success: bool
+
+    def tell(self, names: Names) -> str:
+        where = "" if self.kind == "missile" else f" on {names.place(self.kind, self.place)}"
+        target = f"{names.seats[self.victim]}'s {self.kind}{where}"
+        outcome = "a success" if self.success else "a failure"
+        return (
+            f"{names.seats[self.seat]}'s terrorist went for {target}: {outcome} (die {self.die})."
+        )
+
+
+class Declared(Fact, frozen=True):
+    seat: int
+    margin: int
+
+    def tell(self, names: Names) -> str:
+        name = names.seats[self.seat]
+        return f"{name} declared, and wins if still {self.margin} points ahead when next on turn."
+
+
+class Armageddon(Fact, frozen=True):
+    champions: tuple[int, ...] = ()
+
+    def tell(self, names: Names) -> str:
+        won = f"{listed(names.seats[seat] for seat in self.champions)} won the base game. "
+        return f"{won * bool(self.champions)}Armageddon begins."
+
+
+FACTS = (
+    *(Armed, Scrapped, Launched, Struck, Splashed, Cleaned, SeaRose, Wrath, Attempted, Declared),
+    Armageddon,
+)

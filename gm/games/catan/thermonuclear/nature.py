@@ -1,0 +1,91 @@
+"""Strikes, the rising sea and Nature's wrath (T18, T22 to T24, T29)."""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from gm.games.catan.board import ROAD, WATER
+from gm.games.catan.facts import Fact
+from gm.games.catan.game import Game
+from gm.games.catan.state import NOBODY, NOWHERE, Table
+from gm.games.catan.thermonuclear import facts
+from gm.games.catan.thermonuclear.arsenal import RADIATION
+
+DOLPHINS, ALIENS, NATURE, TERRORISTS = "dolphins", "aliens", "Mother Nature", "terrorists"
+
+
+def fallout(table: Table) -> tuple[int, int]:
+    """How many hexes are irradiated, and how many bear a number."""
+    tokens = table.board.tokens
+    return sum(RADIATION.of(table)), len(tokens) - tokens.count(0)
+
+
+def is_wrathful(table: Table) -> bool:
+    irradiated, numbered = fallout(table)
+    return 2 * irradiated == numbered > 0
+
+
+def alarm(game: Game, seats: Iterable[int], fact: Fact) -> None:
+    """Public news that these seats are mailed at once. The player on turn is reading anyway."""
+    if alarmed := sorted({*seats} - {game.table.on_turn}):
+        game.whisper(alarmed, fact, fact, urgent=True)
+    else:
+        game.tell(fact)
+
+
+def if_deserted(game: Game, heirs: str) -> None:
+    """Call it only after buildings have fallen."""
+    if not game.table.pieces.buildings:
+        game.end(heirs)
+
+
+def strike(game: Game, seat: int, hex: int) -> None:
+    table, buildings = game.table, game.table.pieces.buildings
+    if table.board.tokens[hex]:
+        RADIATION.set(table, hex, 1)
+    corners = buildings.keys() & table.board.frame.corners_of[hex]
+    in_order = sorted(corners, key=lambda corner: (buildings[corner][1], corner))
+    dice = tuple((corner, buildings[corner][0], game.die()) for corner in in_order)
+    alarm(game, (owner for _, owner, _ in dice), facts.Struck(seat, hex, dice))
+    for corner, _, die in dice:
+        if die <= facts.HITS_UP_TO:
+            game.reduce(corner, "strike")
+            if_deserted(game, ALIENS)
+    if table.robber == hex:
+        game.move_robber(NOBODY, NOWHERE)
+
+
+def check_sea(game: Game) -> None:
+    table, board = game.table, game.table.board
+    irradiated, numbered = fallout(table)
+    if table.ending or 2 * irradiated <= numbered:
+        return
+    neighbours = board.frame.neighbours
+    coast = [hex for hex in board.land if any(near not in board.land for near in neighbours[hex])]
+    for hex in coast:
+        board = board.with_hex(hex, WATER)
+    board = table.board = replace(board, harbours=())
+    RADIATION.clear(table)
+    alarm(game, table.order_from(0), facts.SeaRose(tuple(coast)))
+    for corner in sorted(table.pieces.buildings.keys() - board.land_corners):
+        game.raze(corner, "drowned")
+        if_deserted(game, DOLPHINS)
+    for edge in sorted(table.pieces.road_owner.keys() - board.land_edges):
+        game.remove(ROAD, table.pieces.road_owner[edge], edge, "drowned")
+    if table.robber in coast:
+        game.move_robber(NOBODY, NOWHERE)
+    if not board.land:
+        game.end(DOLPHINS)
+
+
+def wrath(game: Game, hex: int) -> None:
+    frame, pieces = game.table.board.frame, game.table.pieces
+    corners = sorted(pieces.buildings.keys() & frame.corners_of[hex])
+    edges = sorted(pieces.road_owner.keys() & frame.edges_of[hex])
+    owners = [pieces.buildings[at][0] for at in corners] + [pieces.road_owner[at] for at in edges]
+    alarm(game, owners, facts.Wrath(hex))
+    for corner in corners:
+        game.raze(corner, "Nature's wrath")
+        if_deserted(game, NATURE)
+    for edge in edges:
+        game.remove(ROAD, pieces.road_owner[edge], edge, "Nature's wrath")

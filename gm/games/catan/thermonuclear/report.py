@@ -1,0 +1,88 @@
+"""What a thermonuclear report adds: missiles, fallout, and who is about to win."""
+
+from collections.abc import Iterator
+
+from gm.games.api import Line, Section
+from gm.games.catan.facts import Fact
+from gm.games.catan.report import Reporter
+from gm.games.catan.state import SETUP
+from gm.games.catan.thermonuclear import arsenal, exchange, facts, nature
+from gm.games.catan.thermonuclear.arsenal import CHAMPION, DECLARED, FIRED, MISSILE, MISSILES
+from gm.games.catan.thermonuclear.rules import margin
+from gm.games.catan.words import listed, some
+
+
+class WarReporter(Reporter):
+    endings = Reporter.endings | {
+        "lead": "{winners} declared, kept the lead, and won.",
+        nature.DOLPHINS: "The sea has taken everything. Everyone loses, and the dolphins win.",
+        nature.ALIENS: "The last building has fallen. Everyone loses, and aliens clear the planet.",
+        nature.NATURE: "The last building has fallen. Everyone loses, and Mother Nature wins.",
+        nature.TERRORISTS: "The last building has fallen. Everyone loses, and the terrorists win.",
+    }
+
+    def headlines(self) -> Iterator[Line]:
+        table = self.table
+        for shot in () if table.ending else exchange.shots(table):
+            if self.playing and exchange.threatens(self.rules, table, shot, self.seat):
+                yield Line(self.shot_words(shot), tone="bad")
+        yield from super().headlines()
+        if table.ending:
+            if not any(FIRED.of(table)):
+                yield Line("No missile was ever fired. Congratulations to you all!", tone="good")
+            return
+        for seat, declared in enumerate(DECLARED.of(table)):
+            if declared:
+                told = facts.Declared(seat, margin(table)).tell(self.names)
+                yield Line(told, tone="good" if seat == self.seat else "bad")
+        if nature.is_wrathful(table):
+            yield Line(
+                "Half the island is irradiated. A clean hex that is rolled pays triple and then"
+                " loses all that is on it. One more irradiated hex raises the sea.",
+                tone="bad",
+            )
+
+    def shot_words(self, shot: exchange.Shot) -> str:
+        weapon = "thermonuclear bomb" if shot.thermo else MISSILE
+        return f"{self.table.seats[shot.seat]}'s {weapon} is flying at {self.names.hex(shot.hex)}."
+
+    def hurts(self, fact: Fact) -> bool:
+        if isinstance(fact, facts.Scrapped):
+            return fact.seat == self.seat
+        return isinstance(fact, facts.SeaRose) or super().hurts(fact)
+
+    def score(self) -> Iterator[Line]:
+        table, seat = self.table, self.seat
+        if table.stage == SETUP:
+            return
+        count, ready = MISSILES.of(table)[seat], arsenal.ready(table, seat)
+        note = f"{ready} ready" * (ready < count)
+        yield Line(f"Missiles: {count}, and you may have {arsenal.limit(table, seat)}", note)
+        yield Line(f"Points: {self.rules.points(table, seat)}", f"a lead of {margin(table)} wins")
+        if count and exchange.AlwaysRetaliate.name not in self.view.papers.filed:
+            yield Line("If attacked, you are asked", '"always retaliate match" answers for you')
+
+    def details(self, seat: int) -> Iterator[str]:
+        yield from super().details(seat)
+        if count := MISSILES.of(self.table)[seat]:
+            yield some(count, MISSILE)
+
+    def honours(self, seat: int) -> Iterator[str]:
+        yield from super().honours(seat)
+        yield from ["declared"] * DECLARED.of(self.table)[seat]
+
+    def board(self) -> Iterator[Section]:
+        flying = () if self.table.ending else exchange.shots(self.table)
+        yield Section("In the air", tuple(Line(self.shot_words(shot)) for shot in flying))
+        yield from super().board()
+
+    def stocks(self) -> Iterator[Line]:
+        yield from super().stocks()
+        irradiated, numbered = nature.fallout(self.table)
+        if irradiated:
+            yield Line(
+                f"Irradiated: {irradiated} of {numbered}", f"the sea rises at {numbered // 2 + 1}"
+            )
+        champions = zip(self.table.seats, CHAMPION.of(self.table), strict=True)
+        if names := [name for name, won in champions if won]:
+            yield Line(f"{listed(names)} won the base game")

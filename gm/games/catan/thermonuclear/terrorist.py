@@ -1,0 +1,263 @@
+"""The terrorist, re-rolls and clean-up (T21, T25 to T27, T34, T36)."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from gm.games.catan import robber
+from gm.games.catan.board import CITY, ROAD, SETTLEMENT
+from gm.games.catan.cards import NO_CARDS, Cards, only
+from gm.games.catan.development import Play, PlayKnight
+from gm.games.catan.game import Game
+from gm.games.catan.parts import Args, Order, Question, Standing, Timing, Verb
+from gm.games.catan.rules import Rules
+from gm.games.catan.state import KNIGHT, NOBODY, Choice, Table, View
+from gm.games.catan.thermonuclear import arsenal, facts, nature
+from gm.games.catan.thermonuclear.arsenal import FIRED, MISSILE, MISSILES, RADIATION
+from gm.games.catan.thermonuclear.exchange import blast
+from gm.games.catan.words import Refused, Words
+
+SUCCEEDS_UP_TO = {ROAD: 5, SETTLEMENT: 3, CITY: 3, MISSILE: 2}
+KINDS = tuple(SUCCEEDS_UP_TO)
+BUILDING = "building"
+TAKES = "HEX [EDGE | CORNER | steal PLAYER at HEX]"
+
+
+class Attempt(NamedTuple):
+    seat: int
+    victim: int
+    kind: int  # in KINDS
+    place: int  # for a missile, the hex that it is to strike
+
+
+def read_move(words: Words) -> Args:
+    """The hex, and then what is attempted there, where, and on whom if the line says."""
+    words.skip("to", "on", "at")
+    hex = words.hex()
+    if words.accept("steal"):
+        words.skip("from")
+        victim = words.seat()
+        words.one_of("at")
+        return hex, MISSILE, words.hex(), victim
+    if words.at_path():
+        return hex, ROAD, words.edge(), NOBODY
+    return (hex, BUILDING, words.corner(), NOBODY) if words.at_number() else (hex, "", 0, NOBODY)
+
+
+def planned(rules: Rules, table: Table, seat: int, args: Args) -> Attempt | None:
+    """Raises Refused."""
+    (hex, kind, place, victim), frame, pieces = args, table.board.frame, table.pieces
+    robber.vet_hideout(rules, table, hex)
+    name = frame.hex_names[hex]
+    if kind == ROAD:
+        if place not in frame.edges_of[hex] or place not in pieces.road_owner:
+            raise Refused(f"{name} has no road on {frame.edge_names[place]}")
+        victim = pieces.road_owner[place]
+    elif kind == BUILDING:
+        if place not in frame.corners_of[hex] or place not in pieces.buildings:
+            raise Refused(f"{name} has no building on {place}")
+        victim, size = pieces.buildings[place]
+        kind = CITY if size == 2 else SETTLEMENT
+    elif kind == MISSILE:
+        if not rules.stakes(table, hex)[victim]:
+            raise Refused(f"{table.seats[victim]} has no building on {name}")
+        if not MISSILES.of(table)[victim]:
+            raise Refused(f"{table.seats[victim]} has no missile")
+        if place not in blast(table, hex, True):
+            raise Refused(f"a stolen missile can strike only {name} or the land next to it")
+    else:
+        return None
+    if victim == seat:
+        raise Refused("the victim must be an opponent")
+    return Attempt(seat, victim, KINDS.index(kind), place)
+
+
+def move(game: Game, seat: int, args: Args) -> None:
+    attempt = planned(game.rules, game.table, seat, args)
+    game.move_robber(seat, args[0])
+    if attempt and _succeeds(game, attempt):
+        game.ask(Rerolling.kind, [attempt.victim], *attempt)
+
+
+def _succeeds(game: Game, attempt: Attempt) -> bool:
+    kind, die = KINDS[attempt.kind], game.die()
+    success = die <= SUCCEEDS_UP_TO[kind]
+    fact = facts.Attempted(attempt.seat, attempt.victim, kind, attempt.place, die, success)
+    nature.alarm(game, [attempt.victim], fact)
+    return success
+
+
+def _sabotage(game: Game, attempt: Attempt) -> None:
+    """A GM's edit may have taken the target away meanwhile."""
+    (seat, victim, _, place), kind, table = attempt, KINDS[attempt.kind], game.table
+    if kind == MISSILE:
+        if MISSILES.of(table)[victim] and place in table.board.land:
+            arsenal.part_with(game, victim, 1)
+            FIRED.add(table, seat)
+            nature.strike(game, seat, place)
+            nature.check_sea(game)
+    elif place not in table.pieces.of(kind)[victim]:
+        return
+    elif kind == ROAD:
+        game.remove(ROAD, victim, place, "terrorist")
+    else:
+        game.reduce(place, "terrorist")
+        nature.if_deserted(game, nature.TERRORISTS)
+
+
+def moves(rules: Rules, view: View) -> Iterator[str]:
+    table, frame = view.table, view.table.board.frame
+    pieces, seat = table.pieces, view.seat
+    for hex in robber.usual_first(rules, view, robber.hideouts(table)):
+        name, stakes = frame.hex_names[hex], rules.stakes(table, hex)
+        for corner in sorted(frame.corners_of[hex]):
+            if pieces.buildings.get(corner, (seat,))[0] != seat:
+                yield f"{name} {corner}"
+        for edge in sorted(frame.edges_of[hex]):
+            if pieces.road_owner.get(edge, seat) != seat:
+                yield f"{name} {frame.edge_names[edge]}"
+        for rival in table.rivals(seat):
+            if stakes[rival] and MISSILES.of(table)[rival]:
+                for target in blast(table, hex, True):
+                    yield f"{name} steal {table.seats[rival]} at {frame.hex_names[target]}"
+        yield name
+
+
+class Terrorist(Verb):
+    name = "terrorist"
+    aliases = ("move terrorist", "robber")
+    takes = TAKES
+    timing = Timing.ANSWER
+
+    def read(self, words: Words) -> Args:
+        return read_move(words)
+
+
+class Terror(robber.Robbery):
+    title = "the terrorist"
+    verbs = ("terrorist",)
+
+    def vet(self, view: View, choice: Choice, order: Order) -> None:
+        planned(self.rules, view.table, view.seat, order.args)
+
+    def apply(self, game: Game, seat: int, choice: Choice, order: Order) -> None:
+        move(game, seat, order.args)
+
+    def candidates(self, view: View, choice: Choice) -> Iterable[str]:
+        return (f"terrorist {rest}" for rest in moves(self.rules, view))
+
+    def task(self, view: View, choice: Choice) -> str:
+        line = next(iter(self.candidates(view, choice)))
+        return f'move the terrorist, and name a target on his hex if you wish, as in "{line}"'
+
+
+class AlwaysTerrorist(robber.AlwaysRobber):
+    aliases = ("always terrorist",)
+
+
+class KnightMovesHim(PlayKnight):
+    takes = TAKES
+
+    def read(self, words: Words) -> Args:
+        return read_move(words)
+
+    def vet_effect(self, view: View, args: Args) -> None:
+        planned(self.rules, view.table, view.seat, args)
+
+    def take_effect(self, game: Game, seat: int, args: Args) -> None:
+        move(game, seat, args)
+
+    def uses(self, view: View) -> Iterable[str]:
+        return moves(self.rules, view)
+
+
+class KnightCleans(Play):
+    name = "play knight clean"
+    aliases = ("clean",)
+    takes = "HEX"
+    card = KNIGHT
+
+    def read(self, words: Words) -> Args:
+        return (words.hex(),)
+
+    def vet_effect(self, view: View, args: Args) -> None:
+        name = view.table.board.frame.hex_names[args[0]]
+        if not RADIATION.of(view.table)[args[0]]:
+            raise Refused(f"{name} is not irradiated")
+        if view.table.robber == args[0]:
+            raise Refused(f"the terrorist is on {name}")
+
+    def price(self, view: View, args: Args) -> Cards:
+        resource = self.rules.yields.get(view.table.board.terrain[args[0]])
+        return NO_CARDS if resource is None else only(resource)
+
+    def take_effect(self, game: Game, seat: int, args: Args) -> None:
+        RADIATION.set(game.table, args[0], 0)
+        game.tell(facts.Cleaned(seat, args[0]))
+
+    def uses(self, view: View) -> Iterable[str]:
+        names = view.table.board.frame.hex_names
+        return (names[hex] for hex, hot in enumerate(RADIATION.of(view.table)) if hot)
+
+
+class Reroll(Verb):
+    name = "reroll"
+    aliases = ("re-roll",)
+    takes = "N"
+    timing = Timing.ANSWER
+
+    def read(self, words: Words) -> Args:
+        return (words.number() if words.left else 1,)
+
+
+class AlwaysReroll(Standing):
+    name = "always reroll"
+    aliases = ("always re-roll",)
+    takes = "KIND... [N]"
+    settings = ("ask",)
+
+    def read_value(self, words: Words) -> Args:
+        if words.accept("ask"):
+            return ("ask",)
+        kinds = [words.one_of(*KINDS)]
+        while words.left and not words.at_number():
+            kinds.append(words.one_of(*KINDS))
+        return tuple(kinds), words.number() if words.left else 1
+
+
+class Rerolling(Question):
+    """Every success comes here, and takes effect unless a knight undoes it."""
+
+    kind = "reroll"
+    title = "a re-roll"
+    verbs = ("reroll", "hold")
+    scripted = False
+
+    def asks(self, view: View, choice: Choice) -> bool:
+        asking = self.rules.standing(view, AlwaysReroll.name) == ("ask",)
+        return asking and view.table.face_down[view.seat] > 0
+
+    def default(self, view: View, choice: Choice) -> str:
+        match self.rules.standing(view, AlwaysReroll.name):
+            case (kinds, count) if KINDS[Attempt(*choice.args).kind] in kinds:
+                return f"reroll {count}"
+        return "hold"
+
+    def apply(self, game: Game, seat: int, choice: Choice, order: Order) -> None:
+        attempt, most = Attempt(*choice.args), order.args[0] if order.args else 0
+        for _ in range(min(most, game.hands[seat].face_down.count(KNIGHT))):
+            game.turn_up(seat, KNIGHT)
+            if not _succeeds(game, attempt):
+                return
+        _sabotage(game, attempt)
+
+    def candidates(self, view: View, choice: Choice) -> Iterable[str]:
+        return (*(f"reroll {n + 1}" for n in range(view.hand.face_down.count(KNIGHT))), "hold")
+
+    def task(self, view: View, choice: Choice) -> str:
+        kind, knights = KINDS[Attempt(*choice.args).kind], view.hand.face_down.count(KNIGHT)
+        if not knights:
+            return f'reply "hold", since you have no knight to save your {kind}'
+        return f'spend knights on new dice for your {kind}, as in "reroll {knights}", or "hold"'
+
+
+VERBS = (Terrorist, AlwaysTerrorist, KnightMovesHim, KnightCleans, Reroll, AlwaysReroll)
