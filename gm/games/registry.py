@@ -14,6 +14,7 @@ BUILT_IN = {
     "nuclear-diplomacy": "gm.games.diplomacy.nuclear.ruleset:NuclearDiplomacy",
     "catan": "gm.games.catan.ruleset:Catan",
     "thermonuclear-catan": "gm.games.catan.thermonuclear.ruleset:ThermonuclearCatan",
+    "gods-of-catan": "gm.games.catan.gods.ruleset:GodsOfCatan",
 }
 
 

@@ -1,0 +1,144 @@
+"""A computer player that builds temples, prays with what it can spare, and weighs each power."""
+
+from itertools import islice
+
+from msgspec.structs import replace
+
+from gm.games.catan.board import CITY, DESERT, SETTLEMENT, WATER
+from gm.games.catan.bot import Bot
+from gm.games.catan.cards import covers, lacking, minus, plus
+from gm.games.catan.game import Game
+from gm.games.catan.gods import theft
+from gm.games.catan.gods.chart import sacrifice
+from gm.games.catan.gods.gifts import ChoosingGold, favoured
+from gm.games.catan.gods.power import DECLINE, MORE, Power
+from gm.games.catan.gods.state import (
+    TEMPLE,
+    banished,
+    raise_temple,
+    temples_of,
+)
+from gm.games.catan.gods.temples import temple_spots, unused_temples
+from gm.games.catan.state import Choice, Hand, Papers, State, Table
+
+MOST_WEIGHED = 40  # uses of one power
+# What things are worth, in pips.
+POINT_WORTH, TEMPLE_WORTH, SITE_WORTH = 6, 2, 2
+# The outcome of these has to be read before going on.
+GAMBLES = ("steal", "steal card", "volcano")
+
+
+class GodsBot(Bot):
+    # Choices
+
+    def answer(self, choice: Choice) -> list[str]:
+        question = self.rules.questions[choice.kind]
+        if isinstance(question, ChoosingGold):
+            line = min(question.candidates(self.view, choice), key=self._still_lacking)
+            # After a volcano's gold comes its eruption.
+            return self._go_on(choice, line) if choice.args[0] else [line]
+        if not isinstance(question, Power):
+            return super().answer(choice)
+        if choice.kind in GAMBLES:
+            return [question.example(self.view, choice)]
+        uses = list(question.uses(self.view, choice))
+        stride = len(uses) // MOST_WEIGHED + 1
+        start = self.dice.draw(f"uses {self.table.turn} {self.table.dice_cast}", stride)
+        lines = [DECLINE, *islice(uses, start, None, stride)]
+        return self._go_on(choice, max(lines, key=lambda line: self._weigh(choice, line)))
+
+    def _after(self, choice: Choice, line: str) -> Game:
+        """The game as the answer would leave it, without what the bot cannot see."""
+        seats = range(len(self.table.seats))
+        hands = [self.view.hand if seat == self.seat else Hand() for seat in seats]
+        state = State(replace(self.table, choice=None), hands, [Papers() for _ in seats], ())
+        game, order = Game(self.rules, state, self.dice), self.rules.read(self.table, line)
+        self.rules.questions[choice.kind].apply(game, self.seat, choice, order)
+        game.review()
+        return game
+
+    def _go_on(self, choice: Choice, line: str) -> list[str]:
+        view = self._after(choice, line).view(self.seat)
+        return [line, *type(self)(self.rules, view, self.dice).script()]
+
+    def _weigh(self, choice: Choice, line: str) -> float:
+        table = self._after(choice, line.removesuffix(f" {MORE}")).table
+        rivals = [self._fortune(table, seat) for seat in table.rivals(self.seat)]
+        bargains = sum(self.cards[resource] for resource in favoured(table, self.seat))
+        threat = (max(rivals) + sum(rivals) / len(rivals)) / 3
+        return self._fortune(table, self.seat) + bargains - threat
+
+    def _fortune(self, table: Table, seat: int) -> float:
+        rules, board = self.rules, table.board
+        homes = table.pieces.homes(seat) + table.pieces.cities[seat]
+        income = sum(board.corner_pips[corner] for corner in homes)
+        if table.robber in board.land:
+            income -= board.hex_pips[table.robber] * rules.stakes(table, table.robber)[seat] // 2
+        return (
+            income
+            + POINT_WORTH * rules.points(table, seat)
+            + sum(
+                TEMPLE_WORTH + self._devotion(table, seat, h) / 4 for h in temples_of(table, seat)
+            )
+            + SITE_WORTH * bool(rules.settlement_spots(table, seat))
+            + table.lengths[seat] / 2
+        )
+
+    def _still_lacking(self, line: str) -> list[int]:
+        cards = plus(self.cards, self.rules.read(self.table, line).args[0])
+        costs = [self.rules.costs[piece] for piece in (CITY, SETTLEMENT) if self.site(piece)]
+        return sorted(sum(lacking(cards, cost)) for cost in costs or self.rules.costs.values())
+
+    def rob(self) -> list[str]:
+        if not banished(self.table):
+            return super().rob()
+        return ["robber" if theft.holders(self.table, self.seat) else "end"]
+
+    def knight(self) -> str:
+        if not banished(self.table):
+            return super().knight()
+        return "play knight" if theft.holders(self.table, self.seat) else ""
+
+    # Temples
+
+    def gamble(self) -> bool:
+        if super().gamble():
+            return True
+        for hex in unused_temples(self.table, self.seat):
+            if self._can_spare(sacrifice(self.table.board.terrain[hex])):
+                self.lines.append(f"pray {self.table.board.frame.hex_names[hex]}")
+                return True
+        return False
+
+    def _can_spare(self, cards: tuple[int, ...]) -> bool:
+        """Not if that would cost it a building this turn."""
+        if not covers(self.cards, cards):
+            return False
+        poorer = type(self)(self.rules, self.view, self.dice)
+        poorer.cards = minus(self.cards, cards)
+        costs = (self.rules.costs[piece] for piece in (CITY, SETTLEMENT) if self.site(piece))
+        return all(poorer.can_pay(cost) for cost in costs if self.can_pay(cost))
+
+    def _devotion(self, table: Table, seat: int, hex: int) -> float:
+        """How well a seat's income would feed a temple there, in pips."""
+        board, price = table.board, sacrifice(table.board.terrain[hex])
+        income = [0] * 5
+        for corner in table.pieces.homes(seat):
+            for near in board.frame.hexes_at[corner]:
+                if board.terrain[near] in self.rules.yields:
+                    income[self.rules.yields[board.terrain[near]]] += board.hex_pips[near]
+        fed = min(pips / count for pips, count in zip(income, price, strict=True) if count)
+        return fed * 1.25 if board.terrain[hex] in (WATER, DESERT) else fed
+
+    def shop(self, rich: bool) -> bool:
+        table, cost = self.table, self.rules.costs[TEMPLE]
+        owned = {table.board.terrain[hex] for hex in temples_of(table, self.seat)}
+        if self.can_pay(cost, rich) and (rich or len(owned) < 2):
+            spots = temple_spots(self.rules, table, self.seat)
+            if spots := [hex for hex in spots if table.board.terrain[hex] not in owned]:
+                hex = max(spots, key=lambda hex: self._devotion(table, self.seat, hex))
+                self.pay(cost, f"temple {table.board.frame.hex_names[hex]}")
+                self.table = replace(table)
+                raise_temple(self.table, self.seat, hex)
+                return True
+        return super().shop(rich)

@@ -1,0 +1,194 @@
+"""Powers over settlements and temples (G9 to G11)."""
+
+from collections.abc import Iterator
+
+from gm.games.catan.board import SETTLEMENT
+from gm.games.catan.game import Game
+from gm.games.catan.gods import facts
+from gm.games.catan.gods.power import MORE, Answer, Power, prayer_of, ruin_temple, targets
+from gm.games.catan.gods.state import (
+    ground_fault,
+    has_temple,
+    lift_temple,
+    raise_temple,
+    temples_of,
+)
+from gm.games.catan.parts import Args, Order
+from gm.games.catan.state import Choice, Table, View
+from gm.games.catan.words import Refused, Words, some
+
+
+def _settler(table: Table, corner: int) -> int:
+    if corner not in table.pieces.buildings:
+        raise Refused(f"there is no settlement on {corner}")
+    seat, size = table.pieces.buildings[corner]
+    if size > 1:
+        raise Refused(f"{corner} holds a city, and this power is over settlements")
+    return seat
+
+
+def _settlements(view: View) -> list[int]:
+    return [corner for seat in targets(view) for corner in view.table.pieces.settlements[seat]]
+
+
+class Raze(Answer):
+    name = "raze"
+    aliases = ("raze settlement", "destroy settlement")
+    takes = "CORNER"
+
+    def read(self, words: Words) -> Args:
+        words.skip("on", "at")
+        return (words.corner(),)
+
+
+class Razing(Power):
+    kind = "raze"
+    title = "razing a settlement"
+    verbs = (Raze.name,)
+    wish = "raze any settlement"
+
+    def uses(self, view: View, choice: Choice) -> Iterator[str]:
+        return (f"raze {corner}" for corner in _settlements(view))
+
+    def vet_use(self, view: View, choice: Choice, order: Order) -> None:
+        _settler(view.table, order.args[0])
+
+    def use(self, game: Game, seat: int, choice: Choice, args: Args) -> None:
+        game.raze(args[0], prayer_of(game, seat))
+
+
+class MoveSettlement(Answer):
+    name = "move settlement"
+    aliases = ("relocate settlement",)
+    takes = "CORNER to CORNER"
+
+    def read(self, words: Words) -> Args:
+        words.skip("from")
+        origin = words.corner()
+        words.one_of("to")
+        return origin, words.corner()
+
+
+class MovingSettlement(Power):
+    kind = "move settlement"
+    title = "relocating a settlement"
+    verbs = (MoveSettlement.name,)
+    wish = "move anyone's settlement to any empty corner on land"
+
+    def uses(self, view: View, choice: Choice) -> Iterator[str]:
+        free = sorted(view.table.board.land_corners - view.table.pieces.buildings.keys())
+        return (f"move settlement {at} to {to}" for at in _settlements(view) for to in free)
+
+    def vet_use(self, view: View, choice: Choice, order: Order) -> None:
+        origin, corner = order.args
+        _settler(view.table, origin)
+        if corner in view.table.pieces.buildings:
+            raise Refused(f"a building is on {corner} already")
+        if corner not in view.table.board.land_corners:
+            raise Refused(f"{corner} is not on land")
+
+    def use(self, game: Game, seat: int, choice: Choice, args: Args) -> None:
+        origin, corner = args
+        game.move(SETTLEMENT, _settler(game.table, origin), origin, corner, prayer_of(game, seat))
+
+
+def _read_temple(words: Words) -> tuple[int, int]:
+    seat = words.seat()
+    words.skip("on", "at", "from")
+    return seat, words.hex()
+
+
+def _vet_temple(table: Table, seat: int, hex: int) -> None:
+    if not has_temple(table, seat, hex):
+        raise Refused(f"{table.seats[seat]} has no temple on {table.board.frame.hex_names[hex]}")
+
+
+def _temples(view: View) -> Iterator[tuple[int, str]]:
+    """Each temple's owner, and its name in an order."""
+    table = view.table
+    for seat in targets(view):
+        for hex in temples_of(table, seat):
+            yield seat, f"{table.seats[seat]} {table.board.frame.hex_names[hex]}"
+
+
+class MoveTemple(Answer):
+    name = "move temple"
+    aliases = ("relocate temple",)
+    takes = "PLAYER HEX to HEX"
+
+    def read(self, words: Words) -> Args:
+        temple = _read_temple(words)
+        words.one_of("to")
+        return *temple, words.hex()
+
+
+class MovingTemple(Power):
+    kind = "move temple"
+    title = "relocating a temple"
+    verbs = (MoveTemple.name,)
+    wish = "move anyone's temple to any hex but a volcano"
+
+    def uses(self, view: View, choice: Choice) -> Iterator[str]:
+        for seat, temple in _temples(view):
+            for hex, name in enumerate(view.table.board.frame.hex_names):
+                if not ground_fault(view.table, seat, hex):
+                    yield f"move temple {temple} to {name}"
+
+    def vet_use(self, view: View, choice: Choice, order: Order) -> None:
+        (owner, origin, hex), table = order.args, view.table
+        _vet_temple(table, owner, origin)
+        if fault := ground_fault(table, owner, hex):
+            raise Refused(f"the temple cannot go to {table.board.frame.hex_names[hex]}, as {fault}")
+
+    def use(self, game: Game, seat: int, choice: Choice, args: Args) -> None:
+        owner, origin, hex = args
+        raise_temple(game.table, owner, hex, used=lift_temple(game.table, owner, origin))
+        game.tell(facts.TempleMoved(owner, origin, hex, prayer_of(game, seat)))
+
+
+class DestroyTemple(Answer):
+    name = "destroy temple"
+    aliases = ("destroy temples",)
+    takes = f"PLAYER HEX [PLAYER HEX] [{MORE}]"
+
+    def read(self, words: Words) -> Args:
+        temples = [_read_temple(words)]
+        while words.left and words.next != MORE:
+            temples.append(_read_temple(words))
+        if len(set(temples)) < len(temples):
+            raise Refused("one temple is named twice")
+        return tuple(temples), words.accept(MORE)
+
+
+class DestroyingTemples(Power):
+    """After its count, the choice lists the hexes of the temples destroyed so far."""
+
+    kind = "destroy temple"
+    title = "destroying temples"
+    verbs = (DestroyTemple.name,)
+
+    def wording(self, view: View, choice: Choice) -> str:
+        count = choice.args[0]
+        temples = some(count, "more temple" if self.begun(choice) else "temple")
+        return f"destroy {'up to ' * (count > 1)}{temples} of anyone's"
+
+    def uses(self, view: View, choice: Choice) -> Iterator[str]:
+        more = f" {MORE}" * (choice.args[0] > 1)
+        return (f"destroy temple {temple}{more}" for _, temple in _temples(view))
+
+    def vet_use(self, view: View, choice: Choice, order: Order) -> None:
+        if len(order.args[0]) > choice.args[0]:
+            raise Refused(f"you may destroy only {some(choice.args[0], 'temple')}")
+        for seat, hex in order.args[0]:
+            _vet_temple(view.table, seat, hex)
+
+    def use(self, game: Game, seat: int, choice: Choice, args: Args) -> None:
+        temples, more = args
+        for owner, hex in temples:
+            ruin_temple(game, owner, hex, prayer_of(game, seat))
+        if more and (left := choice.args[0] - len(temples)):
+            self.offer(game, seat, left, *(hex for _, hex in temples))
+
+
+VERBS = (Raze, MoveSettlement, MoveTemple, DestroyTemple)
+POWERS = (Razing, MovingSettlement, MovingTemple, DestroyingTemples)

@@ -1,0 +1,157 @@
+"""What the gods did."""
+
+from gm.games.catan.board import EMPTY
+from gm.games.catan.cards import Cards
+from gm.games.catan.facts import Fact
+from gm.games.catan.gods.chart import CHART
+from gm.games.catan.words import Names
+
+
+def _tile(terrain: str, token: int) -> str:
+    return f"{terrain} {token}" if token else terrain
+
+
+class TempleBuilt(Fact, frozen=True):
+    seat: int
+    hex: int
+
+    def tell(self, names: Names) -> str:
+        return f"{names.seats[self.seat]} built a temple on {names.hex(self.hex)}."
+
+
+class TempleLost(Fact, frozen=True):
+    seat: int
+    hex: int
+    cause: str
+
+    def tell(self, names: Names) -> str:
+        return f"{names.seats[self.seat]} lost the temple on {names.hex(self.hex)} ({self.cause})."
+
+
+class TempleMoved(Fact, frozen=True):
+    seat: int
+    origin: int
+    hex: int
+    cause: str
+
+    def tell(self, names: Names) -> str:
+        way = f"from {names.hex(self.origin)} to {names.hex(self.hex)}"
+        return f"{names.seats[self.seat]}'s temple moved {way} ({self.cause})."
+
+
+class Prayed(Fact, frozen=True):
+    seat: int
+    hex: int
+    terrain: str
+    cards: Cards
+    die: int
+
+    def tell(self, names: Names) -> str:
+        prayer = f"sacrificed {names.cards(self.cards)} on {names.hex(self.hex)}"
+        answer = f"{self.die}: {CHART[self.terrain][self.die - 1].words}"
+        return f"{names.seats[self.seat]} {prayer}. The gods answered with a {answer}."
+
+
+class PowerUnused(Fact, frozen=True):
+    seat: int
+    lapsed: bool = False
+
+    def tell(self, names: Names) -> str:
+        if self.lapsed:
+            return "There was no way to use that, so it lapsed."
+        return f"{names.seats[self.seat]} declined the power."
+
+
+class HexChanged(Fact, frozen=True):
+    hex: int
+    was: str
+    had: int
+    terrain: str
+    token: int
+
+    def tell(self, names: Names) -> str:
+        now, name = _tile(self.terrain, self.token), names.hex(self.hex)
+        if self.was == EMPTY:
+            return f"A new hex appeared on {name}: {now}."
+        return f"{name} was {_tile(self.was, self.had)}, and is now {now}."
+
+
+class HarbourLost(Fact, frozen=True):
+    edge: int
+
+    def tell(self, names: Names) -> str:
+        return f"The harbour on {names.edge(self.edge)} is gone for good."
+
+
+class Erupted(Fact, frozen=True):
+    hex: int
+    die: int
+    corner: int
+    hit: bool
+
+    def tell(self, names: Names) -> str:
+        lava = f"toward {self.corner}" + ", where nothing stood" * (not self.hit)
+        return f"The volcano on {names.hex(self.hex)} erupted {lava} (die {self.die})."
+
+
+class RobberBanished(Fact, frozen=True):
+    seat: int
+
+    def tell(self, names: Names) -> str:
+        return f"{names.seats[self.seat]} removed the robber from play."
+
+
+class CardStolen(Fact, frozen=True):
+    seat: int
+    victim: int
+    card: str = ""  # for those two alone
+
+    def tell(self, names: Names) -> str:
+        thief, victim = names.seats[self.seat], names.seats[self.victim]
+        return f"{thief} stole a {self.card or 'development'} card from {victim}."
+
+
+class Favoured(Fact, frozen=True):
+    seat: int
+    resource: int
+
+    def tell(self, names: Names) -> str:
+        return f"{names.seats[self.seat]} may trade {names.goods[self.resource]} 1:1 this turn."
+
+
+class Smitten(Fact, frozen=True):
+    """It brings a mail to a player whose pieces a power has touched."""
+
+    by: int
+
+    def tell(self, names: Names) -> str:
+        return f"{names.seats[self.by]} turned the gods against you."
+
+
+class Eliminated(Fact, frozen=True):
+    seat: int
+
+    def tell(self, names: Names) -> str:
+        return f"{names.seats[self.seat]} has no building left, and is eliminated."
+
+
+class Returned(Fact, frozen=True):
+    seat: int
+
+    def tell(self, names: Names) -> str:
+        return f"{names.seats[self.seat]} has a building again, and is back in."
+
+
+class LeadDenied(Fact, frozen=True):
+    seat: int
+    by: int
+
+    def tell(self, names: Names) -> str:
+        leader, rival = names.seats[self.seat], names.seats[self.by]
+        return f"{leader} seemed to lead by 5, but {rival} had points face down."
+
+
+FACTS: tuple[type[Fact], ...] = (
+    *(TempleBuilt, TempleLost, TempleMoved, Prayed, PowerUnused, HexChanged, HarbourLost, Erupted),
+    *(RobberBanished, CardStolen, Favoured, Smitten, Eliminated, Returned, LeadDenied),
+)

@@ -1,0 +1,139 @@
+"""Gold and the 1:1 harbour (G15, G19, G28)."""
+
+from collections.abc import Iterable, Iterator
+
+from gm.games.catan.board import ANY, Harbour
+from gm.games.catan.cards import BRICK, GRAIN, LUMBER, ORE, RESOURCES, WOOL, covers, selections
+from gm.games.catan.facts import Got
+from gm.games.catan.game import Game
+from gm.games.catan.gods import facts
+from gm.games.catan.gods.power import DECLINE, Answer, Power
+from gm.games.catan.gods.state import FAVOURS
+from gm.games.catan.parts import Args, Order, Question
+from gm.games.catan.robber import AlwaysDiscard
+from gm.games.catan.state import Choice, Table, View
+from gm.games.catan.words import Refused, Words, some
+
+USUAL_GOLD = (ORE, GRAIN, WOOL, BRICK, LUMBER)
+
+
+class Gold(Answer):
+    name = "gold"
+    takes = "CARDS"
+
+    def read(self, words: Words) -> Args:
+        return (words.cards(),)
+
+
+class AlwaysGold(AlwaysDiscard):
+    name = "always gold"
+
+
+class ChoosingGold(Question):
+    """The choice holds 1 if a prayer won the gold and 0 if not, then each seat's due."""
+
+    kind = "gold"
+    title = "gold"
+    verbs = (Gold.name,)
+    auto = True
+
+    def due(self, view: View, choice: Choice) -> int:
+        return min(choice.args[1 + view.seat], sum(view.table.bank))
+
+    def is_moot(self, view: View, choice: Choice) -> bool:
+        return not self.due(view, choice)
+
+    def asks(self, view: View, choice: Choice) -> bool:
+        return self.rules.standing(view, AlwaysGold.name) == ("ask",)
+
+    def answered_by(self, choice: Choice, order: Order) -> bool:
+        # A "try decline" was written for a 5 or a 6, and must not throw gold away.
+        declines = order.verb.name == DECLINE and bool(choice.args[0]) and not order.tried
+        return declines or super().answered_by(choice, order)
+
+    def default(self, view: View, choice: Choice) -> str:
+        wishes = () if self.asks(view, choice) else self.rules.standing(view, AlwaysGold.name)
+        due, bank, cards = self.due(view, choice), view.table.bank, [0] * 5
+        for resource in (*wishes, *USUAL_GOLD):
+            cards[resource] = min(bank[resource], cards[resource] + due - sum(cards))
+        return f"gold {self.rules.names(view.table).spell(cards)}" if due else ""
+
+    def vet(self, view: View, choice: Choice, order: Order) -> None:
+        if order.verb.name == DECLINE:
+            return
+        (cards,), bank, due = order.args, view.table.bank, self.due(view, choice)
+        if not covers(bank, cards):
+            raise Refused(f"the bank has only {self.rules.names(view.table).cards(bank)}")
+        if sum(cards) != due:
+            raise Refused(f"your gold is worth {some(due, 'card')}, not {sum(cards)}")
+
+    def apply(self, game: Game, seat: int, choice: Choice, order: Order) -> None:
+        if order.verb.name == DECLINE:
+            game.tell(facts.PowerUnused(seat))
+        else:
+            game.give(seat, order.args[0])
+            game.tell(Got(seat, order.args[0], "gold"))
+
+    def candidates(self, view: View, choice: Choice) -> Iterable[str]:
+        spell, due = self.rules.names(view.table).spell, self.due(view, choice)
+        return (f"gold {spell(cards)}" for cards in selections(view.table.bank, due) if due)
+
+    def task(self, view: View, choice: Choice) -> str:
+        cards = some(self.due(view, choice), "resource card")
+        return f'choose {cards} for your gold, as in "{self.default(view, choice)}"'
+
+
+def _harbours(table: Table, seat: int) -> dict[int, Harbour]:
+    """A seat's harbours, by their lower corners."""
+    ends, homes = table.board.frame.ends, set(table.pieces.homes(seat))
+    return {ends[h.edge][0]: h for h in table.board.harbours if homes.intersection(ends[h.edge])}
+
+
+def favoured(table: Table, seat: int) -> list[int]:
+    """What a seat trades 1:1. A favour is lost with its harbour."""
+    if seat != table.on_turn or not any(favours := FAVOURS.of(table)):
+        return []
+    return [resource for resource in RESOURCES if favours[resource] in _harbours(table, seat)]
+
+
+def _harbour_for(table: Table, seat: int, resource: int) -> int:
+    """The corner of the harbour that would take it 1:1, its own kind first; 0 if none would."""
+    if resource in favoured(table, seat):
+        return 0
+    free = {at: h for at, h in _harbours(table, seat).items() if at not in FAVOURS.of(table)}
+    return next((at for kind in (resource, ANY) for at in free if free[at].resource == kind), 0)
+
+
+class Favour(Answer):
+    name = "harbour"
+    aliases = ("harbor", "port")
+    takes = "RESOURCE"
+
+    def read(self, words: Words) -> Args:
+        return (words.resource(),)
+
+
+class Favouring(Power):
+    kind = "harbour"
+    title = "a 1:1 harbour"
+    verbs = (Favour.name,)
+    wish = "name what one of your harbours takes 1:1 this turn"
+
+    def uses(self, view: View, choice: Choice) -> Iterator[str]:
+        for resource, name in enumerate(self.rules.resources):
+            if _harbour_for(view.table, view.seat, resource):
+                yield f"harbour {name}"
+
+    def vet_use(self, view: View, choice: Choice, order: Order) -> None:
+        name = self.rules.resources[order.args[0]]
+        if order.args[0] in favoured(view.table, view.seat):
+            raise Refused(f"you trade {name} 1:1 already")
+        if not _harbour_for(view.table, view.seat, order.args[0]):
+            raise Refused(f"you have no {name} harbour, and no 3:1 harbour to spare")
+
+    def use(self, game: Game, seat: int, choice: Choice, args: Args) -> None:
+        FAVOURS.set(game.table, args[0], _harbour_for(game.table, seat, args[0]))
+        game.tell(facts.Favoured(seat, args[0]))
+
+
+VERBS = (Gold, AlwaysGold, Favour)

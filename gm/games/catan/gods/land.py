@@ -1,0 +1,194 @@
+"""Powers over the land itself, and eruptions (G12 to G14, G21, G22)."""
+
+from collections.abc import Iterator
+
+from gm.games.catan.board import EMPTY, WATER
+from gm.games.catan.editing import NUMBERS
+from gm.games.catan.game import Game
+from gm.games.catan.gods import facts
+from gm.games.catan.gods.power import Answer, Power, ruin_temple
+from gm.games.catan.gods.state import RESERVE, TEMPLES, TERRAINS, TOKENS, VOLCANO
+from gm.games.catan.parts import Args, Order
+from gm.games.catan.state import NOWHERE, Choice, Table, View
+from gm.games.catan.tables import Tables
+from gm.games.catan.words import Refused, Words, listed
+
+FIRST_ERUPTIONS = 3
+SPELLINGS = {"hill": "hills", "field": "fields", "mountain": "mountains", "sea": WATER}
+
+
+def in_reserve(table: Table) -> list[str]:
+    return [kind for kind, count in zip(TERRAINS, RESERVE.of(table), strict=True) if count]
+
+
+def spare_tokens(table: Table) -> list[int]:
+    return [n for n, count in zip(NUMBERS, TOKENS.of(table), strict=True) for _ in range(count)]
+
+
+def _token_for(game: Game, hex: int, terrain: str) -> int:
+    """The hex's own, or one from the reserve; a token that is not needed goes there."""
+    table, barren = game.table, game.rules.barren
+    token = table.board.tokens[hex]
+    if terrain in barren:
+        if token:
+            TOKENS.add(table, NUMBERS.index(token))
+        return 0
+    draws = table.board.terrain[hex] in barren or terrain == VOLCANO
+    if not token and draws and (pile := spare_tokens(table)):
+        token = pile[game.draw(len(pile))]
+        TOKENS.add(table, NUMBERS.index(token), -1)
+    return token
+
+
+def lay_hex(game: Game, hex: int, terrain: str) -> None:
+    """From the reserve, which the old hex joins."""
+    table, old = game.table, game.table.board
+    name, token = old.frame.hex_names[hex], _token_for(game, hex, terrain)
+    RESERVE.add(table, TERRAINS.index(terrain), -1)
+    if old.terrain[hex] != EMPTY:
+        RESERVE.add(table, TERRAINS.index(old.terrain[hex]))
+    board = table.board = old.with_hex(hex, terrain, token)
+    game.tell(facts.HexChanged(hex, old.terrain[hex], old.tokens[hex], terrain, token))
+    for harbour in old.harbours:
+        if harbour not in board.harbours:
+            game.tell(facts.HarbourLost(harbour.edge))
+    for corner in sorted(table.pieces.buildings.keys() - board.land_corners):
+        game.raze(corner, f"sunk with {name}")
+    if table.robber == hex and terrain == WATER:
+        game.move_robber(table.on_turn, NOWHERE)
+
+
+def erupt(game: Game, hex: int) -> None:
+    frame, die = game.table.board.frame, game.die()
+    corner = frame.corners_of[hex][die - 1]
+    hit = corner in game.table.pieces.buildings
+    game.tell(facts.Erupted(hex, die, corner, hit))
+    if hit:
+        game.reduce(corner, f"lava from {frame.hex_names[hex]}")
+
+
+class Create(Answer):
+    name = "create"
+    aliases = ("create hex",)
+    takes = "HEX TERRAIN"
+
+    def read(self, words: Words) -> Args:
+        words.skip("on", "at")
+        hex = words.hex()
+        words.skip("to", "into", "as")
+        if words.at_resource():
+            resource = words.names.good_named[words.next]
+            words.left[0] = next(kind for kind, r in Tables.yields.items() if r == resource)
+        elif words.next in SPELLINGS:
+            words.left[0] = SPELLINGS[words.next]
+        return hex, words.one_of(*TERRAINS)
+
+
+class Change(Create):
+    name = "change"
+    aliases = ("change hex",)
+
+
+class Changing(Power):
+    kind = "change"
+    title = "changing a hex"
+    verbs = (Change.name,)
+    wish = "swap any hex for one from the reserve"
+
+    def place_fault(self, table: Table, hex: int) -> str:
+        return "there is no hex there" * (table.board.terrain[hex] == EMPTY)
+
+    def stock(self, table: Table) -> list[str]:
+        return [terrain for terrain in in_reserve(table) if terrain != VOLCANO]
+
+    def uses(self, view: View, choice: Choice) -> Iterator[str]:
+        table, stock = view.table, self.stock(view.table)
+        for hex, name in enumerate(table.board.frame.hex_names):
+            if not self.place_fault(table, hex):
+                others = (terrain for terrain in stock if terrain != table.board.terrain[hex])
+                yield from (f"{self.kind} {name} {terrain}" for terrain in others)
+
+    def vet_use(self, view: View, choice: Choice, order: Order) -> None:
+        (hex, terrain), table = order.args, view.table
+        name = table.board.frame.hex_names[hex]
+        if terrain == VOLCANO:
+            raise Refused("this power makes no volcano")
+        if fault := self.place_fault(table, hex):
+            raise Refused(f"{name} will not do, as {fault}")
+        if terrain == table.board.terrain[hex]:
+            raise Refused(f"{name} is {terrain} already")
+        if terrain not in (stock := self.stock(table)):
+            raise Refused(f"the reserve has no {terrain}; take {listed(stock, 'or')}")
+
+    def use(self, game: Game, seat: int, choice: Choice, args: Args) -> None:
+        lay_hex(game, *args)
+
+
+class Creating(Changing):
+    kind = "create"
+    title = "creating a hex"
+    verbs = (Create.name,)
+    wish = "add a hex from the reserve, on open sea or on the empty ring outside it"
+
+    def place_fault(self, table: Table, hex: int) -> str:
+        board = table.board
+        if hex in board.frame.outer:
+            return "a hex is there already" * (board.terrain[hex] != EMPTY)
+        if hex not in board.frame.sea:
+            return "it is not at the edge"
+        if board.terrain[hex] != WATER:
+            return "it is not water"
+        if any(harbour.hex == hex for harbour in board.harbours):
+            return "it has a harbour"
+        return "it has a temple" * bool(TEMPLES.of(table)[hex])
+
+
+class Volcano(Answer):
+    name = "volcano"
+    aliases = ("make volcano", "make a volcano")
+    takes = "HEX"
+
+    def read(self, words: Words) -> Args:
+        words.skip("on", "at")
+        return (words.hex(),)
+
+
+class MakingVolcano(Power):
+    kind = "volcano"
+    title = "a volcano"
+    verbs = (Volcano.name,)
+    wish = "turn any hex into a volcano, which erupts three times"
+
+    def uses(self, view: View, choice: Choice) -> Iterator[str]:
+        """Those that threaten the user least, and others most, come first."""
+        table, board = view.table, view.table.board
+
+        def risk(hex: int) -> tuple[int, int]:
+            stakes = self.rules.stakes(table, hex)
+            return stakes[view.seat], -sum(stakes)
+
+        if VOLCANO in in_reserve(table):
+            hexes = [hex for hex, kind in enumerate(board.terrain) if kind not in (EMPTY, VOLCANO)]
+            yield from (f"volcano {board.frame.hex_names[hex]}" for hex in sorted(hexes, key=risk))
+
+    def vet_use(self, view: View, choice: Choice, order: Order) -> None:
+        board = view.table.board
+        name, terrain = board.frame.hex_names[order.args[0]], board.terrain[order.args[0]]
+        if terrain == EMPTY:
+            raise Refused(f"there is no hex on {name}")
+        if terrain == VOLCANO:
+            raise Refused(f"{name} is a volcano already")
+        if VOLCANO not in in_reserve(view.table):
+            raise Refused("the reserve has no volcano")
+
+    def use(self, game: Game, seat: int, choice: Choice, args: Args) -> None:
+        (hex,) = args
+        lay_hex(game, hex, VOLCANO)
+        for owner in TEMPLES.owners(game.table, hex):
+            ruin_temple(game, owner, hex, "the new volcano")
+        for _ in range(FIRST_ERUPTIONS):
+            erupt(game, hex)
+
+
+VERBS = (Create, Change, Volcano)
+POWERS = (Creating, Changing, MakingVolcano)

@@ -1,0 +1,120 @@
+"""What all powers that need a choice have in common (G5, G7, G27)."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import ClassVar
+
+from gm.games.catan.game import Game
+from gm.games.catan.gods import facts
+from gm.games.catan.gods.state import lift_temple, temples_of
+from gm.games.catan.parts import Args, Order, Question, Timing, Verb
+from gm.games.catan.state import Choice, Table, View
+
+DECLINE = "decline"
+MORE = "more"  # ends a line that uses part of a power, and keeps the rest open
+
+
+class Answer(Verb):
+    timing = Timing.ANSWER
+
+
+class Decline(Answer):
+    name = DECLINE
+
+
+class Power(Question):
+    """The choice's first argument is how many things the power may still act on."""
+
+    wish: ClassVar[str]  # what the user may do, as the start of a sentence
+
+    def uses(self, view: View, choice: Choice) -> Iterator[str]:
+        """Legal lines, on public facts alone (G30). With none, the power lapses."""
+        raise NotImplementedError
+
+    def vet_use(self, view: View, choice: Choice, order: Order) -> None:
+        raise NotImplementedError
+
+    def use(self, game: Game, seat: int, choice: Choice, args: Args) -> None:
+        raise NotImplementedError
+
+    def wording(self, view: View, choice: Choice) -> str:
+        return self.wish
+
+    def begun(self, choice: Choice) -> bool:
+        """Whether part of it has been used."""
+        return len(choice.args) > 1
+
+    def offer(self, game: Game, seat: int, *args: int) -> bool:
+        """Ask the user, if the power can be used at all."""
+        if usable := not self.is_moot(game.view(seat), Choice(self.kind, args)):
+            game.ask(self.kind, [seat], *args)
+        return usable
+
+    def is_moot(self, view: View, choice: Choice) -> bool:
+        return not any(self.uses(view, choice))
+
+    def answered_by(self, choice: Choice, order: Order) -> bool:
+        return order.verb.name in (*self.verbs, DECLINE)
+
+    def default(self, view: View, choice: Choice) -> str:
+        return DECLINE
+
+    def vet(self, view: View, choice: Choice, order: Order) -> None:
+        if order.verb.name != DECLINE:
+            self.vet_use(view, choice, order)
+
+    def apply(self, game: Game, seat: int, choice: Choice, order: Order) -> None:
+        if order.verb.name == DECLINE:
+            if not self.begun(choice):
+                game.tell(facts.PowerUnused(seat))
+            return
+        before = {rival: _estate(game.table, rival) for rival in game.table.rivals(seat)}
+        with casualties(game):
+            self.use(game, seat, choice, order.args)
+        if struck := [rival for rival in before if before[rival] != _estate(game.table, rival)]:
+            game.whisper(struck, facts.Smitten(seat), urgent=True)
+
+    def candidates(self, view: View, choice: Choice) -> Iterable[str]:
+        return (*self.uses(view, choice), DECLINE)
+
+    def example(self, view: View, choice: Choice) -> str:
+        return next(self.uses(view, choice), DECLINE)
+
+    def task(self, view: View, choice: Choice) -> str:
+        return f'{self.wording(view, choice)}, as in "{self.example(view, choice)}", or "{DECLINE}"'
+
+
+def _estate(table: Table, seat: int) -> object:
+    pieces = table.pieces
+    return (
+        pieces.roads[seat],
+        pieces.settlements[seat],
+        pieces.cities[seat],
+        temples_of(table, seat),
+    )
+
+
+@contextmanager
+def casualties(game: Game) -> Iterator[None]:
+    """Tell of those who lose their last building meanwhile (G24)."""
+    table = game.table
+    housed = [seat for seat in table.order_from(0) if table.pieces.homes(seat)]
+    yield
+    for seat in housed:
+        if not table.pieces.homes(seat):
+            game.whisper([seat], facts.Eliminated(seat), facts.Eliminated(seat), urgent=True)
+
+
+def targets(view: View) -> list[int]:
+    """Everyone, with the user last, so that an example never harms its reader needlessly."""
+    return [*view.table.rivals(view.seat), view.seat]
+
+
+def prayer_of(game: Game, seat: int) -> str:
+    """The cause of whatever a power does."""
+    return f"{game.table.seats[seat]}'s prayer"
+
+
+def ruin_temple(game: Game, seat: int, hex: int, cause: str) -> None:
+    lift_temple(game.table, seat, hex)
+    game.tell(facts.TempleLost(seat, hex, cause))

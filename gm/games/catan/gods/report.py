@@ -1,0 +1,152 @@
+"""The gods' part of a report."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from gm.games.api import Line, Section
+from gm.games.catan.cards import covers, lacking
+from gm.games.catan.facts import Fact, Moved
+from gm.games.catan.gods import facts
+from gm.games.catan.gods.chart import odds, sacrifice
+from gm.games.catan.gods.land import spare_tokens
+from gm.games.catan.gods.power import DECLINE, MORE, Power
+from gm.games.catan.gods.roads import between_waters
+from gm.games.catan.gods.rules import WINNING_LEAD
+from gm.games.catan.gods.state import (
+    PRAYED,
+    RESERVE,
+    TERRAINS,
+    VOLCANO,
+    banished,
+    eliminated,
+    temples_of,
+)
+from gm.games.catan.gods.temples import unused_temples
+from gm.games.catan.parts import Verb
+from gm.games.catan.report import Reporter
+from gm.games.catan.rules import Rules
+from gm.games.catan.state import NOWHERE, ROLLED, SETUP, View
+from gm.games.catan.words import listed
+
+MOST_USES = 8
+
+
+class GodsReporter(Reporter):
+    endings = Reporter.endings | {
+        "lead": f"{{winners}} won, with a lead of {WINNING_LEAD} points or more over everyone.",
+        "elimination": "{winners} won, as the only player with a building.",
+        "ruin": "No building is left standing, and nobody has won.",
+    }
+
+    def __init__(self, rules: Rules, view: View, news: Sequence[Fact]) -> None:
+        super().__init__(rules, view, [f for f in news if not isinstance(f, facts.Smitten)])
+        self.on_turn = self.seat == self.table.on_turn and self.table.stage != SETUP
+
+    def headlines(self) -> Iterator[Line]:
+        yield from super().headlines()
+        prayers = [fact for fact in self.facts if isinstance(fact, facts.Prayed)]
+        last = prayers[-1] if prayers and self.on_turn and not self.table.ending else None
+        if last and last.seat == self.seat and any(PRAYED.of(self.table)):
+            yield Line(last.tell(self.names))
+
+    def hurts(self, fact: Fact) -> bool:
+        match fact:
+            case facts.TempleLost() | facts.Eliminated():
+                return fact.seat == self.seat and self.playing
+            case facts.TempleMoved() | Moved():
+                own_doing = fact.cause.startswith(self.table.seats[fact.seat])
+                return fact.seat == self.seat and not own_doing
+            case facts.CardStolen():
+                return fact.victim == self.seat
+            case facts.LeadDenied():
+                return self.seat in (fact.seat, fact.by)
+        return super().hurts(fact)
+
+    def task(self) -> Iterator[str]:
+        table, choice = self.table, self.table.choice
+        granted = choice and self.on_turn and any(PRAYED.of(table))
+        for line in super().task():
+            yield line.removeprefix(f"You rolled {table.roll}. ") if granted else line
+        if self.on_turn and table.stage == ROLLED and not granted and self._prayers():
+            yield "If you mean to pray, do so before you trade or build."
+        if eliminated(table, self.seat):
+            yield (
+                "You have no building, so you cannot win as things stand. A new settlement brings"
+                " you back: on your roads or, if they reach no legal corner, on any coast."
+            )
+
+    def _prayers(self) -> list[int]:
+        terrain, cards = self.table.board.terrain, self.view.hand.cards
+        unused = unused_temples(self.table, self.seat)
+        return [hex for hex in unused if covers(cards, sacrifice(terrain[hex]))]
+
+    def score(self) -> Iterator[Line]:
+        for line in super().score():
+            yield Line(line.text, f"a lead of {WINNING_LEAD} over everyone wins too")
+        for hex in temples_of(self.table, self.seat):
+            terrain = self.table.board.terrain[hex]
+            used = ", used this turn" * (self.on_turn and PRAYED.of(self.table)[hex])
+            cost = f"a prayer costs {self.names.cards(sacrifice(terrain))}{used}"
+            yield Line(f"Temple on {self.names.hex(hex)} ({terrain})", cost)
+
+    def advice(self) -> Iterator[Section]:
+        yield Section("The gods wait for your word", tuple(self._power()))
+        yield from super().advice()
+
+    def _power(self) -> Iterator[Line]:
+        choice = self.table.choice
+        power = choice and self.rules.questions[choice.kind]
+        if not (choice and self.on_turn and isinstance(power, Power)):
+            return
+        uses = list(islice(power.uses(self.view, choice), MOST_USES + 1))
+        example = power.example(self.view, choice)
+        if len(uses) > MOST_USES or example.endswith(MORE):
+            yield Line(example, self.rules.read(self.table, example).verb.usage)
+            if example.endswith(MORE):
+                yield Line(f'Name them all on one line, or end a line with "{MORE}" to go on.')
+        else:
+            yield from map(Line, uses)
+        yield Line(DECLINE)
+
+    def possible(self) -> Iterator[Line]:
+        yield from super().possible()
+        if self.rules.allows(self.view, "reveal"):
+            yield Line("reveal", "lays a point card face up, where it cannot be stolen")
+
+    def examples(self, verb: Verb, lines: list[str]) -> Iterator[Line]:
+        if verb.name != "pray":
+            yield from super().examples(verb, lines)
+            return
+        for line in lines:
+            (hex,) = self.rules.read(self.table, line).args
+            yield Line(line, odds(self.table.board.terrain[hex]))
+
+    def out_of_reach(self) -> Iterator[Line]:
+        yield from super().out_of_reach()
+        for hex in unused_temples(self.table, self.seat):
+            short = lacking(self.view.hand.cards, sacrifice(self.table.board.terrain[hex]))
+            if any(short):
+                yield Line(f"Prayer on {self.names.hex(hex)}: you lack {self.names.cards(short)}")
+
+    def honours(self, seat: int) -> Iterator[str]:
+        yield from super().honours(seat)
+        if eliminated(self.table, seat):
+            yield "eliminated"
+
+    def stocks(self) -> Iterator[Line]:
+        table, board, names = self.table, self.table.board, self.names
+        yield from super().stocks()
+        if banished(table):
+            yield Line("Robber: removed", "a 7 or a knight robs any player")
+        elif table.robber == NOWHERE:
+            yield Line("Robber: off the board", "the next 7 or knight places him")
+        for hex in board.land:
+            if board.terrain[hex] == VOLCANO:
+                corners = " ".join(map(str, board.frame.corners_of[hex]))
+                when = f"erupts on {board.tokens[hex]}" if board.tokens[hex] else "dormant"
+                yield Line(f"Volcano on {names.hex(hex)}: {when}", f"dice 1 to 6 hit {corners}")
+        if bridges := [e for e in sorted(table.pieces.road_owner) if between_waters(table, e)]:
+            yield Line(f"Bridges: {listed(map(names.edge, bridges))}")
+        hexes = (f"{n} {kind}" for kind, n in zip(TERRAINS, RESERVE.of(table), strict=True) if n)
+        tokens = " ".join(map(str, spare_tokens(table))) or "none"
+        yield Line(f"Reserve: {', '.join(hexes) or 'no hex'}", f"tokens: {tokens}")

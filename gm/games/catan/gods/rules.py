@@ -1,0 +1,211 @@
+"""Where Gods of Catan departs from the base game."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping
+
+from gm.games.api import Setting
+from gm.games.catan.awards import LargestArmy
+from gm.games.catan.board import EMPTY
+from gm.games.catan.cards import BRICK, ORE, counted
+from gm.games.catan.game import Game
+from gm.games.catan.gods import buildings, facts, gifts, land, power, roads, temples, theft
+from gm.games.catan.gods.state import (
+    BANISHED,
+    FAVOURS,
+    MOST_TEMPLES,
+    PRAYED,
+    RESERVE,
+    TEMPLE,
+    TEMPLES,
+    TERRAINS,
+    TOKENS,
+    TRADED,
+    VOLCANO,
+    banished,
+    eliminated,
+    temples_of,
+)
+from gm.games.catan.parts import Order
+from gm.games.catan.rules import Rules
+from gm.games.catan.state import BETWEEN, NOWHERE, POINT, SETUP, Effect, Table
+
+WINNING_LEAD = 5
+# After one of these, by anyone, the player on turn may pray no more (G3).
+WORLDLY = frozenset(("road", "settle", "city", TEMPLE, "buy", "play roads", "bank", "trade", "yes"))
+
+
+class GodsRules(Rules):
+    other_terrain = (VOLCANO,)
+    costs = {**Rules.costs, TEMPLE: counted((BRICK, ORE))}
+    awards = (roads.PatientLongestRoad(), LargestArmy())
+    registers = (TEMPLES, RESERVE, TOKENS, BANISHED, PRAYED, TRADED, FAVOURS)
+    keeps_distance = False
+    bridges = True
+    verb_types = (
+        *temples.VERBS,
+        *Rules.verb_types,
+        *roads.VERBS,
+        *buildings.VERBS,
+        *land.VERBS,
+        *theft.VERBS,
+        *gifts.VERBS,
+        power.Decline,
+    )
+    question_types = (
+        *Rules.question_types,
+        *roads.POWERS,
+        *buildings.POWERS,
+        *land.POWERS,
+        *theft.POWERS,
+        theft.Robbery,
+        gifts.ChoosingGold,
+        gifts.Favouring,
+    )
+
+    def furnish(self, game: Game, options: Mapping[str, Setting]) -> None:
+        """G1."""
+        super().furnish(game, options)
+        RESERVE.fill(game.table, (0 if terrain == "pasture" else 2 for terrain in TERRAINS))
+        TOKENS.fill(game.table, (1 for _ in TOKENS.keys(game.table)))
+
+    def resume(self, game: Game, given: Collection[str]) -> None:
+        if banished(game.table) and "robber" not in given:
+            game.table.robber = NOWHERE
+
+    def flaws(self, game: Game) -> Iterator[str]:
+        yield from super().flaws(game)
+        table, frame = game.table, game.table.board.frame
+        terrain = table.board.terrain
+        for hex, owners in enumerate(TEMPLES.of(table)):
+            if owners and terrain[hex] in (VOLCANO, EMPTY):
+                why = "is a volcano" if terrain[hex] == VOLCANO else "has no hex"
+                yield f"a temple is on {frame.hex_names[hex]}, which {why}"
+        for seat, name in enumerate(table.seats):
+            if len(temples_of(table, seat)) > MOST_TEMPLES:
+                yield f"{name} has only {MOST_TEMPLES} temples"
+            if seat in table.out and temples_of(table, seat):
+                yield f"{name} is out of the game, and can have no temple"
+        for edge in sorted(table.pieces.road_owner.keys() - table.board.land_edges):
+            if all(terrain[hex] == EMPTY for hex in frame.sides[edge]):
+                yield f"the road on {frame.edge_names[edge]} has no hex on either side"
+        if banished(table) and table.robber != NOWHERE:
+            yield "the robber cannot be both banished and on the board"
+
+    # Tests
+
+    def rates(self, table: Table, seat: int) -> list[int]:
+        rates = super().rates(table, seat)
+        for resource in gifts.favoured(table, seat):
+            rates[resource] = 1
+        return rates
+
+    def _must_land(self, table: Table, seat: int) -> bool:
+        """G25: with no legal corner on their roads, the eliminated settle on a coast."""
+        return eliminated(table, seat) and not super().settlement_spots(table, seat)
+
+    def _on_coast(self, table: Table, corner: int) -> bool:
+        return sum(hex in table.board.land for hex in table.board.frame.hexes_at[corner]) < 3
+
+    def settlement_fault(self, table: Table, seat: int, corner: int) -> str:
+        if not self._must_land(table, seat):
+            return super().settlement_fault(table, seat, corner)
+        inland = "it is not on the coast" * (not self._on_coast(table, corner))
+        return self.site_fault(table, corner) or inland
+
+    def settlement_spots(self, table: Table, seat: int) -> list[int]:
+        if not self._must_land(table, seat):
+            return super().settlement_spots(table, seat)
+        coast = (at for at in sorted(table.board.land_corners) if self._on_coast(table, at))
+        return [at for at in coast if not self.site_fault(table, at)]
+
+    # A turn
+
+    def begin_turn(self, game: Game, effect: Effect) -> None:
+        for register in (PRAYED, TRADED, FAVOURS):
+            if any(register.of(game.table)):
+                register.clear(game.table)
+        super().begin_turn(game, effect)
+
+    def produce(self, game: Game, number: int) -> None:
+        """G15."""
+        super().produce(game, number)
+        table, board = game.table, game.table.board
+        if volcanoes := [hex for hex in board.bearing[number] if board.terrain[hex] == VOLCANO]:
+            game.next(Effect("eruptions", args=tuple(volcanoes)))
+            stakes = [self.stakes(table, hex) for hex in volcanoes if self.bounty(table, hex)]
+            dues = [sum(each) for each in zip(*stakes, strict=True)]
+            if any(dues) and any(table.bank):
+                game.ask("gold", [seat for seat, due in enumerate(dues) if due], 0, *dues)
+
+    def eruptions(self, game: Game, effect: Effect) -> None:
+        """One step for them all, since endings are judged after the whole roll (G24)."""
+        with power.casualties(game):
+            for hex in effect.args:
+                if game.table.board.terrain[hex] == VOLCANO:  # a GM may have changed it since
+                    land.erupt(game, hex)
+
+    def recount(self, game: Game, effect: Effect) -> None:
+        """A step: a power that was used in parts is over, so Longest Road is decided (G7)."""
+        game.stir("prayer")
+
+    def call_robber(self, game: Game, effect: Effect) -> None:
+        if not banished(game.table):
+            super().call_robber(game, effect)
+        elif theft.holders(game.table, effect.seat):
+            game.ask("robber", [effect.seat])
+
+    def acted(self, game: Game, seat: int, order: Order) -> None:
+        table, verb = game.table, order.verb.name
+        if verb in WORLDLY and table.stage != BETWEEN and not TRADED.of(table)[table.on_turn]:
+            TRADED.set(table, table.on_turn, 1)
+        if verb == "settle" and len(table.pieces.homes(seat)) == 1:
+            game.tell(facts.Returned(seat))
+
+    def gain_card(self, game: Game, seat: int, card: str) -> None:
+        super().gain_card(game, seat, card)
+        if card == POINT and self.standing(game.view(seat), "always reveal") == ("on",):
+            game.turn_up(seat, POINT)
+
+    # Endings
+
+    def contenders(self, table: Table) -> list[int]:
+        """Those who are not eliminated, in turn order from the player on turn."""
+        return [seat for seat in table.order_from(table.on_turn) if table.pieces.homes(seat)]
+
+    def check_ending(self, game: Game) -> None:
+        table = game.table
+        if table.stage == SETUP:
+            return
+        contenders = self.contenders(table)
+        if table.on_turn in contenders:
+            super().check_ending(game)
+        if len(contenders) < 2:
+            game.end("elimination" if contenders else "ruin", contenders)
+        elif table.on_turn in contenders and table.stage != BETWEEN and not table.ending:
+            self._judge_lead(game, table.on_turn, contenders[1:])
+
+    def _judge_lead(self, game: Game, seat: int, rivals: list[int]) -> None:
+        """G23. What is turned up rests on the leader's visible points, so it shows no others."""
+        table, hands = game.table, game.hands
+        points = self.points(table, seat, hands[seat])
+        if points < WINNING_LEAD:
+            return
+        if all(points - self.points(table, r, hands[r]) >= WINNING_LEAD for r in rivals):
+            game.end("lead", [seat])
+            return
+        enough = self.points(table, seat) - WINNING_LEAD + 1
+        short = {rival: enough - self.points(table, rival) for rival in rivals}
+        if min(short.values()) > 0:
+            rival = next(r for r in rivals if hands[r].face_down.count(POINT) >= short[r])
+            game.tell(facts.LeadDenied(seat, rival))
+            for _ in range(short[rival]):
+                game.turn_up(rival, POINT)
+
+    def leaders(self, game: Game) -> Iterable[int]:
+        table = game.table
+        points = {s: self.points(table, s, game.hands[s]) for s in self.contenders(table)}
+        return [seat for seat in points if points[seat] == max(points.values())]
+
+    def depart(self, game: Game, seat: int, cause: str) -> None:
+        super().depart(game, seat, cause)
+        for hex in temples_of(game.table, seat):
+            power.ruin_temple(game, seat, hex, cause)

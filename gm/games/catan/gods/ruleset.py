@@ -1,0 +1,49 @@
+"""Gods of Catan behind the ruleset interface."""
+
+from gm.games.catan.gods.bot import GodsBot
+from gm.games.catan.gods.chart import crib
+from gm.games.catan.gods.facts import FACTS
+from gm.games.catan.gods.report import GodsReporter
+from gm.games.catan.gods.rules import GodsRules
+from gm.games.catan.ruleset import ORDER_HELP, Catan, fact_type
+
+GODS_HELP = f"""\
+Temples (1 brick and 1 ore each)
+  temple E
+Prayers (after the roll, before you trade or build)
+  pray E (costs 2 of the hex's resource)
+  pray S1 (on water or desert, 1 wool and 1 ore)
+  pray C; try raze 21; try decline (saves a mail)
+{crib()}
+Using a power
+  gold wool
+  move road 4-5 to 5-6 [12-13 to 13-14]...
+  destroy road 4-5
+  raze 21
+  move temple Blue E to K
+  move settlement 21 to 43
+  destroy temple Blue E [White C]
+  create X3 forest
+  volcano E
+  steal Blue [Blue White]
+  steal card Blue
+  banish
+  restore E
+  harbour wool
+  bridge 4-5 to 4-59
+  change U water
+  decline
+While the robber is removed
+  robber Blue
+  play knight Blue
+Point cards and gold
+  reveal (lays a point card face up, out of thieves' reach)
+  always reveal on
+  always gold ore grain | ask"""
+
+
+class GodsOfCatan(Catan):
+    title = "Gods of Catan"
+    order_help = f"{ORDER_HELP}\n{GODS_HELP}"
+    fact_type = fact_type(*FACTS)
+    chapters = ((GodsRules(), GodsBot, GodsReporter),)

@@ -1,0 +1,74 @@
+"""What the gods add to the table. All of it is public."""
+
+from collections.abc import Sequence
+
+from gm.games.catan.board import DESERT, EMPTY, WATER
+from gm.games.catan.editing import NUMBERS
+from gm.games.catan.parts import Mark, Register, Tally
+from gm.games.catan.state import SETUP, Table
+from gm.games.catan.tables import Tables
+
+TEMPLE, VOLCANO = "temple", "volcano"
+MOST_TEMPLES = 3
+TERRAINS = (*Tables.yields, DESERT, WATER, VOLCANO)
+
+
+class HexFlags(Register):
+    """Unlike a Mark, it is not drawn on the map."""
+
+    sample = "E 1"
+
+    def keys(self, table: Table) -> Sequence[str]:
+        return table.board.frame.hex_names
+
+
+TEMPLES = Mark("temples", owned=True)
+RESERVE = Tally("reserve", keys=TERRAINS)
+TOKENS = Tally("tokens", keys=tuple(map(str, NUMBERS)))
+BANISHED = Tally("banished", most=1, keys=("robber",))
+
+# These are about the player on turn, and last for the turn.
+PRAYED = HexFlags("prayed", most=1)
+TRADED = Tally("traded", most=1)  # has traded or built, and may pray no more (G3)
+FAVOURS = Tally("favours", keys=Tables.resources)  # a corner of the harbour that takes it 1:1
+
+
+def temples_of(table: Table, seat: int) -> list[int]:
+    return [hex for hex, owners in enumerate(TEMPLES.of(table)) if owners >> seat & 1]
+
+
+def has_temple(table: Table, seat: int, hex: int) -> bool:
+    return bool(TEMPLES.of(table)[hex] >> seat & 1)
+
+
+def ground_fault(table: Table, seat: int, hex: int) -> str:
+    """Against a seat's temple there, however it might come (G2, G10)."""
+    terrain = table.board.terrain[hex]
+    if terrain == EMPTY:
+        return "there is no hex there"
+    if terrain == VOLCANO:
+        return "it is a volcano"
+    return f"{table.seats[seat]} has a temple there already" * has_temple(table, seat, hex)
+
+
+def raise_temple(table: Table, seat: int, hex: int, used: bool = False) -> None:
+    TEMPLES.add(table, hex, 1 << seat)
+    if seat == table.on_turn:
+        PRAYED.set(table, hex, int(used))
+
+
+def lift_temple(table: Table, seat: int, hex: int) -> bool:
+    """Whether it had been used this turn."""
+    TEMPLES.add(table, hex, -(1 << seat))
+    if used := seat == table.on_turn and bool(PRAYED.of(table)[hex]):
+        PRAYED.set(table, hex, 0)
+    return used
+
+
+def banished(table: Table) -> bool:
+    return bool(BANISHED.of(table)[0])
+
+
+def eliminated(table: Table, seat: int) -> bool:
+    """G24. Such a player is still in the game."""
+    return table.stage != SETUP and seat not in table.out and not table.pieces.homes(seat)

@@ -1,0 +1,148 @@
+"""Building temples, praying in them, and laying point cards face up (G2 to G5, G17, G29)."""
+
+from collections.abc import Iterable
+
+from gm.games.catan.cards import Cards, only
+from gm.games.catan.game import Game
+from gm.games.catan.gods import facts
+from gm.games.catan.gods.chart import CHART, DRAW, GIFT, GOLD, Cell, sacrifice
+from gm.games.catan.gods.power import Power
+from gm.games.catan.gods.state import (
+    MOST_TEMPLES,
+    PRAYED,
+    TEMPLE,
+    TRADED,
+    ground_fault,
+    has_temple,
+    raise_temple,
+    temples_of,
+)
+from gm.games.catan.parts import Args, Standing, Timing, Verb
+from gm.games.catan.state import POINT, Table, View
+from gm.games.catan.tables import Tables
+from gm.games.catan.words import Refused, Words
+
+
+def temple_fault(rules: Tables, table: Table, seat: int, hex: int) -> str:
+    if fault := ground_fault(table, seat, hex):
+        return fault
+    if hex not in rules.hexes_of(table, seat):
+        return "it touches no building of yours"
+    return "you have no temple left" * (len(temples_of(table, seat)) >= MOST_TEMPLES)
+
+
+def temple_spots(rules: Tables, table: Table, seat: int) -> list[int]:
+    if len(temples_of(table, seat)) >= MOST_TEMPLES:
+        return []
+    return [
+        hex for hex in sorted(rules.hexes_of(table, seat)) if not ground_fault(table, seat, hex)
+    ]
+
+
+def unused_temples(table: Table, seat: int) -> list[int]:
+    """Where the player on turn may still pray, given the cards."""
+    if TRADED.of(table)[seat]:
+        return []
+    return [hex for hex in temples_of(table, seat) if not PRAYED.of(table)[hex]]
+
+
+class OnHex(Verb):
+    takes = "HEX"
+
+    def read(self, words: Words) -> Args:
+        words.skip("on", "at", "in")
+        return (words.hex(),)
+
+
+class Temple(OnHex):
+    name = TEMPLE
+    aliases = ("build temple", "build a temple", "buy temple")
+    plannable = True
+
+    def vet(self, view: View, args: Args) -> None:
+        if fault := temple_fault(self.rules, view.table, view.seat, args[0]):
+            name = self.rules.names(view.table).hex(args[0])
+            raise Refused(f"no temple can go on {name}, as {fault}")
+
+    def price(self, view: View, args: Args) -> Cards:
+        return self.rules.costs[TEMPLE]
+
+    def apply(self, game: Game, seat: int, args: Args) -> None:
+        raise_temple(game.table, seat, args[0])
+        game.tell(facts.TempleBuilt(seat, args[0]))
+
+    def candidates(self, view: View) -> Iterable[str]:
+        return map(
+            self.rules.names(view.table).hex, temple_spots(self.rules, view.table, view.seat)
+        )
+
+
+class Pray(OnHex):
+    name = "pray"
+    aliases = ("sacrifice", "use temple")
+
+    def vet(self, view: View, args: Args) -> None:
+        table, name = view.table, self.rules.names(view.table).hex(args[0])
+        if not has_temple(table, view.seat, args[0]):
+            raise Refused(f"you have no temple on {name}")
+        if PRAYED.of(table)[args[0]]:
+            raise Refused(f"your temple on {name} has been used this turn")
+        if TRADED.of(table)[view.seat]:
+            raise Refused("you have traded or built this turn, and prayers must come before that")
+
+    def price(self, view: View, args: Args) -> Cards:
+        return sacrifice(view.table.board.terrain[args[0]])
+
+    def apply(self, game: Game, seat: int, args: Args) -> None:
+        (hex,), die = args, game.die()
+        terrain = game.table.board.terrain[hex]
+        PRAYED.set(game.table, hex, 1)
+        game.tell(facts.Prayed(seat, hex, terrain, sacrifice(terrain), die))
+        if not self._grant(game, seat, terrain, CHART[terrain][die - 1]):
+            game.tell(facts.PowerUnused(seat, lapsed=True))
+
+    def _grant(self, game: Game, seat: int, terrain: str, cell: Cell) -> bool:
+        """False if it lapses. The sacrifice has seen to it that the bank is not bare."""
+        if cell.power == GIFT:
+            game.pay_out({seat: list(only(self.rules.yields[terrain], cell.most))})
+        elif cell is GOLD:
+            dues = (int(other == seat) for other in range(len(game.table.seats)))
+            game.ask(GOLD.power, [seat], 1, *dues)
+        elif cell.power == DRAW:
+            if not game.deck:
+                return False
+            game.draw_card(seat)
+        else:
+            power = self.rules.questions[cell.power]
+            assert isinstance(power, Power)
+            return power.offer(game, seat, cell.most)
+        return True
+
+    def candidates(self, view: View) -> Iterable[str]:
+        return map(self.rules.names(view.table).hex, unused_temples(view.table, view.seat))
+
+
+class Reveal(Verb):
+    """Its timing is that of a standing order, so that it never ends a turn."""
+
+    name = "reveal"
+    aliases = ("reveal point", "reveal point card", "play point", "play point card")
+    timing = Timing.ANY_TIME
+    deed = False
+
+    def vet(self, view: View, args: Args) -> None:
+        if view.seat != view.table.on_turn or view.table.overdue:
+            raise Refused("a point card can be laid face up only in your own turn")
+        if POINT not in view.hand.face_down:
+            raise Refused("you hold no point card face down")
+
+    def apply(self, game: Game, seat: int, args: Args) -> None:
+        game.turn_up(seat, POINT)
+
+
+class AlwaysReveal(Standing):
+    name = "always reveal"
+    settings = ("on", "off")
+
+
+VERBS = (Pray, Temple, Reveal, AlwaysReveal)
