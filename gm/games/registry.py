@@ -15,6 +15,8 @@ BUILT_IN = {
     "catan": "gm.games.catan.ruleset:Catan",
     "thermonuclear-catan": "gm.games.catan.thermonuclear.ruleset:ThermonuclearCatan",
     "gods-of-catan": "gm.games.catan.gods.ruleset:GodsOfCatan",
+    "zombie-catan": "gm.games.catan.zombies.ruleset:ZombieCatan",
+    "escape-from-catan": "gm.games.catan.escape.ruleset:EscapeFromCatan",
 }
 
 

@@ -80,7 +80,7 @@ def edit_help(rules: Rules) -> str:
 
 class Catan(Ruleset[State, View, str, Fact]):
     title = "Catan"
-    seats = COLOURS
+    seats: ClassVar[tuple[str, ...]] = COLOURS
     options: ClassVar[tuple[Option, ...]] = (
         Option("board", ("random", "fixed"), "The fixed board is for three or four players."),
         Option(

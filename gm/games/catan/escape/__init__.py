@@ -1,0 +1,1 @@
+"""Escape from Catan, the cooperative scenario (rules E1 to E27)."""

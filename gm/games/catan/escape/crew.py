@@ -1,0 +1,169 @@
+"""What the bots think the crew needs. Hands are open, so each comes to the same view of it."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import islice
+from typing import NamedTuple
+
+from gm.games.catan.board import CITY, ROAD, SETTLEMENT
+from gm.games.catan.cards import RESOURCES, Cards, lacking
+from gm.games.catan.escape import doom, network
+from gm.games.catan.escape.network import LOAD
+from gm.games.catan.rules import Rules
+from gm.games.catan.state import Table
+from gm.games.catan.steps import MOST_KEPT
+from gm.games.catan.tables import CARD
+
+P = {
+    "link": 2.2,
+    "berth": 2.4,
+    "late": 2.0,
+    "card": 1.3,
+    "grow": 0.55,
+    "least": 1.0,
+    "pile": 2.0,
+    "risk": 0.35,
+    "rush": 12,
+    "roadk": 0.9,
+    "base": 0.3,
+    "prog": 2,
+    "ship": 1.5,
+    "near": 1.0,
+    "div": 0.6,
+    "sat": 0.0,
+    "inc": 1.0,
+    "power": 2.0,
+}
+
+
+class Wish(NamedTuple):
+    worth: float  # of each card spent on it
+    thing: str
+    place: int = 0
+
+
+class Crew:
+    def __init__(self, rules: Rules, table: Table) -> None:
+        self.rules, self.table = rules, table
+        self.seats, self.wanted = range(len(table.seats)), network.unstocked(table)
+        self.rounds = doom.clock(table).end - doom.step(table)
+        self.hurry = min(1.0, P["rush"] / max(self.rounds, 1))
+        self._wishes: dict[int, list[Wish]] = {}
+
+    def harvest(self, corner: int) -> list[float]:
+        """What a settlement there gets in a round."""
+        table, board, cards = self.table, self.table.board, [0.0] * 5
+        for hex in board.frame.hexes_at[corner]:
+            if board.tokens[hex] and not doom.COLLAPSED.of(table)[hex]:
+                cards[self.rules.yields[board.terrain[hex]]] += (
+                    board.hex_pips[hex] * len(self.seats) / 36
+                )
+        return cards
+
+    @cached_property
+    def incomes(self) -> list[list[float]]:
+        incomes = [[0.0] * 5 for _ in self.seats]
+        for corner, (seat, size) in self.table.pieces.buildings.items():
+            for resource, count in enumerate(self.harvest(corner)):
+                incomes[seat][resource] += size * count
+        return incomes
+
+    @cached_property
+    def scarcity(self) -> list[float]:
+        """What one more card of each resource is worth."""
+        made = [sum(income[resource] for income in self.incomes) for resource in RESOURCES]
+        return [(0.6 + 1.2 / (1 + made[r])) if r in self.wanted else 0.5 for r in RESOURCES]
+
+    def gain(self, corner: int) -> float:
+        """From one more building point there, over the rest of the game."""
+        worth = sum(a * b for a, b in zip(self.harvest(corner), self.scarcity, strict=True))
+        return worth * (self.rounds - 2) * P["grow"]
+
+    def wishes(self, seat: int) -> list[Wish]:
+        """What a seat could usefully buy, best first."""
+        if seat not in self._wishes:
+            found = (*self._duties(seat), *self._growth(seat))
+            self._wishes[seat] = sorted(found, reverse=True)
+        return self._wishes[seat]
+
+    def _duties(self, seat: int) -> Iterator[Wish]:
+        rules, table = self.rules, self.table
+        buildings, gangways = table.pieces.buildings, network.gangways(table)
+        urge = P["berth"] + P["late"] * self.hurry
+        if not network.ship_cities(table):
+            berths = [at for at in gangways if at in buildings]
+            for corner in berths:
+                if not rules.city_fault(table, seat, corner):
+                    yield Wish(urge, CITY, corner)
+            if not any(rules.spare(table, buildings[at][0], CITY) for at in berths):
+                sites = [at for at in gangways if not rules.site_fault(table, at)]
+                if near := rules.joined(table, seat).intersection(sites):
+                    if rules.spare(table, seat, SETTLEMENT) and rules.spare(table, seat, CITY):
+                        yield Wish(urge, SETTLEMENT, max(sorted(near), key=self.gain))
+                else:
+                    yield from self._road(seat, sites, urge)
+        if apart := [other for other in self.seats if other not in network.group(table, seat)]:
+            camps = [corner for other in apart for corner in rules.heads(table, other)]
+            yield from self._road(seat, camps, P["link"] + P["late"] * self.hurry)
+        if network.unfound(table):
+            yield Wish(P["card"] + P["late"] * self.hurry, CARD)
+
+    def _road(self, seat: int, goals: Sequence[int], worth: float) -> Iterator[Wish]:
+        if self.rules.spare(self.table, seat, ROAD):
+            for reached in self.rules.routes(self.table, seat):
+                if found := sorted(reached.keys() & set(goals)):
+                    yield Wish(worth, ROAD, reached[found[0]])
+                    return
+
+    def _growth(self, seat: int) -> Iterator[Wish]:
+        """A last city is kept for the Starship."""
+        rules, table = self.rules, self.table
+        found = [
+            Wish(self.gain(at) / 4, SETTLEMENT, at)
+            for at in rules.settlement_spots(table, seat)
+            if not self._bars_ship(at)
+        ]
+        if rules.spare(table, seat, CITY) > 1 or network.ship_cities(table):
+            found += [Wish(self.gain(at) / 5, CITY, at) for at in rules.city_spots(table, seat)]
+        if rules.spare(table, seat, ROAD) > 3 and rules.spare(table, seat, SETTLEMENT):
+            for roads, reached in enumerate(islice(rules.routes(table, seat), 2), 1):
+                found += [
+                    Wish(self.gain(at) * P["roadk"] / (4 + 2 * roads), ROAD, edge)
+                    for at, edge in reached.items()
+                    if not rules.site_fault(table, at)
+                ]
+        best = {wish.thing: wish for wish in sorted(found) if wish.worth > P["least"]}
+        if SETTLEMENT in best and ROAD in best and best[ROAD] < best[SETTLEMENT]:
+            del best[ROAD]
+        yield from best.values()
+
+    def _bars_ship(self, corner: int) -> bool:
+        """Whether a settlement there would leave no room for one at the Starship."""
+        table, gangways = self.table, network.gangways(self.table)
+        if corner in gangways or any(at in table.pieces.buildings for at in gangways):
+            return False
+        sites = {at for at in gangways if not self.rules.site_fault(table, at)}
+        return sites <= {*table.board.frame.next_to[corner]}
+
+    def worth(self, seat: int, cards: Cards) -> float:
+        """Of a hand, until its holder's next turn. A pile counts for more as it nears a load."""
+        income, ready = self.incomes[seat], self.boarding
+        worth = P["base"] * sum(cards) - P["risk"] * max(
+            0.0, sum(cards) + sum(income) / 2 - MOST_KEPT
+        )
+        for resource in self.wanted:
+            pile = min(LOAD, cards[resource] + income[resource] * P["inc"])
+            worth += ready * LOAD * (pile / LOAD) ** P["power"]
+        return worth + max((self._progress(cards, wish) for wish in self.wishes(seat)), default=0.0)
+
+    @cached_property
+    def boarding(self) -> float:
+        """The worth of each card of a load: little, until the ship can be stocked."""
+        return (P["pile"] + P["sat"] * self.hurry) * (
+            1 if network.ship_cities(self.table) else 0.25
+        )
+
+    def _progress(self, cards: Cards, wish: Wish) -> float:
+        cost = self.rules.costs[wish.thing]
+        share = 1 - sum(lacking(cards, cost)) / sum(cost)
+        return 0.5 * wish.worth * sum(cost) * share * share

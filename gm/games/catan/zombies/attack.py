@@ -1,0 +1,132 @@
+"""Paying for an attack: the order, the standing order and the choice (Z10 to Z13, Z17, Z21)."""
+
+from collections.abc import Iterable
+
+from gm.games.catan.board import CITY, ROAD, SETTLEMENT
+from gm.games.catan.cards import selections
+from gm.games.catan.game import Game
+from gm.games.catan.parts import Args, Order, Question, Standing, Timing, Verb
+from gm.games.catan.state import Choice, View
+from gm.games.catan.words import Refused, Words
+from gm.games.catan.zombies import facts
+from gm.games.catan.zombies.payment import KINDS, Debtor, Payment, total
+
+EATEN = "zombies"  # the cause of every loss to an attack
+SINGULAR = dict(zip(("card", ROAD, CITY, SETTLEMENT), KINDS, strict=True))
+
+
+class Pay(Verb):
+    name = "pay"
+    takes = "[CARDS] [road EDGE] [city CORNER] [settlement CORNER]..."
+    timing = Timing.ANSWER
+
+    def read(self, words: Words) -> Args:
+        start = len(words.said)
+        words.skip("with")
+        items = [self._item(words)]
+        while words.left:
+            items.append(self._item(words))
+        payment = total(items)
+        pieces = list(payment.pieces())
+        for piece, place in pieces:
+            if pieces.count((piece, place)) > 1:
+                raise Refused(f"the {piece} on {words.names.place(piece, place)} is named twice")
+        if max(payment.cards) > 999:
+            raise Refused("there are not so many cards", "unreadable")
+        words.said[start:] = [payment.spelt(words.names)]
+        return (payment,)
+
+    def _item(self, words: Words) -> Payment:
+        if words.accept(ROAD, "roads"):
+            words.skip("on", "at")
+            return Payment(roads=words.edges())
+        if words.accept(CITY, "cities"):
+            return Payment(cities=self._corners(words))
+        if words.accept(SETTLEMENT, "settlements"):
+            return Payment(settlements=self._corners(words))
+        if not words.at_number() and not words.at_resource():
+            words.fail("a resource or a piece", (*words.names.goods, ROAD, CITY, SETTLEMENT))
+        return Payment(words.cards())
+
+    def _corners(self, words: Words) -> tuple[int, ...]:
+        """In "city 21 44 2 wool", the 2 counts cards."""
+        words.skip("on", "at")
+        corners = [words.corner()]
+        while words.at_number() and (len(words.left) == 1 or self._goes_on(words.left[1])):
+            corners.append(words.corner())
+        return tuple(corners)
+
+    def _goes_on(self, word: str) -> bool:
+        return word.isdigit() or word in SINGULAR or word in KINDS
+
+
+class AlwaysPay(Standing):
+    name = "always pay"
+    takes = "KIND..."
+    settings = ("ask",)
+
+    @property
+    def usage(self) -> str:
+        return f"{self.name} {' '.join(KINDS)} (in any order), or {self.name} ask"
+
+    def read_value(self, words: Words) -> Args:
+        if words.accept("ask"):
+            return ("ask",)
+        words.left = [SINGULAR.get(word, word) for word in words.left]
+        kinds = [words.one_of(*KINDS)]
+        while words.left:
+            kinds.append(words.one_of(*KINDS))
+        return tuple(kinds)
+
+    def candidates(self, view: View) -> Iterable[str]:
+        return (*KINDS[1:], *super().candidates(view))
+
+
+class Payments(Question):
+    """The choice's numbers are each seat's damage, as it was at the roll (Z9)."""
+
+    kind = "pay"
+    title = "the zombie attack"
+    verbs = ("pay",)
+    auto = True
+
+    def debtor(self, view: View, choice: Choice) -> Debtor:
+        return Debtor(self.rules, view, choice.args[view.seat])
+
+    def asks(self, view: View, choice: Choice) -> bool:
+        return self.rules.standing(view, "always pay") == ("ask",)
+
+    def default(self, view: View, choice: Choice) -> str:
+        debtor = self.debtor(view, choice)
+        return debtor.line(debtor.automatic())
+
+    def vet(self, view: View, choice: Choice, order: Order) -> None:
+        debtor, (payment,) = self.debtor(view, choice), order.args
+        if fault := debtor.fault(payment):
+            mended = debtor.line(debtor.automatic())
+            raise Refused(fault, suggestions=filter(None, [mended]))
+
+    def apply(self, game: Game, seat: int, choice: Choice, order: Order) -> None:
+        payment: Payment = order.args[0]
+        if any(payment.cards):
+            game.take(seat, payment.cards)
+            game.tell(facts.PaidCards(seat, payment.cards))
+        for edge in payment.roads:
+            game.remove(ROAD, seat, edge, EATEN)
+        # Settlements go first, since a city may need one of their pieces.
+        for corner in payment.settlements:
+            game.raze(corner, EATEN)
+        for corner in payment.cities:
+            if corner not in payment.settlements:
+                game.reduce(corner, EATEN)
+        if not game.table.pieces.homes(seat):
+            self.rules.depart(game, seat, EATEN)
+
+    def candidates(self, view: View, choice: Choice) -> Iterable[str]:
+        debtor, hand = self.debtor(view, choice), view.hand.cards
+        in_cards = map(Payment, selections(hand, debtor.owed) if sum(hand) >= debtor.owed else ())
+        payments = dict.fromkeys((debtor.automatic(), *in_cards, *debtor.with_pieces()))
+        return filter(None, map(debtor.line, payments))
+
+    def task(self, view: View, choice: Choice) -> str:
+        return f'pay {choice.args[view.seat]} damage, as in "{self.default(view, choice)}"'

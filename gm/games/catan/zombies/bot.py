@@ -1,0 +1,78 @@
+"""A computer player that keeps the zombies from its door, and ends the game when it leads."""
+
+from gm.games.catan.board import CITY, SETTLEMENT
+from gm.games.catan.bot import Bot
+from gm.games.catan.cards import lacking
+from gm.games.catan.state import KNIGHT, Choice
+from gm.games.catan.zombies import foresight, horde
+from gm.games.catan.zombies.horde import ZOMBIES
+from gm.games.catan.zombies.orders import PRICES, usual_price
+
+NEARLY_OVERRUN = 2  # free hexes
+
+
+class ZombieBot(Bot):
+    def answer(self, choice: Choice) -> list[str]:
+        """No choice here brings anything to read, so the turn goes on in the same script."""
+        if choice.kind == "place" or self.seat in choice.asked:
+            return super().answer(choice)
+        line = self.last_zombie(choice) or self.rules.questions[choice.kind].default(
+            self.view, choice
+        )
+        view = foresight.after(self.rules, self.view, line)
+        if not horde.free(view.table) or not view.table.pieces.homes(self.seat):
+            return [line]
+        return [line, *type(self)(self.rules, view, self.dice).script()]
+
+    def leads(self) -> bool:
+        """Whether it would win an overrun island, unless a rival hides point cards."""
+        table, points = self.table, self.rules.points
+        own = points(table, self.seat, self.view.hand), table.held[self.seat]
+        return all(own > (points(table, s), table.held[s]) for s in table.rivals(self.seat))
+
+    def last_zombie(self, choice: Choice) -> str:
+        if choice.kind == "zombie" and self.leads():
+            for hex in horde.choices(self.table, *choice.args):
+                if not horde.free(horde.with_zombie(self.table, hex)):
+                    return f"zombie {self.rules.names(self.table).hex(hex)}"
+        return ""
+
+    def knight(self) -> str:
+        return ""  # it steals nothing, so it is no gamble
+
+    def play_card(self) -> None:
+        if self.may_play(KNIGHT) and (hex := self.battlefield()) is not None:
+            self.lines.append(f"play knight {self.rules.names(self.table).hex(hex)}")
+        else:
+            super().play_card()
+
+    def battlefield(self) -> int | None:
+        """Where it is hurt most; else, to put off a lost ending or to gain the army, the hex
+        that will stay free longest."""
+        table = self.table
+        if (hex := horde.worst_hex(table, self.seat)) is not None:
+            return hex
+        losing = len(horde.free(table)) <= NEARLY_OVERRUN and not self.leads()
+        if not losing and self.view.hand.face_down.count(KNIGHT) < 2:
+            return None
+        held = (hex for hex, count in enumerate(ZOMBIES.of(table)) if count)
+        return min(held, key=table.board.hex_pips.__getitem__, default=None)
+
+    def shop(self, rich: bool) -> bool:
+        """Cards in hand pay for attacks, so it keeps those that are nearly a building."""
+        if not self.deck_size:
+            return False
+        for piece in (CITY, SETTLEMENT):
+            if (
+                not rich
+                and sum(lacking(self.cards, self.rules.costs[piece])) < 2
+                and self.site(piece)
+            ):
+                return False
+        prices = (usual_price(self.cards), *PRICES)
+        if (price := next((p for p in prices if self.can_pay(p, rich)), None)) is None:
+            return False
+        goods = (name for name, count in zip(self.rules.resources, price, strict=True) if count)
+        self.pay(price, f"buy {' '.join(goods)}")
+        self.deck_size -= 1
+        return True

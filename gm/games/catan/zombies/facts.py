@@ -1,0 +1,66 @@
+"""What the zombies did."""
+
+from gm.games.catan.cards import Cards
+from gm.games.catan.facts import Fact
+from gm.games.catan.words import Names, listed, some
+
+
+class SevenIgnored(Fact, frozen=True):
+    def tell(self, names: Names) -> str:
+        return "No attack comes before round 3, so the dice were rolled again."
+
+
+class ZombieRose(Fact, frozen=True):
+    seat: int
+    hex: int
+    count: int  # there now
+
+    def tell(self, names: Names) -> str:
+        company = f", which now holds {self.count}" * (self.count > 1)
+        return f"{names.seats[self.seat]} put a zombie on {names.hex(self.hex)}{company}."
+
+
+class ZombiesSpread(Fact, frozen=True):
+    seat: int
+    hex: int
+    onto: tuple[int, ...]
+
+    def tell(self, names: Names) -> str:
+        chose = f"{names.seats[self.seat]} put a zombie on {names.hex(self.hex)}, which was full"
+        return f"{chose}: they spread to {listed(map(names.hex, self.onto))}."
+
+
+class NoRoom(Fact, frozen=True):
+    def tell(self, names: Names) -> str:
+        return "There was no room for another zombie."
+
+
+class ZombiesAttacked(Fact, frozen=True):
+    damage: tuple[int, ...]  # by seat
+
+    def tell(self, names: Names) -> str:
+        hurt = [f"{n} to {seat}" for seat, n in zip(names.seats, self.damage, strict=True) if n]
+        if not hurt:
+            return "The zombies attacked, but were too few to hurt anyone."
+        return f"The zombies attacked! Damage: {listed(hurt)}."
+
+
+class PaidCards(Fact, frozen=True):
+    seat: int
+    cards: Cards
+
+    def tell(self, names: Names) -> str:
+        return f"{names.seats[self.seat]} lost {names.cards(self.cards)} to the zombies."
+
+
+class Cleared(Fact, frozen=True):
+    seat: int
+    hex: int
+    count: int
+
+    def tell(self, names: Names) -> str:
+        deed = f"destroyed {some(self.count, 'zombie')}" if self.count else "found no zombie"
+        return f"{names.seats[self.seat]}'s knight {deed} on {names.hex(self.hex)}."
+
+
+FACTS = (SevenIgnored, ZombieRose, ZombiesSpread, NoRoom, ZombiesAttacked, PaidCards, Cleared)

@@ -1,0 +1,75 @@
+"""Where the zombies stand, where the next can go, and the harm that they do (Z3, Z5 to Z9)."""
+
+from msgspec.structs import replace
+
+from gm.games.catan.parts import Mark
+from gm.games.catan.state import Table
+
+FULL = 3
+FIRST_ATTACK = 3  # the round
+ZOMBIES = Mark("zombies", most=FULL, numbered=True)
+
+
+def numbered(table: Table) -> list[int]:
+    return [hex for hex in table.board.land if table.board.tokens[hex]]
+
+
+def free(table: Table) -> list[int]:
+    """The numbered hexes with no zombie. With none, the island is overrun (Z19)."""
+    zombies = ZOMBIES.of(table)
+    return [hex for hex in numbered(table) if not zombies[hex]]
+
+
+def gainers(table: Table, hex: int) -> tuple[int, ...]:
+    """The hexes that gain a zombie when this one is chosen (Z6)."""
+    zombies, board = ZOMBIES.of(table), table.board
+    if zombies[hex] < FULL:
+        return (hex,)
+    around = board.frame.neighbours[hex]
+    return tuple(near for near in around if board.tokens[near] and zombies[near] < FULL)
+
+
+def choices(table: Table, number: int) -> list[int]:
+    """Z7."""
+    return [hex for hex in table.board.bearing[number] if gainers(table, hex)]
+
+
+def with_zombie(table: Table, hex: int) -> Table:
+    """A scratch copy of the table, once that hex has been chosen."""
+    scratch = replace(table)
+    for gainer in gainers(table, hex):
+        ZOMBIES.add(scratch, gainer)
+    return scratch
+
+
+def bites(table: Table, seat: int) -> dict[int, int]:
+    """The damage that each hex would do to a seat on a 7, in name order (Z8)."""
+    zombies, found = ZOMBIES.of(table), dict[int, int]()
+    for corners, enough in ((table.pieces.settlements, 2), (table.pieces.cities, FULL)):
+        for corner in corners[seat]:
+            for hex in table.board.frame.hexes_at[corner]:
+                if zombies[hex] >= enough:
+                    found[hex] = found.get(hex, 0) + 1
+    return dict(sorted(found.items()))
+
+
+def damage(table: Table) -> tuple[int, ...]:
+    """To each seat."""
+    return tuple(sum(bites(table, seat).values()) for seat in range(len(table.seats)))
+
+
+def worst_hex(table: Table, seat: int) -> int | None:
+    """The one that hurts a seat most, then the first by name (Z22)."""
+    harm = bites(table, seat)
+    return max(harm, key=harm.__getitem__, default=None)
+
+
+def usual_hex(table: Table, seat: int, number: int) -> int | None:
+    """Z20's default."""
+
+    def regret(hex: int) -> tuple[bool, int, int]:
+        after = with_zombie(table, hex)
+        harm = damage(after)
+        return not free(after), harm[seat], harm[seat] - sum(harm)
+
+    return min(choices(table, number), key=regret, default=None)

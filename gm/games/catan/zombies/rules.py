@@ -1,0 +1,99 @@
+"""The course of a game with zombies."""
+
+from collections.abc import Iterator, Mapping
+
+from gm.games.api import Setting
+from gm.games.catan.awards import Change, LargestArmy, LongestRoad
+from gm.games.catan.game import Game
+from gm.games.catan.parts import Tally
+from gm.games.catan.rules import Rules
+from gm.games.catan.state import KNIGHT, NOBODY, SETUP, Effect, Table, View
+from gm.games.catan.tables import CARD
+from gm.games.catan.zombies import attack, facts, horde, orders
+from gm.games.catan.zombies.horde import FIRST_ATTACK, ZOMBIES
+
+OPTION = Tally("option", most=1, keys=("discard",))
+NO_ROBBER = "this game has no robber; a 7 makes the zombies attack"
+
+
+class InheritedRoad(LongestRoad):
+    """Z14: when a payment costs the holder the award, a tie for it does not leave it empty."""
+
+    def decide(self, table: Table, holder: int, change: Change) -> int:
+        best = max(table.lengths)
+        if change.cause != attack.EATEN or holder == NOBODY or best < self.least:
+            return self.rightful(table, holder)
+        return next(seat for seat in table.order_from(holder) if table.lengths[seat] == best)
+
+
+class ZombieRules(Rules):
+    players = range(3, 5)
+    robber = ""
+    costs = {thing: cost for thing, cost in Rules.costs.items() if thing != CARD}  # see orders.Buy
+    awards = (InheritedRoad(), LargestArmy())
+    registers = (ZOMBIES, OPTION)
+    verb_types = (
+        *Rules.verb_types,
+        *(orders.Zombie, orders.AlwaysZombie, orders.Buy, orders.PlayKnight),
+        *(attack.Pay, attack.AlwaysPay),
+    )
+    question_types = (*Rules.question_types, orders.Rising, attack.Payments)
+    barred = {"robber": NO_ROBBER, "always robber": NO_ROBBER}
+
+    def furnish(self, game: Game, options: Mapping[str, Setting]) -> None:
+        OPTION.set(game.table, 0, int(options["discard"] == "on"))
+
+    def cast(self, game: Game, seat: int) -> int:
+        while (number := super().cast(game, seat)) == 7 and game.table.round < FIRST_ATTACK:
+            game.tell(facts.SevenIgnored())
+        return number
+
+    def produce(self, game: Game, number: int) -> None:
+        super().produce(game, number)
+        game.next(Effect("call_zombie", game.table.on_turn, (number,)))
+
+    def call_zombie(self, game: Game, effect: Effect) -> None:
+        """A step: Z5, Z20."""
+        table, seat, (number,) = game.table, effect.seat, effect.args
+        unasked = self.standing(game.view(seat), "always zombie") == ("auto",)
+        if len(horde.choices(table, number)) > 1 and not unasked:
+            game.ask("zombie", [seat], number)
+        elif (hex := horde.usual_hex(table, seat, number)) is not None:
+            orders.raise_zombie(game, seat, hex)
+        else:
+            game.tell(facts.NoRoom())
+
+    def seven(self, game: Game, effect: Effect) -> None:
+        damage = horde.damage(game.table)
+        game.tell(facts.ZombiesAttacked(damage))
+        game.next(Effect("payments", effect.seat, damage))
+        if any(OPTION.of(game.table)):
+            game.next(Effect("discards"))
+
+    def payments(self, game: Game, effect: Effect) -> None:
+        """A step: Z10, Z21."""
+        if any(effect.args):
+            game.ask("pay", [seat for seat, owed in enumerate(effect.args) if owed], *effect.args)
+
+    def knight_before_roll(self, view: View) -> str:
+        table = view.table
+        if table.round < FIRST_ATTACK or self.card_fault(view, KNIGHT):
+            return ""
+        hex = horde.worst_hex(table, view.seat)
+        return "" if hex is None else f"play knight {self.names(table).hex(hex)}"
+
+    def check_ending(self, game: Game) -> None:
+        super().check_ending(game)
+        table = game.table
+        if table.stage != SETUP and not horde.free(table):
+            leaders = list(self.leaders(game))
+            most = max(table.held[seat] for seat in leaders)
+            game.end("overrun", [seat for seat in leaders if table.held[seat] == most])
+
+    def flaws(self, game: Game) -> Iterator[str]:
+        yield from super().flaws(game)
+        table = game.table
+        if table.stage != SETUP:
+            for seat in table.order_from(0):
+                if not table.pieces.homes(seat):
+                    yield f"{table.seats[seat]} has no building, and so must be out of the game"
