@@ -2,13 +2,15 @@
 
 from collections.abc import Callable
 
+from gm.games.catan.escape.doom import DISASTERS
 from gm.games.catan.scene import Marker
 from gm.render.catan.pieces import LIVERIES, emblem
-from gm.render.catan.scenery import disc, shape
+from gm.render.catan.scenery import disc, good, shape
 from gm.render.ink import ALARM, INK, PAPER, put, stroke, tag, text
 
 BLACK = "#1b1a20"
 HAZARD = "#ffdd1f"
+STOCKED = "stocked "  # and then a resource
 
 
 def robber() -> str:
@@ -40,7 +42,7 @@ def zombie() -> str:
     head = "M-19-4Q-21-23 0-23T19-4Q19 6 12 10V21H-12V10Q-19 6-19-4Z"
     return (
         shape(head, "#3a1d4d", "#fff", 8)
-        + shape(head, "#93c94e", "#2a1438", 3.5)
+        + shape(head, "#c58bf0", "#2a1438", 3.5)
         + disc(-8, -4, 6.5, "#fff", "#2a1438")
         + disc(-7, -3, 2.5, ALARM)
         + stroke("M4-8l8 8M12-8l-8 8M-8 13H8M-4 10v6M4 10v6M-4-22l3 6 5-2", "#2a1438", 2.5)
@@ -74,6 +76,15 @@ def chasm() -> str:
     return shape(crack, BLACK, "#e8e2d6", 2.5)
 
 
+def warning() -> str:
+    sign = shape("M0-26L27 20H-27Z", ALARM, "#fff", 4)
+    return sign + stroke("M0-10V4", "#fff", 6.5) + disc(0, 13, 3.6, "#fff")
+
+
+def cargo(resource: str) -> str:
+    return disc(0, 0, 27, "#fff", "#0b7a3b", 6) + put((0, 0), good(resource), scale=0.85)
+
+
 def plain(marker: Marker) -> str:
     """For a mark that has no figure: the start of its name, with its count or owner."""
     colour, ink, _ = LIVERIES.get(marker.seat, (PAPER, INK, ""))
@@ -90,12 +101,14 @@ FIGURES: dict[str, Callable[[], str]] = {
     "zombies": zombie,
     "horseman": horseman,
     "collapsed": chasm,
-}
+} | dict.fromkeys(DISASTERS, warning)
 
 
 def figures(marker: Marker) -> list[str]:
     if marker.kind == "temples" and marker.seat:
         return [temple(marker.seat)]
+    if marker.kind.startswith(STOCKED):
+        return [cargo(marker.kind.removeprefix(STOCKED))]
     if marker.kind in FIGURES and not marker.seat and marker.count <= 3:
         return [FIGURES[marker.kind]()] * marker.count
     return [plain(marker)]

@@ -74,7 +74,7 @@ def token(number: int) -> str:
 def _hex(sheet: Sheet, tile: Tile) -> str:
     centre, rim = sheet.centre(tile), sheet.rim(tile, 0.92)
     colour = COLOURS.get(tile.terrain, PLAIN)
-    alone = put((8, 4), starship(), scale=1.15) if tile.terrain == "starship" else ""
+    alone = put((0, 2), starship(), scale=1.1) if tile.terrain == "starship" else ""
     return tag(
         "g",
         shape(outline(rim), colour, colour, 5),
@@ -88,13 +88,21 @@ def _hex(sheet: Sheet, tile: Tile) -> str:
     )
 
 
-def letter(sheet: Sheet, tile: Tile, pale: bool = False) -> str:
-    at = beside(sheet.centre(tile), *LETTER)
-    colour = "#fff" if pale or tile.terrain in DARK else "#17130e"
-    at = beside(at, 3 * (len(tile.name) - 1), -3 * (len(tile.name) - 1))
-    size = 42 if len(tile.name) == 1 else 36
+def letter(sheet: Sheet, tile: Tile, pall: str) -> str:
+    """Edged with the colour of its ground, so that it can be read over a piece."""
+    more = len(tile.name) - 1
+    at = beside(beside(sheet.centre(tile), *LETTER), 3 * more, -3 * more)
     return text(
-        tile.name, at, size, "bold", room=42 + 12 * (len(tile.name) > 2), fill=colour, class_="name"
+        tile.name,
+        at,
+        36 if more else 42,
+        "bold",
+        room=42 + 12 * (more > 1),
+        fill="#fff" if pall or tile.terrain in DARK else "#17130e",
+        stroke=pall or COLOURS.get(tile.terrain, PLAIN),
+        stroke_width=7,
+        paint_order="stroke",
+        class_="name",
     )
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 
 from gm.games.catan.scene import Marker, Tile
-from gm.render.catan.figures import figures
+from gm.render.catan.figures import STOCKED, figures
 from gm.render.catan.island import TOKEN, letter
 from gm.render.catan.pieces import GLOW
 from gm.render.catan.scenery import disc
@@ -13,28 +13,40 @@ from gm.render.ink import Point, put, stroke, tag
 # Marks that spoil a whole hex, and the colour that they cast over it.
 PALLS = {"radiation": "#26330a", "collapsed": "#2a2630"}
 # From a hex's centre. They keep clear of its letter, its number and its corners.
-ROOMY = ((52, -5), (24, -40), (-24, -40))
+ROOMY = ((49, -6), (16, -42), (-28, -42))
 CROWDED = ((56, -2), (34, -30), (0, -28), (-33, -36), (18, -56), (-16, -58), (46, 30))
+BAYS = ((24, -52), (50, -24), (54, 12), (36, 44), (-36, 40))  # around the Starship
 
 
-def marks(sheet: Sheet, stirred: Collection[str], rolled: int) -> Iterator[str]:
-    """`stirred` names the hexes that have news."""
-    for tile in sheet.scene.tiles:
-        here = [marker for marker in sheet.scene.markers if marker.hex == tile.name]
-        if not is_land(tile):
-            yield from _afloat(sheet, tile, here, tile.name in stirred)
-            continue
-        centre = sheet.centre(tile)
-        pall = next((PALLS[marker.kind] for marker in here if marker.kind in PALLS), "")
-        if pall:
-            yield tag("path", d=outline(sheet.rim(tile, 0.95)), fill=pall, fill_opacity=0.62)
+def _markers(sheet: Sheet, tile: Tile) -> list[Marker]:
+    return [marker for marker in sheet.scene.markers if marker.hex == tile.name]
+
+
+def _pall(here: list[Marker]) -> str:
+    return next((PALLS[marker.kind] for marker in here if marker.kind in PALLS), "")
+
+
+def ground(sheet: Sheet, stirred: Collection[str], rolled: int) -> Iterator[str]:
+    """What lies under the pieces. `stirred` names the hexes that have news."""
+    for tile in filter(is_land, sheet.charted):
+        if pall := _pall(_markers(sheet, tile)):
+            yield tag("path", d=outline(sheet.rim(tile, 0.95)), fill=pall, fill_opacity=0.55)
         elif tile.token and tile.token == rolled:
-            yield put(beside(centre, *TOKEN), rolled_ring(), class_="rolled", data_in=tile.name)
+            at = beside(sheet.centre(tile), *TOKEN)
+            yield put(at, rolled_ring(), class_="rolled", data_in=tile.name)
         if tile.name in stirred:
-            rim = outline(sheet.rim(tile, 0.84))
-            yield stroke(rim, GLOW, 7, class_="new", data_in=tile.name)
-        yield letter(sheet, tile, pale=bool(pall))
-        yield from _ashore(centre, here)
+            yield stroke(outline(sheet.rim(tile, 0.84)), GLOW, 7, class_="new", data_in=tile.name)
+
+
+def standing(sheet: Sheet, stirred: Collection[str]) -> Iterator[str]:
+    """What stands over the pieces: figures, and the letters of the land."""
+    for tile in sheet.scene.tiles:
+        here = _markers(sheet, tile)
+        if is_land(tile):
+            yield from _ashore(sheet.centre(tile), here)
+            yield letter(sheet, tile, _pall(here))
+        else:
+            yield from _afloat(sheet, tile, here, tile.name in stirred)
 
 
 def rolled_ring() -> str:
@@ -55,14 +67,16 @@ def _stand(marker: Marker, figure: str, at: Point, scale: float) -> str:
 
 
 def _ashore(centre: Point, here: list[Marker]) -> Iterator[str]:
-    standing = []
+    standing, bays = [], iter(BAYS)
     for marker in here:
         for figure in figures(marker):
             if marker.kind == "collapsed":
                 yield _stand(marker, figure, beside(centre, 0, 18), 1.15)
+            elif marker.kind.startswith(STOCKED) and (bay := next(bays, None)):
+                yield _stand(marker, figure, beside(centre, *bay), 0.6)
             else:
                 standing.append((marker, figure))
-    slots, scale = (ROOMY, 0.9) if len(standing) <= len(ROOMY) else (CROWDED, 0.66)
+    slots, scale = (ROOMY, 0.86) if len(standing) <= len(ROOMY) else (CROWDED, 0.66)
     for at, (marker, figure) in enumerate(standing):
         lap, slot = divmod(at, len(slots))
         yield _stand(marker, figure, beside(beside(centre, *slots[slot]), 0, 12 * lap), scale)
@@ -72,7 +86,7 @@ def _afloat(sheet: Sheet, tile: Tile, here: list[Marker], stirred: bool) -> Iter
     standing = [(marker, figure) for marker in here for figure in figures(marker)]
     scale = 1 if len(standing) < 3 else 0.66
     for marker, figure in standing:
-        at = sheet.berth(tile, 29 * scale)
+        at = sheet.berth(tile, 34 * scale)
         if stirred:
             yield put(at, disc(0, 0, 38 * scale, GLOW), class_="new", data_in=tile.name)
         yield _stand(marker, figure, at, scale)

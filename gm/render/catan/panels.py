@@ -34,30 +34,19 @@ def heading(view: View) -> tuple[str, str]:
     return when, "" if table.on_turn == NOBODY else f"{table.seats[table.on_turn]} to play"
 
 
-def top(view: View, dice: Sequence[int]) -> str:
-    when, who = heading(view)
-    words = text(when, (MARGIN, 36), 38, "bold", 0, fill=DEEP)
-    words += text(who, (MARGIN, 74), 29, align=0, room=170, fill=DEEP) if who else ""
-    faces = (
-        put(
-            (PHONE_WIDTH - 114 + 64 * at, 48),
-            tag(
-                "rect",
-                x=-27,
-                y=-27,
-                width=54,
-                height=54,
-                rx=10,
-                fill=PAPER,
-                stroke=DEEP,
-                stroke_width=3,
-            ),
-            *(disc(14 * x, 14 * y, 5.5, INK) for x, y in SPOTS[face]),
-            class_="die",
-        )
-        for at, face in enumerate(dice)
-    )
-    return words + "".join(faces)
+def top(view: View) -> str:
+    """On the right, since the site lays its zoom buttons on the left."""
+    (when, who), right = heading(view), PHONE_WIDTH - MARGIN
+    words = text(when, (right, 36), 38, "bold", 1, fill=DEEP)
+    return words + (text(who, (right, 74), 29, align=1, room=170, fill=DEEP) if who else "")
+
+
+def dice(faces: Sequence[int]) -> Iterator[str]:
+    """Above the foot of the board."""
+    box = tag("rect", x=-27, y=-27, width=54, height=54, rx=10, fill=PAPER, stroke=DEEP)
+    for at, face in enumerate(faces):
+        spots = (disc(14 * x, 14 * y, 5.5, INK) for x, y in SPOTS[face])
+        yield put((PHONE_WIDTH - 114 + 64 * at, -48), box, *spots, stroke_width=3, class_="die")
 
 
 def _columns(view: View) -> int:
@@ -102,6 +91,8 @@ def entries(rules: Rules, sheet: Sheet) -> Iterator[Entry]:
     yield pieces.glow("M-10 0H10", 18), "new"
     yield pieces.cross(), "lost"
     for kind, marker in {marker.kind: marker for marker in scene.markers}.items():
+        if kind.startswith(figures.STOCKED):
+            continue  # they have a strip of their own
         figure = figures.temple("White") if kind == "temples" else figures.figures(marker)[0]
         yield put((0, 0), figure, scale=0.55 if kind == "collapsed" else 0.72), kind
     if any(tile.terrain == "volcano" for tile in scene.tiles):

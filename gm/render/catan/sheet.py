@@ -49,6 +49,10 @@ class Sheet:
         self.bottom: int = round(max(ys) + down)
         self.width = self.right - self.left
         self.unit = self.width / PHONE_WIDTH  # for what is the same size on every phone
+        # The heading and the dice lie in the corners on the right, unless the land has grown there.
+        east = [y for x, y in reach if x > self.right - 190 * self.unit]
+        self.top = min(self.top, round(min(east) - 115 * self.unit))
+        self.bottom = max(self.bottom, round(max(east) + 105 * self.unit))
         self.boost = min(self.unit, 1.16)
         self._taken: list[Disc] = [(self.corners[c], 26 * self.boost) for c in sorted(named)]
         self._taken += [(self.mooring(port), HARBOUR * self.boost) for port in scene.ports]
