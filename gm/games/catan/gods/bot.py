@@ -1,7 +1,5 @@
 """A computer player that builds temples, prays with what it can spare, and weighs each power."""
 
-from itertools import islice
-
 from msgspec.structs import replace
 
 from gm.games.catan.board import CITY, DESERT, SETTLEMENT, WATER
@@ -42,9 +40,10 @@ class GodsBot(Bot):
         if choice.kind in GAMBLES:
             return [question.example(self.view, choice)]
         uses = list(question.uses(self.view, choice))
-        stride = len(uses) // MOST_WEIGHED + 1
-        start = self.dice.draw(f"uses {self.table.turn} {self.table.dice_cast}", stride)
-        lines = [DECLINE, *islice(uses, start, None, stride)]
+        if len(uses) > MOST_WEIGHED:
+            label = f"use {self.table.turn} {self.table.dice_cast}"
+            uses = [self.dice.choose(f"{label} {n}", uses) for n in range(MOST_WEIGHED)]
+        lines = [*uses, DECLINE]
         return self._go_on(choice, max(lines, key=lambda line: self._weigh(choice, line)))
 
     def _after(self, choice: Choice, line: str) -> Game:

@@ -43,11 +43,11 @@ class GodsReporter(Reporter):
         self.on_turn = self.seat == self.table.on_turn and self.table.stage != SETUP
 
     def headlines(self) -> Iterator[Line]:
-        yield from super().headlines()
         prayers = [fact for fact in self.facts if isinstance(fact, facts.Prayed)]
         last = prayers[-1] if prayers and self.on_turn and not self.table.ending else None
         if last and last.seat == self.seat and any(PRAYED.of(self.table)):
             yield Line(last.tell(self.names))
+        yield from super().headlines()
 
     def hurts(self, fact: Fact) -> bool:
         match fact:
@@ -85,9 +85,11 @@ class GodsReporter(Reporter):
             yield Line(line.text, f"a lead of {WINNING_LEAD} over everyone wins too")
         for hex in temples_of(self.table, self.seat):
             terrain = self.table.board.terrain[hex]
-            used = ", used this turn" * (self.on_turn and PRAYED.of(self.table)[hex])
-            cost = f"a prayer costs {self.names.cards(sacrifice(terrain))}{used}"
-            yield Line(f"Temple on {self.names.hex(hex)} ({terrain})", cost)
+            used = self.on_turn and PRAYED.of(self.table)[hex]
+            cost = f"a prayer costs {self.names.cards(sacrifice(terrain))}"
+            yield Line(
+                f"Temple: {self.names.hex(hex)}, {terrain}", "used this turn" if used else cost
+            )
 
     def advice(self) -> Iterator[Section]:
         yield Section("The gods wait for your word", tuple(self._power()))
@@ -133,13 +135,17 @@ class GodsReporter(Reporter):
         if eliminated(self.table, seat):
             yield "eliminated"
 
-    def stocks(self) -> Iterator[Line]:
+    def marks(self) -> Iterator[Line]:
         table, board, names = self.table, self.table.board, self.names
-        yield from super().stocks()
         if banished(table):
             yield Line("Robber: removed", "a 7 or a knight robs any player")
         elif table.robber == NOWHERE:
             yield Line("Robber: off the board", "the next 7 or knight places him")
+        else:
+            yield Line(f"Robber: {names.hex(table.robber)}")
+        for seat, name in enumerate(table.seats):
+            if hexes := temples_of(table, seat):
+                yield Line(f"{name}'s temples: {', '.join(map(names.hex, hexes))}")
         for hex in board.land:
             if board.terrain[hex] == VOLCANO:
                 corners = " ".join(map(str, board.frame.corners_of[hex]))
@@ -147,6 +153,9 @@ class GodsReporter(Reporter):
                 yield Line(f"Volcano on {names.hex(hex)}: {when}", f"dice 1 to 6 hit {corners}")
         if bridges := [e for e in sorted(table.pieces.road_owner) if between_waters(table, e)]:
             yield Line(f"Bridges: {listed(map(names.edge, bridges))}")
-        hexes = (f"{n} {kind}" for kind, n in zip(TERRAINS, RESERVE.of(table), strict=True) if n)
-        tokens = " ".join(map(str, spare_tokens(table))) or "none"
-        yield Line(f"Reserve: {', '.join(hexes) or 'no hex'}", f"tokens: {tokens}")
+
+    def stocks(self) -> Iterator[Line]:
+        yield from super().stocks()
+        counts = zip(TERRAINS, RESERVE.of(self.table), strict=True)
+        yield Line(f"Reserve: {', '.join(f'{n} {kind}' for kind, n in counts if n) or 'no hex'}")
+        yield Line(f"Spare tokens: {' '.join(map(str, spare_tokens(self.table))) or 'none'}")
