@@ -1,5 +1,8 @@
 """Arguments that several subcommands share."""
 
+import json
+from typing import BinaryIO
+
 import click
 
 
@@ -23,3 +26,17 @@ option_flag = click.option(
     callback=pairs,
     help="An option of the ruleset. May be repeated.",
 )
+
+
+def decoded(file: BinaryIO) -> str:
+    """A file that a person saved, perhaps on Windows."""
+    data = file.read()
+    try:
+        return data.decode(json.detect_encoding(data))
+    except UnicodeDecodeError:
+        return data.decode("cp1252", errors="replace")
+
+
+def printable(text: str) -> str:
+    """What players typed must not drive the host's terminal."""
+    return "".join(c if c.isprintable() or c == "\n" else " " for c in text)

@@ -1,28 +1,41 @@
 """`fogpost game`: the host's own commands. A running `serve` finds their work by its sweep."""
 
 import json
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Mapping
 from typing import Any, BinaryIO
 
 import click
+import msgspec
 
-from gm.cli import wiring
-from gm.cli.arguments import option_flag, pairs
-from gm.games.api import GM, PUBLIC
-from gm.mail import sorting
+from gm.cli import game_overrides, wiring
+from gm.cli.arguments import decoded, option_flag, pairs, printable
+from gm.cli.game_overrides import changing
+from gm.games import registry
+from gm.games.api import GM, PUBLIC, Report, Section, SetupError
+from gm.mail import gm_lookups, sorting
 from gm.mail.lookups import one_line
 from gm.render.text import report_text
-from gm.service import durations, joining, lobby, overrides, pauses, plans, readiness
+from gm.service import (
+    adoption,
+    durations,
+    exports,
+    imports,
+    joining,
+    lobby,
+    logbook,
+    oversight,
+    plans,
+    readiness,
+)
 from gm.service.house_rules import table_rules
 from gm.service.judge import Declined
 from gm.service.plans import PRESS_RULES
 from gm.service.sitting import Sitting
 
 
-@click.group("game")
+@click.group("game", commands=game_overrides.commands.commands)
 def command() -> None:
-    """Create games and look at them."""
+    """Create games, look at them, and mend them."""
 
 
 @command.command()
@@ -40,7 +53,7 @@ def command() -> None:
 )
 @click.option("--deadline", default="48h", show_default=True, help="The length of a phase.")
 @click.option("--grace", default="0s", show_default=True, help="Extra time if somebody is late.")
-@click.option("--position", type=click.File("rb"), help="A JSON position to start from.")
+@click.option("--position", type=click.File("rb"), help="A position to start from: text or JSON.")
 @option_flag
 @click.option("--press", type=click.Choice(list(PRESS_RULES)), default="white", show_default=True)
 @click.option("--anonymous", is_flag=True, help="Players never learn each other's addresses.")
@@ -74,7 +87,7 @@ def create(
             players=players | more,
             phase_seconds=durations.seconds(deadline),
             grace_seconds=durations.seconds(grace),
-            position=_position(position) if position else None,
+            position=_position(plain["ruleset"], position) if position else None,
             **plain,
         )
         sitting = lobby.create(desk, plans.with_settings(plan, settings))
@@ -91,82 +104,100 @@ def create(
     )
 
 
-def _position(file: BinaryIO) -> dict[str, Any]:
+def _position(ruleset: str, file: BinaryIO) -> Mapping[str, Any]:
     try:
-        given = json.loads(file.read())
-    except (ValueError, RecursionError) as error:
-        raise Declined(f"{file.name} is not JSON: {error}") from error
-    # A case, or the output of `judge` or `game show`, holds its position under that key.
-    position = given.get("position", given) if isinstance(given, dict) else None
-    if not isinstance(position, dict):
-        raise Declined(f"{file.name} must hold a position, which is a JSON object.")
-    return position
-
-
-@contextmanager
-def _changing(name: str) -> Iterator[Sitting]:
-    with wiring.opened() as judge:
-        sorting.drain(judge)  # mail that came first counts first
-        with judge.writing() as desk:
-            sitting = Sitting.named(desk, name)
-            yield sitting
-            told = one_line(sitting)
-    click.echo(told)
-
-
-reason_flag = click.option("--reason", required=True, help="Players are told it.")
+        return adoption.read(registry.load(ruleset), decoded(file))
+    except (Declined, SetupError) as error:
+        raise Declined(f"{file.name}: {error}") from error
 
 
 @command.command()
 @click.argument("name")
 def start(name: str) -> None:
     """Start a game that was created without --start. Bots take any open seats."""
-    with _changing(name) as sitting:
+    with changing(name) as sitting:
         joining.start(sitting)
 
 
 @command.command()
 @click.argument("name")
-def pause(name: str) -> None:
-    """Stop a game's clock, as its GM can."""
-    with _changing(name) as sitting:
-        pauses.pause(sitting)
-
-
-@command.command()
-@click.argument("name")
-def resume(name: str) -> None:
-    """Go on with a game that is paused, or that a fault has parked."""
-    with _changing(name) as sitting:
-        pauses.resume(sitting)
-
-
-@command.command()
-@click.argument("name")
-@click.argument("length")
-@reason_flag
-def extend(name: str, length: str, reason: str) -> None:
-    """Put the deadline back by LENGTH, such as 24h."""
-    with _changing(name) as sitting:
-        overrides.extend(sitting, durations.seconds(length), reason)
-
-
-@command.command()
-@click.argument("name")
-@click.argument("phase")
-@reason_flag
-def process(name: str, phase: str, reason: str) -> None:
-    """Run PHASE now, with the orders on file. It must be the open one, such as S1901M."""
-    with _changing(name) as sitting:
-        overrides.process(sitting, phase, reason)
+@click.argument("file", type=click.File("rb"))
+@click.option("--preview", is_flag=True, help="Only show it.")
+def adopt(name: str, file: BinaryIO, preview: bool) -> None:
+    """Give a game that has not started the position in FILE, and show each seat's view."""
+    text = decoded(file)
+    with changing(name) as sitting:
+        state = adoption.opening(sitting, adoption.read(sitting.rules, text))
+        click.echo(gm_lookups.opening_views(sitting, state))
+        click.echo("A preview. Nothing was done." if preview else adoption.adopt(sitting, text))
 
 
 @command.command("list")
 def list_games() -> None:
-    """List every game."""
+    """List every game, and what needs its GM."""
     with wiring.opened() as judge, judge.reading() as desk:
-        lines = [one_line(Sitting(desk, game.id)) for game in lobby.games(desk)]
+        sittings = [Sitting(desk, game.id) for game in lobby.games(desk)]
+        found = [(sitting, oversight.concerns(sitting, None)) for sitting in sittings]
+        found.sort(key=lambda one: oversight.urgency(one[0].game, one[1]))
+        lines = [
+            "\n  ".join([gm_lookups.headline(sitting), *(line.text for line in concerns)])
+            for sitting, concerns in found
+        ]
     click.echo("\n".join(lines) or "There are no games. `fogpost game create` makes one.")
+
+
+@command.command("dry-run")
+@click.argument("name")
+@click.option("--as", "viewer", default=GM, metavar="SEAT", help="A seat, or public.")
+def dry_run(name: str, viewer: str) -> None:
+    """Show what would happen if the phase ran now. Nothing is sent."""
+    with wiring.opened() as judge, judge.reading() as desk:
+        sitting = Sitting.named(desk, name)
+        view, facts, words = oversight.dry_run(sitting, oversight.viewer_named(sitting, viewer))
+    click.echo(report_text(words, sitting.rules.report(view, facts)), nl=False)
+
+
+@command.command()
+@click.argument("name")
+@click.argument("which", default="", metavar="[SEAT|NUMBER]")
+def mail(name: str, which: str) -> None:
+    """List the players' mail in and out, or show one mail."""
+    with wiring.opened() as judge, judge.reading() as desk:
+        sitting = Sitting.named(desk, name)
+        sections = tuple(gm_lookups.mails(sitting, which, "UTC"))
+        text = report_text(name, Report(news=sections)) + gm_lookups.sent_text(sitting, which)
+    click.echo(printable(text), nl=False)
+
+
+@command.command()
+@click.argument("name")
+def log(name: str) -> None:
+    """List every override, with its edits and orders."""
+    with wiring.opened() as judge, judge.reading() as desk:
+        section = logbook.section(Sitting.named(desk, name), whole=True)
+    text = report_text(name, Report(news=(section,)))
+    click.echo(printable(text) if section.lines else "Nothing has been overridden.")
+
+
+@command.command()
+@click.argument("name")
+def export(name: str) -> None:
+    """Print the whole game as JSON, for `game import`. It holds every secret."""
+    with wiring.opened() as judge:
+        sorting.drain(judge)
+        with judge.writing() as desk:  # for the lock: nothing may change meanwhile
+            text = exports.export(Sitting.named(desk, name))
+    click.echo(text.encode())
+
+
+@command.command("import")
+@click.argument("file", type=click.File("rb"))
+@click.option("--name", default="", help="Import it as a copy, under this name.")
+def take_in(file: BinaryIO, name: str) -> None:
+    """Take in a game that `game export` wrote. A damaged file is refused whole."""
+    with wiring.opened() as judge, judge.writing() as desk:
+        told = one_line(imports.take_in(desk, imports.read(decoded(file)), name))
+    click.echo(told)
 
 
 @command.command()
@@ -192,6 +223,10 @@ def show(name: str, viewer: str, as_json: bool) -> None:
         elif sitting.started:
             awaited = ", ".join(readiness.awaited(sitting, clock)) if clock else ""
             title = one_line(sitting) + (f"\nNot yet ready: {awaited}" if awaited else "")
-            click.echo(report_text(title, sitting.rules.report(view, ())), nl=False)
+            report = sitting.rules.report(view, ())
+            filed = oversight.all_orders(sitting) if viewer.lower() == GM else []
+            on_file = [Section(f"On file: {part.title}", part.lines) for part in filed]
+            report = msgspec.structs.replace(report, board=(*report.board, *on_file))
+            click.echo(printable(report_text(title, report)), nl=False)
         else:
             click.echo(one_line(sitting))

@@ -20,6 +20,7 @@ FactT = TypeVar("FactT")
 # A viewer is a seat or one of these.
 PUBLIC = "public"
 GM = "gm"
+GMS_RULING = "the GM's ruling"  # the `how` of an ending that the GM has declared
 
 Setting = bool | int | str
 

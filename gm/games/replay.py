@@ -1,4 +1,4 @@
-"""Checks a finished game's record by playing it again. docs/record.md describes the format."""
+"""Checks a game's record by playing it again. docs/record.md describes the format."""
 
 import hashlib
 from typing import Any, Literal
@@ -7,8 +7,10 @@ import msgspec
 from msgspec import Struct
 
 from gm.games import registry
-from gm.games.api import GM, AnyRuleset, Ending, SetupError
+from gm.games.api import GM, AnyRuleset, Ending
 from gm.games.dice import Dice
+
+Draw = tuple[str, int, int]  # the label, the sides, and what came up
 
 
 class Link(Struct, frozen=True):
@@ -28,7 +30,9 @@ class Record(Struct, frozen=True, kw_only=True):
 class Entry(Struct, frozen=True):
     """The fields of every kind of journal entry."""
 
-    kind: Literal["start", "orders", "close", "leave", "rejoin", "finish", "override"]
+    kind: Literal[
+        "start", "orders", "close", "leave", "rejoin", "finish", "override", "edit", "rollback"
+    ]
     rules: int
     seat: str = ""
     prompt: str = ""
@@ -38,20 +42,60 @@ class Entry(Struct, frozen=True):
     options: dict[str, Any] = {}
     position: dict[str, Any] | None = None
     ending: Ending | None = None
+    gm: str = ""  # what the players were told of their GM at the start
+    # What came of it. The first release kept neither.
+    dice: list[Draw] | None = None
+    outcome: str = ""
+    # Of an override. Players are told all but `detail` and `edits` at the time.
+    by: str = "host"
     what: str = ""
     reason: str = ""
+    detail: list[str] = []
+    edits: list[str] = []
+    # Of a rollback: the step whose state it restores, and the dice from then on.
+    to: int = 0
+    salt: str = ""
+    seed: str = ""
 
 
 class Unsound(Exception):
     """The text names the first thing that does not hold."""
 
 
+class WatchedDice(Dice):
+    """A game's own dice, which remember their draws for the journal."""
+
+    def __init__(self, seed: str, salt: str = "") -> None:
+        super().__init__(f"{seed} {salt}" if salt else seed)
+        self._draws: list[Draw] = []
+
+    def draw(self, label: str, sides: int) -> int:
+        self._draws.append((label, sides, super().draw(label, sides)))
+        return self._draws[-1][2]
+
+    def take_draws(self) -> list[Draw]:
+        draws, self._draws = self._draws, []
+        return draws
+
+
 def sha256(text: str) -> str:
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()
 
 
-def verify(record: Record) -> list[Entry]:
-    """Returns the journal's entries."""
+def outcome(rules: AnyRuleset, state: Any, seat: str) -> str:
+    """A digest of the true position, and of what the seat that acted has on file."""
+    filed = rules.check(rules.view(state, seat), ()).standing if seat else ()
+    seen = [rules.position(rules.view(state, GM)), [str(order) for order in filed]]
+    return hashlib.sha256(msgspec.json.encode(seen, order="deterministic")).hexdigest()[:16]
+
+
+def fresh_salt(earlier_rollbacks: int) -> str:
+    """Fixed beforehand, so that nobody can try several and keep the luckiest."""
+    return f"rollback {earlier_rollbacks + 1}"
+
+
+def chained(record: Record) -> list[Entry]:
+    """The journal's entries, if each follows the one before. Nothing is played."""
     if sha256(record.seed) != record.seed_hash:
         raise Unsound("The seed does not match its hash.")
     entries, chain = [], ""
@@ -65,42 +109,100 @@ def verify(record: Record) -> list[Entry]:
             raise Unsound(f"Step {number} cannot be read: {error}.") from error
     if not entries:
         raise Unsound("The journal is empty.")
-    rules, state = _play(entries, Dice(record.seed))
-    if msgspec.to_builtins(rules.position(rules.view(state, GM))) != record.position:
-        other = any(entry.rules != rules.version for entry in entries)
-        hint = " It was judged by another version of the rules than this one." * other
-        raise Unsound(f"The journal does not lead to the final position.{hint}")
     return entries
 
 
-def _play(entries: list[Entry], dice: Dice) -> tuple[AnyRuleset, Any]:
-    first, number = entries[0], 1
+def verify(record: Record) -> list[Entry]:
+    """Returns the journal's entries."""
+    entries = chained(record)
+    rules, states = play(record.seed, entries)
+    if msgspec.to_builtins(rules.position(rules.view(states[-1], GM))) != record.position:
+        other = _other_rules(rules, entries)
+        raise Unsound(f"The journal does not lead to the final position.{other}")
+    return entries
+
+
+def play(seed: str, entries: list[Entry]) -> tuple[AnyRuleset, list[Any]]:
+    """The state after each entry."""
     try:
-        rules = registry.load(first.ruleset)
-        options = registry.settle(rules, first.options)
-        state = rules.start(first.seats, options, dice, first.position).state
-        for entry in entries[1:]:
-            number += 1
-            state = _step(rules, state, entry, dice)
-    except (SetupError, ValueError) as error:
-        raise Unsound(f"Step {number} cannot be played: {error}.") from error
-    return rules, state
+        game = _Replay(registry.load(entries[0].ruleset), seed)
+    except ValueError as error:
+        raise Unsound(f"Step 1 cannot be played: {error}.") from error
+    for number, entry in enumerate(entries, 1):
+        try:
+            game.take(entry)
+        except ValueError as error:
+            why = f"{str(error).removesuffix('.')}.{_other_rules(game.rules, entries[:number])}"
+            raise Unsound(f"Step {number} cannot be played: {why}") from error
+    return game.rules, game.states
 
 
-def _step(rules: AnyRuleset, state: Any, entry: Entry, dice: Dice) -> Any:
-    if entry.kind == "orders":
-        orders = msgspec.convert(entry.orders, list[rules.order_type])  # type: ignore[name-defined]
-        receipt = rules.check(rules.view(state, entry.seat), [str(order) for order in orders])
-        if receipt.refused:
-            refusal = receipt.refused[0]
-            raise ValueError(f"{entry.seat} could not order {refusal.line}, as {refusal.why}")
-        return rules.submit(state, entry.seat, orders, dice).state
-    if entry.kind == "close":
-        return rules.close(state, entry.prompt, dice).state
-    if entry.kind in ("leave", "rejoin"):
-        return (rules.leave if entry.kind == "leave" else rules.rejoin)(state, entry.seat).state
-    if entry.kind == "finish" and entry.ending:
-        return rules.finish(state, entry.ending).state
-    if entry.kind != "override":
+def _other_rules(rules: AnyRuleset, entries: list[Entry]) -> str:
+    other = any(entry.rules != rules.version for entry in entries)
+    return " It was judged by another version of the rules than this one." * other
+
+
+class _Replay:
+    def __init__(self, rules: AnyRuleset, seed: str) -> None:
+        self.rules = rules
+        self.states: list[Any] = []
+        self._seed = seed
+        self._dice = WatchedDice(seed)
+        self._salts = [""]  # and one for each rollback
+
+    def take(self, entry: Entry) -> None:
+        self.states.append(self._step(entry) if self.states else self._start(entry))
+        drawn = self._dice.take_draws()
+        for label, sides, value in entry.dice or ():
+            if sides < 1 or self._dice.draw(label, sides) != value:
+                raise ValueError(f"the seed does not give {value} for the die {label!r}")
+        self._dice.take_draws()
+        if entry.dice is not None and not set(drawn) <= set(entry.dice):
+            raise ValueError("it rolls other dice than those recorded")
+        if entry.outcome and entry.outcome != outcome(self.rules, self.states[-1], entry.seat):
+            raise ValueError("it does not have the outcome that was recorded")
+
+    def _start(self, entry: Entry) -> Any:
+        options = registry.settle(self.rules, entry.options)
+        return self.rules.start(entry.seats, options, self._dice, entry.position).state
+
+    def _step(self, entry: Entry) -> Any:
+        rules, state, dice = self.rules, self.states[-1], self._dice
+        if entry.seat and entry.seat not in rules.seats:
+            raise ValueError(f"there is no seat {entry.seat!r}")
+        match entry.kind:
+            case "orders":
+                return rules.submit(state, entry.seat, self._allowed(entry), dice).state
+            case "close":
+                return rules.close(state, entry.prompt, dice).state
+            case "leave":
+                return rules.leave(state, entry.seat).state
+            case "rejoin":
+                return rules.rejoin(state, entry.seat).state
+            case "finish" if entry.ending:
+                return rules.finish(state, entry.ending).state
+            case "edit":
+                return rules.override(state, entry.edits, dice).state
+            case "rollback":
+                return self._roll_back(entry)
+            case "override":
+                return state
         raise ValueError(f"a {entry.kind} entry does not belong here")
-    return state
+
+    def _allowed(self, entry: Entry) -> list[Any]:
+        rules = self.rules
+        orders = msgspec.convert(entry.orders, list[rules.order_type])  # type: ignore[name-defined]
+        view = rules.view(self.states[-1], entry.seat)
+        for refusal in rules.check(view, [str(order) for order in orders]).refused:
+            raise ValueError(f"{entry.seat} could not order {refusal.line}, as {refusal.why}")
+        return orders
+
+    def _roll_back(self, entry: Entry) -> Any:
+        if not 1 <= entry.to <= len(self.states):
+            raise ValueError(f"there is no earlier step {entry.to} to go back to")
+        if entry.salt not in (*self._salts, fresh_salt(len(self._salts) - 1)):
+            raise ValueError("its dice are neither earlier ones nor the next fresh ones")
+        self._salts.append(entry.salt)
+        self._seed = entry.seed or self._seed
+        self._dice = WatchedDice(self._seed, entry.salt)
+        return self.states[entry.to - 1]

@@ -46,27 +46,15 @@ def compose(settings: Settings, row: Outbox) -> bytes:
         if value:
             mail[name] = value
     mark = hashlib.sha256(row.message_id.encode()).hexdigest()[:24]
-    words = {
-        "post": post,
-        "report": report,
-        "who": "GM" if post.seat == GM else post.seat,
-        "next": _next(row, post),
-        "link": settings.base_url + post.link if settings.base_url and post.link else "",
-        "calendar": f"{settings.base_url}/games/{post.game.lower()}/deadlines.ics"
-        if settings.base_url and post.calendar
-        else "",
-        "map_id": f"map.{mark}@{settings.domain}" if picture else "",
-    }
-    text, html = (
-        environment().get_template(f"mail/post.{t}").render(words) for t in ("txt", "html")
-    )
+    map_id = f"map.{mark}@{settings.domain}" if picture else ""
+    text, html = (_worded(settings, row, post, report, form, map_id) for form in ("txt", "html"))
     mail.set_content(text, cte="quoted-printable")
     mail.add_alternative(html, subtype="html", cte="quoted-printable")
     if picture:
         page: Any = mail.get_body(("html",))
         name = f"{post.game or 'map'}-{post.phase or 'now'}.png"
         page.add_related(
-            picture, "image", "png", cid=f"<{words['map_id']}>", filename=name, disposition="inline"
+            picture, "image", "png", cid=f"<{map_id}>", filename=name, disposition="inline"
         )
     for name, content in post.files.items():
         mail.add_attachment(content, filename=name, cte="quoted-printable")
@@ -76,7 +64,34 @@ def compose(settings: Settings, row: Outbox) -> bytes:
     return mail.as_bytes()
 
 
-def _shown(post: Post) -> tuple[Report, bytes | None]:
+def text_of(settings: Settings, row: Outbox) -> str:
+    """As its reader got it, without the headers, which hold the reply token."""
+    post = msgspec.json.decode(row.post, type=Post)
+    return _worded(settings, row, post, _shown(post, drawn=False)[0], "txt")
+
+
+def _worded(
+    settings: Settings, row: Outbox, post: Post, report: Report, form: str, map_id: str = ""
+) -> str:
+    base_url = settings.base_url
+    return (
+        environment()
+        .get_template(f"mail/post.{form}")
+        .render(
+            post=post,
+            report=report,
+            who="GM" if post.seat == GM else post.seat,
+            next=_next(row, post),
+            link=base_url + post.link if base_url and post.link else "",
+            calendar=f"{base_url}/games/{post.game.lower()}/deadlines.ics"
+            if base_url and post.calendar
+            else "",
+            map_id=map_id,
+        )
+    )
+
+
+def _shown(post: Post, drawn: bool = True) -> tuple[Report, bytes | None]:
     if not post.shows:
         return Report(), None
     ruleset = post.map_ruleset or post.ruleset
@@ -87,7 +102,7 @@ def _shown(post: Post) -> tuple[Report, bytes | None]:
     if post.shows == "news":
         return Report(headlines=report.headlines, task=report.task), None
     try:
-        return report, maps.png(ruleset, view, facts)
+        return report, maps.png(ruleset, view, facts) if drawn else None
     except Exception:
         log.exception("A map could not be drawn, so its mail goes without it")
         return report, None
@@ -96,6 +111,9 @@ def _shown(post: Post) -> tuple[Report, bytes | None]:
 def _next(row: Outbox, post: Post) -> str:
     if post.deadline is None:
         return post.next_title and f"The game stands still in {post.next_title}, with no deadline."
+    if post.review_until:
+        when = times.local(post.review_until, post.timezone)
+        return f"The results of {post.next_title} wait for the GM, until {when} at the latest."
     left = (post.deadline - row.created_at).total_seconds()
     when = times.local(post.deadline, post.timezone, seconds=abs(left) < 600)
     within = f"in {spoken(left)}" if left > 0 else "passed"

@@ -12,22 +12,25 @@ from gm.mail import lookups
 from gm.mail.commands import kinds
 from gm.mail.commands.entry import Permission
 from gm.mail.commands.kinds import Parsed
+from gm.mail.commands.later import ONLY_THE_GM
 from gm.mail.commands.manual import help_text
 from gm.mail.commands.table import permission
 from gm.mail.identity import Identity
 from gm.mail.petitions import ONE_STEP_LEFT, Petition, Petitions
 from gm.mail.reading import Letter
 from gm.render import manual
-from gm.service import accounts, history, lobby, posts, records, requests
+from gm.service import accounts, history, lobby, logbook, posts, press, records, requests
 from gm.service.judge import Declined, Desk
+from gm.service.overrides.kinds import Settings
 from gm.service.posts import Post
 from gm.service.receipts import Answer
 from gm.service.settings import ADDRESS
-from gm.service.sitting import Sitting
+from gm.service.sitting import Sitting, is_gms
 from gm.store.tables import Seat
 
 # Each can be long, and one mail gets one reply.
 MOST_LOOKUPS = 5
+USUAL_RULESET = "nuclear-diplomacy"  # whose orders a stranger's HELP shows
 NO_RECORD = "This address is not registered, so it has no record."
 NOT_SIGNED_ON = (
     "This mail is tied to no seat, so no order was filed and no press was sent."
@@ -73,7 +76,8 @@ class Errands:
         try:
             yield
         except Declined as no:
-            self.answer.problem("", str(no))
+            for why in str(no).splitlines():
+                self.answer.problem("", why)
 
     def conclude(self) -> None:
         """Whatever has to wait until all of a seat's commands are done."""
@@ -92,19 +96,26 @@ class Errands:
         said = self.answer.said
         match command:
             case kinds.Help():
-                names = [self.own.game.ruleset] if self.own else registry.names()[-1:]
+                names = [self.own.game.ruleset] if self.own else [USUAL_RULESET]
                 orders = "".join(f"ORDERS\n\n{registry.load(n).order_help}\n" for n in names)
+                if self.own and self.seat_in(self.own) == GM:
+                    orders += f"EDITS\n\n{self.own.rules.edit_help}\n"
                 self.answer.appendix = f"{orders}COMMANDS\n\n{help_text()}"
             case kinds.Get():
                 self._get(command.file)
             case kinds.Map():
                 sitting, viewer = self._game(command.game)
-                self._map = (sitting.game.ruleset, *history.latest(sitting, viewer))
+                self.show_map(sitting, *history.latest(sitting, viewer))
                 said.append(f"The map of {sitting.game.name} is with this mail.")
             case kinds.Status():
                 self.answer.sections += lookups.status(*self._game(command.game))
             case kinds.History():
                 self.answer.sections += lookups.past(*self._game(command.game), command)
+            case kinds.ShowOverrides():
+                log = logbook.section(self._game(command.game)[0])
+                self.answer.sections.append(replace(log, lines=log.lines or (Line("none"),)))
+            case kinds.Mend(Settings(changes)) if self.petitions.is_creating:
+                self.petitions.settle(changes)
             case kinds.ListGames():
                 self._list(command)
             case kinds.Register():
@@ -121,15 +132,23 @@ class Errands:
                 said.append(str(records.punctuality(self.desk, player)) if player else NO_RECORD)
             case _ if isinstance(command, Petition):
                 self.petitions.add(command)
+            case _ if permission(command) is Permission.GM and self.own:
+                raise Declined(ONLY_THE_GM)
             case _ if permission(command) is not Permission.ANYONE and not self._wants_seat:
                 self._wants_seat = True
                 raise Declined(NOT_SIGNED_ON)
 
-    def _game(self, name: str) -> tuple[Sitting, str]:
-        """A mail sees any other game than its seat's as a spectator does."""
+    def count_lookup(self) -> None:
         self._lookups += 1
         if self._lookups > MOST_LOOKUPS:
             raise Declined(f"One mail may look up {MOST_LOOKUPS} things; the rest were left out.")
+
+    def show_map(self, sitting: Sitting, view: Any, facts: list[Any]) -> None:
+        self._map = (sitting.game.ruleset, view, facts)
+
+    def _game(self, name: str) -> tuple[Sitting, str]:
+        """A mail sees any other game than its seat's as a spectator does."""
+        self.count_lookup()
         if self.own and name in ("", self.own.game.slug):
             return self.own, self.viewer
         if not name:
@@ -138,9 +157,13 @@ class Errands:
         return Sitting.named(self.desk.without_lock(), name), PUBLIC
 
     def seat_in(self, sitting: Sitting) -> str:
-        return self.who.seat.name if self.who.seat and sitting is self.own else ""
+        return sitting.role(self.who.seat).name if self.who.seat and sitting is self.own else ""
 
     def _get(self, name: str) -> None:
+        if name == "record" and self.own:
+            self.answer.files[f"{self.own.game.slug}-record.json"] = self.own.final_record()
+            self.answer.said.append("The game's record is attached.")
+            return
         page = self.own.game.ruleset if name == "rules" and self.own else name.removesuffix(".md")
         text = manual.markdown(page)
         if text is None:
@@ -196,15 +219,14 @@ class Errands:
             return  # the question is the mail to answer, so it should be the newest
         held = self._held()
         playing = [seat for seat in held if seat.id not in self._held_before]
-        playing = [seat for seat in playing if seat.name != GM] or playing
+        playing = [seat for seat in playing if not is_gms(seat)] or playing
         if self._wants_seat and not playing:
-            playing = [seat for seat in held if seat.name != GM]
+            playing = [seat for seat in held if not is_gms(seat)]
         if len(playing) == 1:
             # It goes to the registered address with that seat's token, so a reply will do.
             sitting = Sitting(self.desk, playing[0].game_id)
-            hint = (
-                f"You can reply to this mail: it acts for {playing[0].name} in {sitting.game.name}."
-            )
-            posts.to_seat(sitting, playing[0], replace(post, lead=(*post.lead, hint)))
+            role = press.label(sitting.role(playing[0]).name)
+            hint = f"You can reply to this mail: it acts for {role} in {sitting.game.name}."
+            posts.to_holder(sitting, playing[0], replace(post, lead=(*post.lead, hint)))
         elif ADDRESS.fullmatch(self.letter.sender):
             posts.to_address(self.desk, self.letter.sender, post)

@@ -7,6 +7,7 @@ from fnmatch import fnmatchcase
 import msgspec
 from sqlmodel import col, select
 
+from gm.games.api import GM
 from gm.mail import tokens
 from gm.mail.commands.kinds import SignOn
 from gm.mail.reading import Letter
@@ -111,6 +112,8 @@ def by_password(desk: Desk, mail: Inbox, letter: Letter, token: Identity, on: Si
     except Declined:
         return Identity(doubt=NO_MATCH)
     named = [s for s in sitting.players() if s.name.lower().startswith(on.seat.lower())]
+    if on.seat == GM:  # a second GM signs on from a registered address
+        named = [sitting.gm_seat(accounts.find(desk, letter.sender)) or sitting.seats[GM]]
     if len(named) != 1:
         return Identity(doubt=NO_MATCH)
     seat = named[0]
@@ -142,5 +145,5 @@ def _answered(sitting: Sitting, seat: Seat, mail: Inbox, letter: Letter) -> int 
             token = sitting.db.get(ReplyToken, msgspec.json.decode(post, type=Post).token)
             if token:
                 return token.clock_id
-    before = sitting.clocks(col(Clock.opened_at) <= mail.received_at)
+    before = sitting.clocks_ever(col(Clock.opened_at) <= mail.received_at)
     return before[-1].id if before else None

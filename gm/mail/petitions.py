@@ -1,5 +1,6 @@
 """The commands of one mail that reach outside any seat, gathered into requests."""
 
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from msgspec.structs import replace
@@ -42,20 +43,25 @@ class Petitions:
         match command:
             case kinds.Create():
                 self._failed = True  # so that the lines below it do not go astray
-                asked.append(
-                    requests.Create(plans.from_words(command.name, self.address, [*command.words]))
-                )
+                plan = plans.from_words(command.name, self.address, [*command.words])
+                asked.append(requests.Create(plan))
                 self._created, self._failed = command.name, False
                 if command.password:
                     self.add(kinds.Join(command.name, password=command.password))
             case _ if self._failed:
                 pass
             case kinds.BecomeMaster():
-                asked[:] = [r for r in asked if not self._joins_new_game(r)]
+                joins = [
+                    r for r in asked if isinstance(r, requests.Join) and r.game == self._created
+                ]
+                asked[:] = [request for request in asked if request not in joins]
+                password = "".join(join.password for join in joins[:1])
+                self._amend(lambda made: replace(made, password=password))
             case kinds.Invite():
                 if not (self._created or self.own_game):
                     raise Declined("To invite people, reply to a mail of the game that you run.")
-                asked.append(requests.Invite(self._created or self.own_game, command.addresses))
+                game = self._created or self.own_game
+                asked.append(requests.Invite(game, command.addresses, command.seat))
             case kinds.Join():
                 game = command.game or self._next_game()
                 asked.append(requests.Join(game, command.code, None, _hashed(command.password)))
@@ -76,8 +82,18 @@ class Petitions:
             case kinds.DeleteAccount():
                 asked.append(requests.DeleteAccount())
 
-    def _joins_new_game(self, request: AnyRequest) -> bool:
-        return isinstance(request, requests.Join) and request.game == self._created
+    @property
+    def is_creating(self) -> bool:
+        return bool(self._created) or self._failed
+
+    def settle(self, changes: Mapping[str, str]) -> None:
+        """House rules for the game that this mail creates."""
+        self._amend(lambda made: replace(made, plan=plans.with_settings(made.plan, changes)))
+
+    def _amend(self, change: Callable[[requests.Create], requests.Create]) -> None:
+        for at, request in enumerate(self.asked):
+            if isinstance(request, requests.Create) and request.plan.name == self._created:
+                self.asked[at] = change(request)
 
     def _next_game(self) -> str:
         for game in lobby.games(self.desk):

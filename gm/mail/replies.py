@@ -1,34 +1,53 @@
 """Whether a mail is acted on and answered, and to whom the answer goes."""
 
+from gm.games.api import Line, Section
 from gm.mail import identity, tokens
 from gm.mail.commands.kinds import Parsed, SetPassword
 from gm.mail.errands import Errands
+from gm.mail.gm_errands import GmErrands
 from gm.mail.identity import Identity
 from gm.mail.reading import Letter
 from gm.mail.seat_errands import SeatErrands
-from gm.service import accounts, inbox, outbox, posts
+from gm.service import accounts, correspondence, inbox, outbox, posts
+from gm.service.correspondence import Reading
 from gm.service.judge import Declined, Desk
 from gm.service.posts import Post
+from gm.service.receipts import Answer
 from gm.service.settings import ADDRESS
-from gm.service.sitting import Sitting
-from gm.store.tables import Inbox, Player
+from gm.service.sitting import Sitting, is_gms
+from gm.store.tables import Inbox, Player, Seat
 
 # A From can be forged, so answers to mail that proves nothing are few.
 STRANGER_MAILS_PER_HOUR = 20
 ALL_STRANGERS_PER_HOUR = 200
 # Two robots must not write to each other for ever.
 MOST_IDLE_ANSWERS = 5
+NOT_READ = "It was over the hourly limit, or came with no sender to answer."
 
 
 def handle(desk: Desk, mail: Inbox, letter: Letter, who: Identity, parsed: Parsed) -> None:
     mail.account = f"seat {who.proven_seat.id}" if who.proven_seat else letter.sender
     mail.outcome = _outcome(desk, mail, letter, who, parsed)
+    if who.seat and not is_gms(who.seat) and not mail.reading and letter.kind == "message":
+        why = Section("Why it was not read", (Line(who.doubt or NOT_READ),))
+        correspondence.note_reading(mail, who.seat, Reading((why,), trouble=True))
     if mail.outcome == inbox.WRONG_PASSWORD and who.seat:
         mail.account = identity.guess_account(desk, letter, who.seat)
     # A player's own mail is kept as evidence of what was ordered, but never a password.
     secret = any(getattr(command, "password", "") for command in parsed.commands)
     if secret or not who.proven_seat or mail.outcome == inbox.IGNORED:
         mail.raw = b""
+
+
+def _reading(parsed: Parsed, answer: Answer) -> Reading:
+    sections = (
+        Section("What it said", tuple(map(Line, parsed.typed))),
+        Section("Not done", tuple(answer.problems)),
+        Section("Understood as orders", tuple(answer.understood)),
+        Section("Passed over as chat", tuple(map(Line, answer.passed_over))),
+        Section("Warnings", tuple(map(Line, answer.warnings))),
+    )
+    return Reading(tuple(part for part in sections if part.lines), trouble=bool(answer.problems))
 
 
 def _answerable(desk: Desk, mail: Inbox, letter: Letter) -> bool:
@@ -62,8 +81,11 @@ def _outcome(desk: Desk, mail: Inbox, letter: Letter, who: Identity, parsed: Par
         return inbox.IGNORED
     if who.doubt:
         return _first_password(desk, who, parsed) or _refuse(desk, mail, letter, who)
-    errands = SeatErrands(desk, letter, who) if seated else Errands(desk, letter, who)
+    kind = Errands if who.seat is None else GmErrands if is_gms(who.seat) else SeatErrands
+    errands = kind(desk, letter, who)
     acted = errands.run(parsed)
+    if who.seat and not is_gms(who.seat):
+        correspondence.note_reading(mail, who.seat, _reading(parsed, errands.answer))
     if acted or parsed.problems:
         errands.reply()
         return inbox.ACTED if seated else inbox.STRANGER
@@ -80,7 +102,7 @@ def _tell(desk: Desk, letter: Letter, who: Identity, heading: str, *lead: str) -
     post = Post(kind="receipt", heading=heading, lead=lead, in_reply_to=letter.message_id)
     if seat := who.proven_seat:
         sitting = Sitting(desk, seat.game_id)
-        posts.to_seat(sitting, sitting.seats[seat.name], post)
+        posts.to_holder(sitting, desk.db.get_one(Seat, seat.id), post)
     elif ADDRESS.fullmatch(letter.sender):
         posts.to_address(desk, letter.sender, post)
 
@@ -120,7 +142,7 @@ def _refuse(desk: Desk, mail: Inbox, letter: Letter, who: Identity) -> str:
         elif not who.seat.password:
             lead.append('This seat has no password yet. Reply "set password" and a word for one.')
         post = Post(kind="notice", heading="A mail was refused", lead=tuple(lead))
-        posts.to_seat(sitting, sitting.seats[who.seat.name], post)
+        posts.to_holder(sitting, desk.db.get_one(Seat, who.seat.id), post)
     if not from_player and who.doubt != identity.FORGED:
         hint = 'To write from this address too, send "I am also" and your registered address.'
         hints = [hint] * (who.doubt == identity.UNKNOWN_SENDER)

@@ -13,7 +13,7 @@ from gm.mail.errands import Errands
 from gm.mail.identity import Identity
 from gm.mail.petitions import Petitions
 from gm.mail.reading import Letter
-from gm.service import accounts, lobby, orders, posts, press, receipts
+from gm.service import accounts, orders, posts, press, receipts
 from gm.service.judge import Declined, Desk
 from gm.service.sitting import Sitting, viewer_of
 from gm.store.tables import Clock, Player, Press, Seat
@@ -26,10 +26,11 @@ class SeatErrands(Errands):
         super().__init__(desk, letter, who)
         assert who.seat is not None
         self.own = self.sitting = Sitting(desk, who.seat.game_id)
-        self.seat = self.sitting.seats[who.seat.name]
+        self.holder = desk.db.get_one(Seat, who.seat.id)
+        self.seat = self.sitting.role(self.holder)  # the same, but for a second GM
         self.viewer = viewer_of(self.seat)
-        self.player = desk.db.get_one(Player, self.seat.player_id)
-        self._seat_id, self._player_id = self.seat.id, self.player.id
+        self.player = desk.db.get_one(Player, self.holder.player_id)
+        self._seat_id, self._player_id = self.holder.id, self.player.id
         self._answering = desk.db.get_one(Clock, who.clock_id) if who.clock_id else None
         self._spoilt = self._unread = self._called_off = False
         self.petitions = Petitions(
@@ -58,14 +59,7 @@ class SeatErrands(Errands):
 
     def carry_out(self, command: kinds.Command) -> None:
         sitting, seat, said = self.sitting, self.seat, self.answer.said
-        if self._called_off:
-            return
         match command:
-            case kinds.CallOff():
-                table_errands.must_be_gm(seat)
-                lobby.call_off(sitting)
-                self._called_off = True
-                said.append(f"{sitting.game.name} is called off.")
             case _ if isinstance(command, table_errands.TableCommand):
                 said.append(table_errands.carry_out(sitting, seat, command))
                 self.answer.shows_orders |= isinstance(command, kinds.Vote | kinds.Absence)
@@ -99,11 +93,11 @@ class SeatErrands(Errands):
                 self.player.reminders = command.on
                 said.append(f"Reminders are {'on' if command.on else 'off'}, in all your games.")
             case kinds.RenewToken():
-                seat.token_round += 1
+                self.holder.token_round += 1
                 said.append("Older mails no longer act for you. Reply to this one, or a later one.")
             case kinds.SetPassword():
                 accounts.ask_password(
-                    self.desk, self.player, seat, command.password, sitting.game.name
+                    self.desk, self.player, self.holder, command.password, sitting.game.name
                 )
                 said.append(
                     "The password changes once you answer the mail that asks you to confirm."
@@ -147,7 +141,9 @@ class SeatErrands(Errands):
         if not sitting.started or sitting.game.status == "finished":
             return ""
         if past:
-            return f"it answered a mail about {past.title}, now over."
+            return (
+                f"it answered a mail about {past.title}, now {'undone' if past.undone else 'over'}."
+            )
         silent = self.seat.name not in sitting.clock_for(self.seat).heard
         sentences = any(len(line.split()) > 2 for line in self.answer.passed_over)
         if silent and sentences and sitting.rules.unordered(sitting.view(self.viewer)):
@@ -195,8 +191,8 @@ class SeatErrands(Errands):
             posts.to_address(self.desk, self.petitions.address, post)
             return
         sitting = Sitting(self.desk, there.game_id)
-        post = receipts.post_for(sitting, there, self.answer, self.letter.message_id)
-        posts.to_seat(sitting, there, self.with_map(post))
+        post = receipts.post_for(sitting, sitting.role(there), self.answer, self.letter.message_id)
+        posts.to_holder(sitting, there, self.with_map(post))
 
 
 def _merged(commands: Sequence[kinds.Command]) -> tuple[kinds.Command, ...]:

@@ -13,6 +13,7 @@ from gm.mail.parsing import parse_for
 from gm.mail.reading import Letter, read
 from gm.service import inbox, phases, press
 from gm.service.judge import Desk, Judge, despite_conflicts
+from gm.service.sitting import is_gms
 from gm.store.database import is_outage
 from gm.store.tables import Game, Inbox, Press, Seat
 
@@ -105,4 +106,4 @@ def _parse(desk: Desk, letter: Letter, who: Identity) -> Parsed:
     if who.press_id:
         answered = desk.db.get_one(Press, who.press_id)
         answering = press.UNSIGNED if answered.grey else answered.sender
-    return parse_for(names, letter, answering)
+    return parse_for(names, letter, answering, for_gm=who.seat is not None and is_gms(who.seat))

@@ -1,25 +1,18 @@
-"""Commands about the table itself: votes, pauses, absences, and the GM's seating."""
+"""Commands about the table itself: votes, pauses, absences, and the GM's proposals."""
 
 from gm.games.api import GM
 from gm.mail.commands import kinds
-from gm.service import absences, joining, pauses, requests, seating, votes
+from gm.service import absences, votes
 from gm.service.judge import Declined
+from gm.service.overrides import acts
 from gm.service.sitting import Sitting
 from gm.store.tables import Seat
 
-TableCommand = kinds.Vote | kinds.Pause | kinds.Absence | kinds.Fill | kinds.Replace
-
-
-def must_be_gm(seat: Seat) -> None:
-    if seat.name != GM:
-        raise Declined("Only the GM can do that, in reply to one of the GM's own mails.")
+TableCommand = kinds.Vote | kinds.Pause | kinds.Absence | kinds.Verdict
 
 
 def carry_out(sitting: Sitting, seat: Seat, command: TableCommand) -> str:
     match command:
-        case kinds.Pause() if seat.name == GM:
-            (pauses.pause if command.on else pauses.resume)(sitting)
-            return f"{sitting.game.name} is {sitting.game.status}."
         case kinds.Pause():
             if not command.on and sitting.game.paused_by == GM:
                 raise Declined("The GM paused this game, so only the GM can resume it.")
@@ -32,17 +25,8 @@ def carry_out(sitting: Sitting, seat: Seat, command: TableCommand) -> str:
             day = absences.days_named(sitting, seat, command.words)[0] if command.words else None
             absences.cancel(sitting, seat, day)
             return "That absence is cancelled."
-        case kinds.Fill():
-            must_be_gm(seat)
-            joining.start(sitting)
-            return f"{sitting.game.name} has begun."
-        case kinds.Replace():
-            must_be_gm(seat)
-            other = requests.seat_named(sitting, command.seat)
-            if command.address:
-                return requests.invite(sitting, command.address, other)
-            seating.take_over(sitting, other, None, by_gm=True)
-            return f"A bot now plays {other.name}."
+        case kinds.Verdict():
+            return acts.answer(sitting, seat, command.number, command.approves)
 
 
 def _vote(sitting: Sitting, seat: Seat, vote: kinds.Vote) -> str:

@@ -9,6 +9,8 @@ FOR_PLAYERS = (
     "guide.md",
     "long-games.md",
     "commands.md",
+    "gm.md",
+    "diplomacy-edits.md",
     "map.md",
     "record.md",
     "reading-mail.md",

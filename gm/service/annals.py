@@ -24,7 +24,7 @@ def latest(sitting: Sitting, viewer: str) -> tuple[Any, list[Any]]:
 
 
 def find(sitting: Sitting, prompt: str, replay: int | None) -> Clock | None:
-    """A phase that has been played: its last playing, unless `replay` names another."""
+    """A phase that has been played, and not undone."""
     played = [clock for clock in history.played(sitting) if clock.prompt == prompt]
     return next((clock for clock in reversed(played) if replay in (None, clock.replay)), None)
 
@@ -32,9 +32,8 @@ def find(sitting: Sitting, prompt: str, replay: int | None) -> Clock | None:
 def chapter(sitting: Sitting, clock: Clock, viewer: str) -> Chapter:
     rules = sitting.rules
     view, facts = history.result(sitting, clock, viewer)
-    replays = sitting.clocks(Clock.prompt == clock.prompt, Clock.replay > clock.replay)
-    until = replays[0].opened_position if replays else sitting.game.head
-    later = sitting.facts(viewer, clock.closed_position or until, until)
+    head = sitting.game.head
+    later = sitting.facts(viewer, clock.closed_position or head, head)
     revealed = rules.revealed(clock.prompt, later)
     return Chapter(view, facts, rules.report(view, revealed).news if revealed else ())
 

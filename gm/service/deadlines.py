@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable
 from datetime import datetime, timedelta
+from functools import partial
 
 from sqlmodel import col, select, update
 
@@ -106,15 +107,19 @@ def _running(judge: Judge, near_the_end: bool) -> list[int]:
     return sorted(found)
 
 
+def ticking(sitting: Sitting) -> list[Clock]:
+    clocks = sitting.open_clocks() if sitting.game.status == "playing" else ()
+    return [clock for clock in clocks if not clock.stopped_at and not clock.review_until]
+
+
 def _each(judge: Judge, games: list[int], change: Callable[[Sitting, Clock], None]) -> None:
     """A commit for each game, since there may be thousands."""
     for game_id in games:
         try:
             with judge.writing() as desk:
                 sitting = Sitting(desk, game_id)
-                for clock in sitting.open_clocks() if sitting.game.status == "playing" else ():
-                    if not clock.stopped_at:
-                        change(sitting, clock)
+                for clock in ticking(sitting):
+                    change(sitting, clock)
         except Exception as error:
             if is_outage(error):
                 raise
@@ -122,23 +127,26 @@ def _each(judge: Judge, games: list[int], change: Callable[[Sitting, Clock], Non
             log.exception("The deadline of game %s could not be moved", game_id)
 
 
-def _give_back(judge: Judge, down_since: datetime | None, what: str) -> None:
-    def give(sitting: Sitting, clock: Clock) -> None:
-        now, length = sitting.desk.now, pace.length(sitting, clock)
-        since = max(down_since or clock.opened_at, clock.opened_at)
-        end = clock.deadline + timedelta(seconds=sitting.game.grace_seconds)
-        if clock.ready_at:
-            # Mail that could not be delivered meanwhile may take back somebody's "ready".
-            clock.ready_at = now + min(length / 4, SENDERS_RETRY)
-            readiness.schedule(sitting)
-        if since >= end or now < clock.deadline - length / 10:
-            return
-        lost = clock.deadline - since if since < clock.deadline else end - since
-        later = pace.settle(sitting, now + max(lost, length / 4), length)
-        why = f"{what} near the deadline, so you have more time."
-        soon = ' Everyone is ready, though, so it runs early unless somebody soon sends "wait".'
-        move(sitting, clock, later, why + soon * bool(clock.ready_at))
+def give_back(sitting: Sitting, clock: Clock, down_since: datetime | None, what: str) -> None:
+    """Move a deadline, if the time since then was lost near it."""
+    now, length = sitting.desk.now, pace.length(sitting, clock)
+    since = max(down_since or clock.opened_at, clock.opened_at)
+    end = clock.deadline + pace.grace(sitting, clock)
+    if clock.ready_at:
+        # Mail that could not be delivered meanwhile may take back somebody's "ready".
+        clock.ready_at = now + min(length / 4, SENDERS_RETRY)
+        readiness.schedule(sitting)
+    if since >= end or now < clock.deadline - length / 10:
+        return
+    lost = clock.deadline - since if since < clock.deadline else end - since
+    later = pace.settle(sitting, now + max(lost, length / 4), length)
+    why = f"{what} near the deadline, so you have more time."
+    soon = ' Everyone is ready, though, so it runs early unless somebody soon sends "wait".'
+    move(sitting, clock, later, why + soon * bool(clock.ready_at))
 
+
+def _give_back(judge: Judge, down_since: datetime | None, what: str) -> None:
+    give = partial(give_back, down_since=down_since, what=what)
     _each(judge, _running(judge, near_the_end=True), give)
 
 
@@ -163,6 +171,10 @@ def _clock_went_back(judge: Judge) -> None:
 def postpone(sitting: Sitting, clock: Clock, deadline: datetime, why: str) -> None:
     """Never to an earlier time. The caller sends the news."""
     clock.deadline = max(deadline, clock.deadline)
+    if clock.review_until:  # it takes orders again, and a miss has been counted already
+        clock.review_until = None
+        clock.heard = sorted(sitting.prompts()[clock.prompt].asked)
+        readiness.ask_again(sitting)
     clock.remind_at = clock.remind_at and steps.reminder_time(sitting.desk.now, clock.deadline)
     readiness.schedule(sitting)
     for name in sitting.seats:

@@ -21,6 +21,14 @@ def seconds(text: str) -> int:
     return total
 
 
+def typed(length: int | None) -> str:
+    """As `seconds` reads it."""
+    if not length:
+        return "" if length is None else "0"
+    unit = next(unit for unit, size in UNITS.items() if length % size == 0 and unit != "week")
+    return f"{length // UNITS[unit]}{unit[0]}"
+
+
 def spoken(length: float) -> str:
     """The two largest units, as in "1 day 12 hours"."""
     # To the nearest of the smaller unit, or two days less a moment would be "1 day 23 hours".

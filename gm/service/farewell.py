@@ -5,7 +5,7 @@ from sqlmodel import col, delete, or_, update
 from gm.games.api import GM
 from gm.service import accounts, lobby, seating
 from gm.service.judge import Declined, Desk
-from gm.service.sitting import Sitting
+from gm.service.sitting import Sitting, is_gms
 from gm.store.tables import (
     Alias,
     ApiKey,
@@ -31,13 +31,13 @@ def delete_account(desk: Desk, player: Player) -> None:
             continue
         if db.get(type(seat), seat.id) is None:
             continue
-        if sitting.started and sitting.game.status != "finished":
+        if sitting.started and sitting.game.status != "finished" and not is_gms(seat):
             seating.resign(sitting, sitting.seats[seat.name])
         seat.player_id, seat.password = None, ""
         seat.token_round += 1
         db.exec(delete(ApiKey).where(col(ApiKey.seat_id) == seat.id))
-        own_mail = col(Inbox.account) == f"seat {seat.id}"
-        db.exec(update(Inbox).where(own_mail).values(raw=b"", envelope_from=None))
+        own_mail = (col(Inbox.account) == f"seat {seat.id}") | (col(Inbox.seat_id) == seat.id)
+        db.exec(update(Inbox).where(own_mail).values(raw=b"", envelope_from=None, reading=""))
     addresses = [player.address, *accounts.aliases(desk, player)]
     db.exec(update(Tenure).where(col(Tenure.player_id) == player.id).values(player_id=None))
     from_them = or_(col(Inbox.account).in_(addresses), col(Inbox.envelope_from).in_(addresses))

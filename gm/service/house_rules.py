@@ -1,10 +1,11 @@
 """How a game is run and who plays it, in words."""
 
-from gm.games.api import GM, Line, Section
-from gm.service import pace
+from gm.games.api import Line, Section
+from gm.service import masters, pace
+from gm.service.dates import DAYS
 from gm.service.durations import spoken
-from gm.service.plans import DAYS, PRESS_RULES
-from gm.service.sitting import Sitting
+from gm.service.plans import PRESS_RULES
+from gm.service.sitting import Sitting, is_gms
 from gm.store.tables import Player
 
 
@@ -18,7 +19,9 @@ def table_rules(sitting: Sitting) -> Section:
     skip = terms.skip and f"never on {' or '.join(DAYS[day].title() for day in terms.skip)}"
     calendar = ", ".join(str(part) for part in (hour, skip) if part)
     miss = "runs with what is on file" if terms.miss == "run" else "waits for a replacement"
+    reviewed = terms.review and masters.sighted(sitting)
     lines = [
+        terms.comment,
         f"{sitting.rules.title}; {PRESS_RULES[game.press]}{'; anonymous' * game.anonymous}.",
         f"Time for {', '.join(lengths)}.",
         calendar and f"Deadlines fall {calendar} ({terms.zone}).",
@@ -27,6 +30,11 @@ def table_rules(sitting: Sitting) -> Section:
         terms.delay and f"An early run comes {spoken(terms.delay)} after everyone is ready.",
         f"After a miss the phase {miss}. Misses in a row for civil disorder: {terms.misses}.",
         terms.absence_days and f"Each player may book {terms.absence_days} days of absence.",
+        not terms.partial and "Press goes to everyone, or to the GM alone.",
+        terms.dias and "A draw includes everyone in play.",
+        reviewed and f"Results wait up to {spoken(terms.review)} for the GM to look them over.",
+        terms.adopted and "It goes on from a position that the GM has set up.",
+        *masters.declared(sitting),
     ]
     options = [
         Line(f"{option.name}: {str(game.options[option.name]).lower()}", option.help)
@@ -41,12 +49,12 @@ def known_as(player: Player) -> str:
 
 def roster(sitting: Sitting, addresses: bool) -> Section:
     lines = []
-    for seat in sitting.seats.values():
+    for seat in [*sitting.seats.values(), *sitting.gms[1:]]:
         player = sitting.player(seat)
-        if player and addresses and (seat.name == GM or not sitting.game.anonymous):
+        if player and addresses and (is_gms(seat) or not sitting.game.anonymous):
             who = known_as(player)
         else:
             who = "a person" if player else "a bot" if seat.bot else "nobody"
         offered = "on offer" if seat.offered else ""
-        lines.append(Line(f"{'GM' if seat.name == GM else seat.name}: {who}", offered))
+        lines.append(Line(f"{'GM' if is_gms(seat) else seat.name}: {who}", offered))
     return Section("Players", tuple(lines))

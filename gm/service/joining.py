@@ -8,6 +8,7 @@ from itertools import permutations
 from sqlmodel import col, select
 
 from gm.games.api import GM, Line, Section
+from gm.games.dice import Dice
 from gm.service import lobby, posts, records
 from gm.service.house_rules import known_as
 from gm.service.judge import Declined
@@ -113,7 +114,7 @@ def start(sitting: Sitting) -> None:
 
     deals = list(permutations(seats, len(people)))
     least = min(map(grudge, deals))
-    deal = sitting.dice.choose("seating", [deal for deal in deals if grudge(deal) == least])
+    deal = Dice(sitting.seed).choose("seating", [deal for deal in deals if grudge(deal) == least])
     for seat in seats:
         seat.bot = seat not in deal
     for one, seat in zip(people, deal, strict=True):

@@ -10,9 +10,9 @@ from sqlmodel import col, delete, select, update
 from gm.games import registry
 from gm.games.api import GM, PUBLIC, AnyRuleset, SetupError
 from gm.games.dice import Dice
-from gm.service import accounts, pace, posts, records, steps
+from gm.service import accounts, masters, pace, pauses, posts, records, results, steps
 from gm.service.judge import Declined, Desk
-from gm.service.plans import BOT, PRESS_RULES, Plan
+from gm.service.plans import BOT, PRESS_RULES, Plan, check_lengths
 from gm.service.posts import Post
 from gm.service.sitting import Sitting
 from gm.store.tables import (
@@ -20,6 +20,7 @@ from gm.store.tables import (
     Confirmation,
     Entrant,
     Game,
+    Inbox,
     Outbox,
     Player,
     ReplyToken,
@@ -77,16 +78,19 @@ def create(desk: Desk, plan: Plan) -> Sitting:
     return Sitting(desk, game.id)
 
 
-def _check(desk: Desk, plan: Plan) -> None:
-    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]{0,39}", plan.name):
+def check_name(desk: Desk, name: str) -> None:
+    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]{0,39}", name):
         raise Declined(
             "A game's name has up to 40 letters, digits, - and _, and starts with no sign."
         )
     desk.lock(accounts.NAMES)
-    if desk.db.exec(select(Game).where(Game.slug == plan.name.lower())).first():
-        raise Declined(f"There is already a game called {plan.name}.")
-    if min([plan.phase_seconds, *plan.terms.lengths.values()]) < 1:
-        raise Declined("A phase must last at least a second.")
+    if desk.db.exec(select(Game).where(Game.slug == name.lower())).first():
+        raise Declined(f"There is already a game called {name}.")
+
+
+def _check(desk: Desk, plan: Plan) -> None:
+    check_name(desk, plan.name)
+    check_lengths(plan)
     if plan.press not in PRESS_RULES:
         raise Declined(f"Press is {' or '.join(PRESS_RULES)}, not {plan.press!r}.")
 
@@ -117,7 +121,11 @@ def start(sitting: Sitting) -> None:
     for seat in sitting.players():
         records.begin(sitting, seat)
     setup = {"ruleset": game.ruleset, "options": game.options, "position": game.position}
-    steps.take(sitting, step, kind="start", seats=seats, **setup)
+    kind_of_gm = "sighted" if masters.sighted(sitting) else "blind"
+    steps.take(sitting, step, kind="start", seats=seats, gm=kind_of_gm, **setup)
+    if sitting.terms.adopted:
+        pauses.stop(sitting, GM)
+    results.send_start(sitting)
 
 
 def call_off(sitting: Sitting) -> None:
@@ -128,8 +136,9 @@ def call_off(sitting: Sitting) -> None:
     for player in [*joined, *filter(None, map(sitting.player, sitting.players()))]:
         post = Post(kind="notice", heading=f"{game.name} is called off", game=game.name)
         posts.to_address(sitting.desk, player.address, post)
-    seats = [seat.id for seat in sitting.seats.values()]
+    seats = db.exec(select(Seat.id).where(Seat.game_id == game.id)).all()
     db.exec(update(Outbox).where(col(Outbox.game_id) == game.id).values(game_id=None, seat_id=None))
+    db.exec(update(Inbox).where(col(Inbox.seat_id).in_(seats)).values(seat_id=None, reading=""))
     for by_seat in (ReplyToken, Confirmation, ApiKey):
         db.exec(delete(by_seat).where(col(by_seat.seat_id).in_(seats)))
     for by_game in (Entrant, Watcher, Seat):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from gm.games.api import GM, Refusal
-from gm.service import attendance, readiness, results, steps
+from gm.service import attendance, readiness, results, review, steps
 from gm.service.judge import Declined
 from gm.service.sitting import Sitting
 from gm.store.tables import Clock, Seat
@@ -42,10 +42,16 @@ def submit(
 
 
 def take(
-    sitting: Sitting, seat: Seat, lines: Sequence[str], answering: Clock | None = None
+    sitting: Sitting,
+    seat: Seat,
+    lines: Sequence[str],
+    answering: Clock | None = None,
+    by_gm: bool = False,
 ) -> Submission:
     """As `submit`, but the caller sends the news."""
     _may_order(sitting, seat, lines)
+    if not by_gm:
+        review.must_take_orders(sitting)
     rules, done = sitting.rules, Submission()
     clock = sitting.clock_for(seat)
     stale = answering is not None and _is_stale(sitting, seat, answering)
@@ -66,7 +72,7 @@ def take(
     done.spoilt = bool(done.held) or any(rules.is_order(no.line) for no in done.refused)
     if answering and stale and done.spoilt:
         _hold(sitting, seat, done, answering, clock)
-    elif answering and answering.closed_at and done.fresh:
+    elif answering and answering.closed_at and answering.prompt != clock.prompt and done.fresh:
         done.warnings.append(
             f"You answered a mail about {answering.title}. The board is as it was,"
             f" so these orders stand for {clock.title}."
@@ -104,15 +110,16 @@ def _may_order(sitting: Sitting, seat: Seat, lines: Sequence[str]) -> None:
 def _is_stale(sitting: Sitting, seat: Seat, answering: Clock) -> bool:
     if answering.closed_at is None:
         return False
+    first_opened = answering.origin or answering.opened_position
+    if answering.undone and first_opened != sitting.clock_for(seat).origin:
+        return True
     then = sitting.rules.view(sitting.state_at(answering.opened_position), seat.name)
     return not sitting.rules.same_board(then, sitting.view(seat.name))
 
 
 def _hold(sitting: Sitting, seat: Seat, done: Submission, answering: Clock, clock: Clock) -> None:
-    why = (
-        f"You answered a mail about {answering.title}, which is over, and the board has changed."
-        f" It is now {clock.title}."
-    )
+    since = "the GM has rolled back" if answering.undone else "is over, and the board has changed"
+    why = f"You answered a mail about {answering.title}, which {since}. It is now {clock.title}."
     # Where turns cannot be named beforehand, a late answer has no other turn to belong to.
     if sitting.rules.rank(clock.prompt) is None:
         done.refused += [Refusal(line, "not allowed", "that turn is over") for line in done.held]
@@ -145,6 +152,7 @@ def unsure(sitting: Sitting, seat: Seat) -> None:
 def confirm(sitting: Sitting, seat: Seat) -> list[Submission]:
     if not seat.held:
         raise Declined("There are no held orders to confirm.")
+    review.must_take_orders(sitting)
     held, seat.held = seat.held, []
     return [submit(sitting, seat, lines) for lines in held]
 
@@ -153,6 +161,7 @@ def set_ready(sitting: Sitting, seat: Seat, ready: bool) -> None:
     clock = sitting.clock_for(seat)
     if clock.closed_at or seat.name == GM:
         raise Declined("No phase is waiting for you.")
+    review.must_take_orders(sitting)
     if ready:
         attendance.hear(sitting, clock, seat)
     readiness.say(sitting, clock, seat, readiness.READY if ready else readiness.WAIT)

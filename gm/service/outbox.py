@@ -13,7 +13,7 @@ from gm.service import accounts, deadlines, holdups, lobby, posts, troubles
 from gm.service.judge import Desk, Judge
 from gm.service.posts import Post
 from gm.service.settings import quotas
-from gm.service.sitting import Sitting
+from gm.service.sitting import Sitting, is_gms
 from gm.store import locks
 from gm.store.tables import Outbox, Player
 
@@ -192,7 +192,7 @@ def _tell_of_stuck(desk: Desk, row: Outbox, why: str) -> None:
 
 def _tell_gms(desk: Desk, player: Player, heading: str, what: str) -> None:
     for game, seat in lobby.seats_of(desk, player):
-        if game.status in ("playing", "paused") and seat.name != GM:
+        if game.status in ("playing", "paused") and not is_gms(seat):
             sitting = Sitting(desk, game.id)
             lead = (f"Mail to {seat.name}, at {player.address}, {what}",)
             posts.to_seat(

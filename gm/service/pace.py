@@ -27,11 +27,16 @@ def length(sitting: Sitting, clock: Clock) -> timedelta:
     return length_of(sitting, clock.kind)
 
 
+def grace(sitting: Sitting, clock: Clock) -> timedelta:
+    own = clock.grace_seconds
+    return timedelta(seconds=sitting.game.grace_seconds if own is None else own)
+
+
 def deadline(sitting: Sitting, kind: str) -> datetime:
     """For a phase that opens now."""
     span, terms = length_of(sitting, kind), sitting.terms
-    grace = timedelta(seconds=sitting.game.grace_seconds)
-    leeway = min(span / 4, LEEWAY + grace) if terms.hour is not None else timedelta()
+    used = timedelta(seconds=sitting.game.grace_seconds)
+    leeway = min(span / 4, LEEWAY + used) if terms.hour is not None else timedelta()
     soonest = max(span - leeway, timedelta(seconds=terms.shortest))
     return settle(sitting, sitting.desk.now + soonest, span)
 

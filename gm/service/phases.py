@@ -1,11 +1,10 @@
 """A worker's care of one game: bots, reminders, and closing a phase when its time has come."""
 
 import logging
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from sqlmodel import col, select
 
-from gm.games.api import GM
 from gm.render.text import refusal_text
 from gm.service import (
     attendance,
@@ -13,17 +12,19 @@ from gm.service import (
     holdups,
     inbox,
     orders,
+    pace,
     posts,
     readiness,
     reminders,
     results,
+    review,
     steps,
     troubles,
     votes,
 )
 from gm.service.judge import Desk, Judge
 from gm.service.posts import Post
-from gm.service.sitting import Sitting
+from gm.service.sitting import Sitting, is_gms
 from gm.store.database import is_outage
 from gm.store.tables import Clock, Player, Seat
 
@@ -110,16 +111,20 @@ def _open(sitting: Sitting, clock: Clock) -> None:
 
 def _close_if_due(sitting: Sitting, clock: Clock) -> bool:
     desk, prompt = sitting.desk, sitting.prompts()[clock.prompt]
+    if clock.review_until:
+        if over := clock.review_until <= desk.now and _has_read(sitting, clock.review_until):
+            _close(sitting, clock)
+        return over
     end = readiness.last_moment(sitting, prompt, clock)
     early = readiness.early_moment(sitting, prompt, clock)
     # Mail that came during grace is on time too, even if nobody is late any more.
-    cutoff = min(desk.now, clock.deadline + timedelta(seconds=sitting.game.grace_seconds))
+    cutoff = min(desk.now, clock.deadline + pace.grace(sitting, clock))
     timed_out = end <= desk.now and deadlines.was_listening(desk, end)
     timed_out = timed_out and _has_read(sitting, cutoff) and not holdups.is_held_up(desk, clock)
     ready = early is not None and early <= desk.now and deadlines.is_sweeping(desk)
     if not timed_out and not (ready and _has_read(sitting, desk.now)):
         return False
-    if not attendance.take(sitting, clock):
+    if not attendance.take(sitting, clock) or review.hold(sitting, clock):
         return False
     _close(sitting, clock)
     return True
@@ -145,6 +150,10 @@ def _close(sitting: Sitting, clock: Clock) -> None:
             seat.held = []
     if prompt and prompt.counts_silence:
         votes.lapse(sitting)
+    if sitting.game.proposal and not sitting.rules.acts_at_once:
+        sitting.game.proposal = None
+        sitting.news.tell("The GM's proposal has lapsed, since the phase has run.")
+    clock.review_until = None
     if clock.closed_at is None:  # a seat's leaving can end its turn
         step = sitting.rules.close(sitting.state, clock.prompt, sitting.dice)
         steps.take(sitting, step, kind="close", prompt=clock.prompt)
@@ -170,8 +179,8 @@ def _park(judge: Judge, game_id: int, trouble: str) -> None:
             f" Once it is mended, the host runs: fogpost game resume {game.name}"
         )
         # Not through the game's own state, which may be what is broken.
-        people = select(Seat.name, Player.address).join(Player).where(Seat.game_id == game_id)
+        people = select(Seat, Player.address).join(Player).where(Seat.game_id == game_id)
         for seat, address in desk.db.exec(people).all():
-            lead = (fault, advice) if seat == GM else (fault,)
+            lead = (fault, advice) if is_gms(seat) else (fault,)
             post = Post(kind="notice", heading=f"{game.name} is parked", lead=lead, game=game.name)
             posts.to_address(desk, address, post)

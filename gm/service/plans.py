@@ -9,13 +9,14 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from gm.games import registry
-from gm.games.api import SetupError
+from gm.games.api import AnyRuleset, SetupError
 from gm.service import durations
+from gm.service.dates import DAYS
 from gm.service.judge import Declined
-from gm.service.terms import Terms
+from gm.service.terms import Terms, terms_of
+from gm.store.tables import Game
 
 BOT = "bot"
-DAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 PRESS_RULES = {
     "white": "press is signed",
     "grey": "all press is grey (unsigned)",
@@ -86,7 +87,15 @@ def _number(least: int, most: int) -> Callable[[str], int]:
     return read
 
 
-def _hour(text: str) -> int:
+def _comment(text: str) -> str:
+    if len(text) > 200 or not text.isprintable():
+        raise Declined("It is one line of up to 200 characters.")
+    return "" if text.lower() == "none" else text
+
+
+def _hour(text: str) -> int | None:
+    if text.lower() == "any":
+        return None
     found = re.fullmatch(r"([01]?[0-9]|2[0-3])(?::([0-5][0-9]))?", text)
     if not found:
         raise Declined(f"It is a time of day such as 18:00, not {text!r}.")
@@ -94,6 +103,8 @@ def _hour(text: str) -> int:
 
 
 def _days(text: str) -> tuple[int, ...]:
+    if text.lower() == "none":
+        return ()
     days = set()
     for word in re.findall(r"[^\s,]+", text.lower().replace("weekends", "sat,sun")):
         named = [at for at, day in enumerate(DAYS) if len(word) > 1 and day.startswith(word)]
@@ -110,19 +121,27 @@ SETTINGS: dict[str, tuple[str, Callable[[str], object], str]] = {
     "deadline": ("phase_seconds", durations.seconds, "the length of a phase, such as 48h"),
     "grace": ("grace_seconds", durations.seconds, "extra time while somebody is late"),
     "zone": ("zone", zone_named, "the game's time zone, such as Europe/Paris"),
-    "hour": ("hour", _hour, "deadlines fall at this hour, such as 18:00"),
-    "skip": ("skip", _days, "days with no deadline, such as sat,sun"),
+    "hour": ("hour", _hour, "deadlines fall at this hour, such as 18:00, or any"),
+    "skip": ("skip", _days, "days with no deadline, such as sat,sun, or none"),
     "shortest": ("shortest", durations.seconds, "no phase runs sooner, even if all are ready"),
     "delay": ("delay", durations.seconds, "time for second thoughts before an early run"),
     "miss": ("miss", _choice("run", "wait"), "after a miss, run anyway or wait for a replacement"),
     "misses": ("misses", _number(1, 99), "misses in a row that bring civil disorder"),
     "absence": ("absence_days", _number(0, 365), "days of absence that each player may book"),
     "press": ("press", _choice(*PRESS_RULES), "white, grey, both or none"),
+    "partial": ("partial", _switch, "no allows press only to everyone, or to the GM"),
+    "dias": ("dias", _switch, "yes allows only a draw that includes everyone in play"),
+    "quiet": ("quiet", _switch, "yes tells only the GM of empty seats and newcomers"),
+    "review": ("review", durations.seconds, "how long results may wait for the GM's release"),
+    "comment": ("comment", _comment, "a line that is shown with the house rules"),
     "anonymous": ("anonymous", _switch, "yes hides who plays"),
     "listed": ("listed", _switch, "yes lets anyone join"),
     "bots": ("bots", _number(0, 99), "seats that bots play"),
     "size": ("size", _number(1, 99), "the number of seats, where the rules leave it open"),
 }
+
+# Players joined on these terms, or the seats were laid out by them.
+FIXED = ("anonymous", "size", "bots")
 
 
 def with_settings(plan: Plan, settings: Mapping[str, str]) -> Plan:
@@ -142,6 +161,11 @@ def with_settings(plan: Plan, settings: Mapping[str, str]) -> Plan:
         except Declined as no:
             raise Declined(f"The setting {key} cannot be used. {no}") from no
     return plan
+
+
+def check_lengths(plan: Plan) -> None:
+    if min([plan.phase_seconds, *plan.terms.lengths.values()]) < 1:
+        raise Declined("A phase must last at least a second.")
 
 
 def _with_setting(plan: Plan, key: str, text: str, is_clock: bool) -> Plan:
@@ -178,3 +202,20 @@ def from_words(name: str, gm: str, words: list[str]) -> Plan:
     pace = {} if "deadline" in chosen | typed else PACES["steady"]
     plan = Plan(name=name, ruleset=ruleset, gm=gm, recruiting=True)
     return with_settings(plan, pace | chosen | typed)
+
+
+def spelled_out(game: Game, rules: AnyRuleset) -> dict[str, str]:
+    """The settings that a GM may change, as `with_settings` would read them. "" is not set."""
+    terms = terms_of(game)
+    spelled = {kind: durations.typed(terms.lengths.get(kind)) for kind in rules.clocks}
+    for key, (field, read, _) in SETTINGS.items():
+        value = getattr(terms if field in Terms.__struct_fields__ else game, field, None)
+        if read is durations.seconds:
+            spelled[key] = durations.typed(value)
+        elif key == "hour":
+            spelled[key] = "any" if value is None else "{:02}:{:02}".format(*divmod(value, 60))
+        elif key == "skip":
+            spelled[key] = ",".join(DAYS[day][:3] for day in terms.skip) or "none"
+        elif key not in FIXED:
+            spelled[key] = ("no", "yes")[value] if isinstance(value, bool) else str(value)
+    return {"deadline": ""} | spelled | {"comment": terms.comment or "none"}

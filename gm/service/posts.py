@@ -10,10 +10,10 @@ from typing import Any, Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from gm.games.api import Section
+from gm.games.api import GM, Section
 from gm.service.judge import Desk
 from gm.service.sitting import Sitting, as_json
-from gm.store.tables import Clock, Outbox, Press, ReplyToken, Seat
+from gm.store.tables import Clock, Game, Outbox, Press, ReplyToken, Seat
 
 CODE_LENGTH = 20  # 100 bits, and short enough to fit a local part
 
@@ -24,6 +24,7 @@ class Post(Struct, frozen=True, kw_only=True, omit_defaults=True):
     warnings: tuple[str, ...] = ()
     lead: tuple[str, ...] = ()  # paragraphs
     quoted: str = ""  # a player's own words, shown as typed
+    top: tuple[Section, ...] = ()  # above the map and the report
     sections: tuple[Section, ...] = ()
     appendix: str = ""  # set in fixed width, such as help
     closing: tuple[str, ...] = ()
@@ -43,6 +44,7 @@ class Post(Struct, frozen=True, kw_only=True, omit_defaults=True):
     phase: str = ""
     next_title: str = ""
     deadline: datetime | None = None
+    review_until: datetime | None = None
     timezone: str = "UTC"
     token: str = ""
     thread: str = ""
@@ -65,10 +67,10 @@ def showing(
     return replace(post, shows=shows, view=as_json(view), facts=as_json(facts))
 
 
-def to_address(desk: Desk, address: str, post: Post) -> None:
-    """Mail that belongs to no seat."""
+def to_address(desk: Desk, address: str, post: Post, game: Game | None = None) -> None:
+    """Mail that belongs to no seat. With `game`, it is about that game as it now stands."""
     message_id = f"<{random_code()}@{desk.settings.domain}>"
-    _queue(desk, Outbox(address=address, message_id=message_id, post=as_json(post)))
+    _queue(desk, Outbox(address=address, message_id=message_id, post=as_json(post)), game)
 
 
 def about(sitting: Sitting, post: Post, seat: Seat | None) -> Post:
@@ -85,33 +87,54 @@ def about(sitting: Sitting, post: Post, seat: Seat | None) -> Post:
         phase=post.phase or clock.prompt,
         next_title="" if clock.closed_at else clock.title,
         deadline=clock.deadline if game.status == "playing" else None,
+        review_until=clock.review_until if game.status == "playing" else None,
     )
 
 
 def to_seat(sitting: Sitting, seat: Seat, post: Post, press: Press | None = None) -> None:
+    """What goes to the GM goes to every GM."""
+    for reader in sitting.gms if seat.name == GM else [seat]:
+        to_holder(sitting, reader, post, press)
+
+
+def to_holder(sitting: Sitting, seat: Seat, post: Post, press: Press | None = None) -> None:
     """Always to the registered address. A reply acts for the seat, or answers `press`."""
     player = sitting.player(seat)
     if player is None:
         return
+    clock = sitting.clock_for(seat) if sitting.started else None
+    post = replace(
+        about(sitting, post, seat),
+        seat=sitting.role(seat).name,
+        timezone=player.timezone,
+        token=_reply_token(sitting, seat, clock, press),
+    )
+    _send(sitting, seat, player.address, post)
+
+
+def again(sitting: Sitting, seat: Seat, address: str, post: Post) -> None:
+    """A copy, whose reply still answers the prompt that the first one was written for."""
+    db = sitting.db
+    token = db.get(ReplyToken, post.token)
+    clock = db.get(Clock, token.clock_id) if token and token.clock_id else None
+    press = db.get(Press, token.press_id) if token and token.press_id else None
+    _send(sitting, seat, address, replace(post, token=_reply_token(sitting, seat, clock, press)))
+
+
+def _send(sitting: Sitting, seat: Seat, address: str, post: Post) -> None:
     game, domain = sitting.game, sitting.desk.settings.domain
     first, this = (
         f"<{code(game.mail_key, 'mail', seat.name, n)}@{domain}>" for n in (0, seat.mails)
     )
     seat.mails += 1
-    clock = sitting.clock_for(seat) if sitting.started else None
-    post = replace(
-        about(sitting, post, seat),
-        seat=seat.name,
-        timezone=player.timezone,
-        thread=first,
-        token=_reply_token(sitting, seat, clock, press),
-    )
-    row = Outbox(address=player.address, message_id=this, post=as_json(post))
-    row.game_id, row.seat_id = game.id, seat.id
-    _queue(sitting.desk, row)
+    frozen = as_json(replace(post, thread=first))
+    row = Outbox(address=address, message_id=this, post=frozen, seat_id=seat.id)
+    _queue(sitting.desk, row, game)
 
 
-def _queue(desk: Desk, row: Outbox) -> None:
+def _queue(desk: Desk, row: Outbox, game: Game | None) -> None:
+    if game:
+        row.game_id, row.position = game.id, game.head
     row.created_at = row.due_at = desk.now
     desk.db.add(row)
     desk.has_work = True

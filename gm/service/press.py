@@ -112,6 +112,9 @@ def send(
     text = discretion.vetted(sitting, seat, text, unnamed, signature, LONGEST)
     if not recipients:
         raise Declined("This press was not sent: it is addressed to nobody but you.")
+    everyone = broadcast or len(recipients) == len(sitting.seats) - 1
+    if not (sitting.terms.partial or everyone or seat.name == GM or recipients == [GM]):
+        raise Declined("This press was not sent: in this game it goes to everyone, or to the GM.")
     if not text or len(text) > LONGEST:
         raise Declined(f"This press was not sent: it must have 1 to {LONGEST} characters.")
     if broadcast:  # a list that left out only its sender would sign a grey one

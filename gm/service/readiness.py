@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from sqlmodel import func, select
 
 from gm.games.api import Prompt
+from gm.service import pace
 from gm.service.sitting import Sitting
 from gm.store.tables import Clock, Seat
 
@@ -21,6 +22,15 @@ def say(sitting: Sitting, clock: Clock, seat: Seat, word: str | None) -> None:
     others = {name: said for name, said in clock.said.items() if name != seat.name}
     clock.second_thoughts |= word in (WAIT, UNSURE) and sitting.desk.now > clock.deadline
     clock.said = others | ({seat.name: word} if word else {})
+    schedule(sitting)
+
+
+def ask_again(sitting: Sitting) -> None:
+    """The board has been changed under them. All alike, or the clock would tell who saw it."""
+    for clock in sitting.open_clocks():
+        waiting = {name: said for name, said in clock.said.items() if said == WAIT}
+        people = [seat.name for seat in sitting.players() if not seat.disorder]
+        clock.said, clock.ready_at = clock.said | dict.fromkeys(people, UNSURE) | waiting, None
     schedule(sitting)
 
 
@@ -46,12 +56,17 @@ def last_moment(sitting: Sitting, prompt: Prompt, clock: Clock) -> datetime:
     """The deadline, and the grace too while somebody has not answered."""
     settled = is_ready if clock.second_thoughts else _has_answered
     late = not all(settled(prompt, clock, sitting.seats[name]) for name in prompt.needed)
-    return clock.deadline + timedelta(seconds=sitting.game.grace_seconds * late)
+    return clock.deadline + pace.grace(sitting, clock) * late
 
 
 def runs_early(sitting: Sitting, prompt: Prompt, clock: Clock) -> bool:
     if not all(is_ready(prompt, clock, sitting.seats[name]) for name in prompt.needed):
         return False
+    if sitting.game.proposal and not sitting.rules.acts_at_once:
+        return False
+    needed = [sitting.seats[name] for name in prompt.needed]
+    if clock.origin is not None and all(seat.bot or seat.disorder for seat in needed):
+        return False  # it would run again before the GM had mended anything
     in_play = sitting.in_play()
     if not all(seat.bot for seat in in_play):
         # With every person in civil disorder, haste would leave them nothing to come back to.
@@ -64,13 +79,15 @@ def early_moment(sitting: Sitting, prompt: Prompt, clock: Clock) -> datetime | N
     """When it runs if everyone stays ready."""
     now = sitting.desk.now
     clock.ready_at = (clock.ready_at or now) if runs_early(sitting, prompt, clock) else None
+    if clock.ready_at is None:
+        return None
+    soonest = max(clock.ready_at, clock.not_before or clock.ready_at)
     needed = [sitting.seats[name] for name in prompt.needed]
-    if clock.ready_at is None or all(seat.bot or seat.disorder for seat in needed):
-        return clock.ready_at
-    # Nor is there anything to think again about in a phase that nobody has answered.
-    if not clock.heard and not clock.said:
-        return clock.ready_at
+    # There is nothing to think again about in a phase that no person has answered.
+    if all(seat.bot or seat.disorder for seat in needed) or not (clock.heard or clock.said):
+        return soonest
     return max(
+        soonest,
         clock.ready_at + timedelta(seconds=sitting.terms.delay),
         clock.opened_at + timedelta(seconds=sitting.terms.shortest),
     )
@@ -85,6 +102,8 @@ def schedule(sitting: Sitting) -> None:
             clock.due_at = None
         elif not clock.tended:
             clock.due_at = desk.now
+        elif clock.review_until:
+            clock.due_at = clock.review_until
         else:
             moments = (early_moment(sitting, prompt, clock), clock.remind_at)
             clock.due_at = min([last_moment(sitting, prompt, clock), *filter(None, moments)])

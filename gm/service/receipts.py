@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from gm.games.api import GM, Line, Section
 from gm.render.text import refusal_reason
-from gm.service import absences, orders, posts, readiness, votes
+from gm.service import absences, orders, posts, readiness, review, votes
 from gm.service.orders import Submission
 from gm.service.posts import Post
 from gm.service.sitting import Sitting
@@ -107,6 +107,8 @@ def readiness_words(sitting: Sitting, seat: Seat) -> str:
         return ""
     if sitting.game.status != "playing":
         return f"The game is {sitting.game.status}, so nothing runs until it goes on."
+    if clock.review_until:
+        return review.CLOSED
     if seat.name not in prompt.needed:
         return "This phase does not wait for you."
     if readiness.is_ready(prompt, clock, seat):

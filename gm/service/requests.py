@@ -8,7 +8,18 @@ from msgspec import Struct
 from sqlmodel import select
 
 from gm.games.api import GM
-from gm.service import accounts, farewell, joining, lobby, posts, records, seating, watching
+from gm.service import (
+    accounts,
+    farewell,
+    joining,
+    lobby,
+    masters,
+    posts,
+    records,
+    results,
+    seating,
+    watching,
+)
 from gm.service.house_rules import known_as, table_rules
 from gm.service.judge import Declined, Desk
 from gm.service.plans import Plan
@@ -27,11 +38,13 @@ class Request(Struct, frozen=True, tag_field="request"):
 
 class Create(Request, frozen=True, tag="create"):
     plan: Plan
+    password: str = ""  # a hash, for the GM's seat
 
 
 class Invite(Request, frozen=True, tag="invite"):
     game: str
     addresses: tuple[str, ...]
+    wishes: str | None = None  # the seat that is meant for them
 
 
 class Join(Request, frozen=True, tag="join"):
@@ -52,6 +65,12 @@ class TakeOver(Request, frozen=True, tag="take over"):
     offered: bool = False
 
 
+class Assist(Request, frozen=True, tag="assist"):
+    """Only an invitation holds one."""
+
+    game: str
+
+
 class Leave(Request, frozen=True, tag="leave"):
     game: str
     seat: str = ""
@@ -70,7 +89,7 @@ class DeleteAccount(Request, frozen=True, tag="delete"):
     pass
 
 
-AnyRequest = Create | Invite | Join | TakeOver | Leave | Watch | SetZone | DeleteAccount
+AnyRequest = Create | Invite | Join | TakeOver | Assist | Leave | Watch | SetZone | DeleteAccount
 
 
 def may_create(desk: Desk, address: str) -> bool:
@@ -91,6 +110,7 @@ def carry_out(desk: Desk, player: Player, request: AnyRequest) -> str:
         if not may_create(desk, player.address):
             raise Declined("You may not create games on this judge. Ask its host.")
         sitting = lobby.create(desk, msgspec.structs.replace(request.plan, gm=player.address))
+        sitting.seats[GM].password = request.password
         joining.tell_gm(sitting, table_rules(sitting))
         return f"{sitting.game.name} is created."
     if isinstance(request, SetZone):
@@ -107,7 +127,11 @@ def _in_game(sitting: Sitting, player: Player, request: AnyRequest) -> str:
     if isinstance(request, Invite):
         if not sitting.is_gm(player):
             raise Declined(f"Only the GM of {name} can invite people to it.")
-        return " ".join(invite(sitting, address) for address in request.addresses)
+        if request.wishes:
+            joining.preferences(sitting, request.wishes)
+        return " ".join(invite(sitting, a, wishes=request.wishes) for a in request.addresses)
+    if isinstance(request, Assist):
+        return add_gm(sitting, player)
     if isinstance(request, Join):
         if joining.entrant(sitting, player) is None and not sitting.is_gm(player):
             joining.check_door(sitting, request.code)
@@ -145,9 +169,11 @@ def described(request: AnyRequest) -> str:
         case Invite():
             return f"invite {', '.join(request.addresses)}"
         case Join():
-            return f"join {request.game}"
+            return f"join {request.game}{f' as {request.wishes}' * bool(request.wishes)}"
         case TakeOver():
             return f"take over {request.seat} in {request.game}"
+        case Assist():
+            return f"be a GM of {request.game}"
         case Leave():
             return f"leave {request.game} for good"
         case Watch():
@@ -193,11 +219,13 @@ def confirm(desk: Desk, pending: Confirmation, wishes: str | None = None) -> lis
         return run_all(desk, accounts.enrol(desk, pending.address), asked)
 
 
-def invite(sitting: Sitting, typed: str, seat: Seat | None = None) -> str:
+def invite(
+    sitting: Sitting, typed: str, seat: Seat | None = None, wishes: str | None = None
+) -> str:
     """To a forming game or, as the GM's choice, to a seat. An address gets one invitation."""
     desk, game = sitting.desk, sitting.game
     address = accounts.valid_address(desk, typed)
-    request: AnyRequest = Join(game.name, game.invite_code)
+    request: AnyRequest = Join(game.name, game.invite_code, wishes)
     if seat:
         # In an anonymous game a refusal would tell the GM who plays.
         known = None if game.anonymous else accounts.find(desk, address)
@@ -212,6 +240,28 @@ def invite(sitting: Sitting, typed: str, seat: Seat | None = None) -> str:
         )
     else:
         lobby.must_be_forming(sitting)
+    return _send_invitation(sitting, address, request)
+
+
+def invite_gm(sitting: Sitting, typed: str) -> str:
+    address = accounts.valid_address(sitting.desk, typed)
+    return _send_invitation(sitting, address, Assist(sitting.game.name))
+
+
+def add_gm(sitting: Sitting, player: Player) -> str:
+    if sitting.game.status == "finished":
+        raise Declined(f"{sitting.game.name} is over.")
+    masters.add(sitting, player)
+    sitting.news.heading = "Another GM"
+    for words in ("The game has another GM.", *masters.declared(sitting)):
+        sitting.news.tell(words)
+    sitting.news.tell(results.HOW_TO_MEND, GM)
+    results.send_news(sitting)
+    return f"{player.address} is now a GM of {sitting.game.name}."
+
+
+def _send_invitation(sitting: Sitting, address: str, request: AnyRequest) -> str:
+    desk, game = sitting.desk, sitting.game
     gm, value = sitting.seats[GM], as_json([request])
     sent = desk.db.exec(
         select(Confirmation).where(Confirmation.seat_id == gm.id, Confirmation.purpose == INVITED)
@@ -224,7 +274,8 @@ def invite(sitting: Sitting, typed: str, seat: Seat | None = None) -> str:
     pending = Confirmation(purpose=INVITED, address=address, seat_id=gm.id, value=value)
     code = accounts.issue(desk, pending, INVITATION_LIFE)
     host = known_as(desk.db.get_one(Player, gm.player_id))
-    wishes = ' To ask for seats, add a line such as "prefer France, England".' * (seat is None)
+    wishes = ' To ask for seats, add a line such as "prefer France, England".'
+    wishes *= isinstance(request, Join) and not request.wishes
     post = Post(
         kind="notice",
         heading="An invitation",

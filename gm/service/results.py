@@ -7,7 +7,7 @@ from sqlmodel import col
 
 from gm.games.api import GM, PUBLIC, Line, Section, facts_for
 from gm.games.replay import sha256
-from gm.service import posts, readiness, records, watching
+from gm.service import logbook, posts, readiness, records, watching
 from gm.service.house_rules import roster, table_rules
 from gm.service.posts import Post
 from gm.service.sitting import Sitting, viewer_of
@@ -17,6 +17,8 @@ HOW_TO_ORDER = (
     "To give orders, reply to this mail with one order on each line. You get a receipt,"
     ' and can change them until the phase runs. Reply "help" for every command.'
 )
+HOW_TO_MEND = 'If anything goes wrong, you can mend it. Reply "get gm" for the GM\'s guide.'
+ADOPTED = "It starts paused, so that everyone can check the position. The GM then resumes it."
 
 
 def how_to_be_ready(sitting: Sitting, seat: Seat) -> tuple[str, ...]:
@@ -37,25 +39,27 @@ def how_to_be_ready(sitting: Sitting, seat: Seat) -> tuple[str, ...]:
 def fairness(sitting: Sitting) -> str:
     return (
         f"The dice come from a secret seed whose SHA-256 is"
-        f" {sha256(sitting.game.seed)}. The seed is mailed at the end."
+        f" {sha256(sitting.seed)}. The seed is mailed at the end."
         " The game's record keeps every order, ballots and standing orders included,"
         " and goes to every player at the end. It never shows press or addresses."
     )
 
 
 def send_start(sitting: Sitting) -> None:
+    sitting.take_news()  # the first report has it all
     for seat in sitting.seats.values():
         role = "are the GM" if seat.name == GM else f"play {seat.name}"
-        how = () if seat.name == GM else (HOW_TO_ORDER, *how_to_be_ready(sitting, seat))
+        how = (HOW_TO_MEND,) if seat.name == GM else (HOW_TO_ORDER, *how_to_be_ready(sitting, seat))
+        paused = (ADOPTED,) * sitting.terms.adopted
         post = Post(
             kind="start",
             heading=sitting.rules.title,
-            lead=(f"{sitting.game.name} has begun, and you {role}.", *how),
+            lead=(f"{sitting.game.name} has begun, and you {role}.", *paused, *how),
             sections=(table_rules(sitting), roster(sitting, addresses=True)),
             closing=(fairness(sitting),),
             calendar=True,
         )
-        _report(sitting, seat, post)
+        report(sitting, seat, post)
 
 
 def send_news(sitting: Sitting, opened: Sequence[Clock] = ()) -> None:
@@ -72,20 +76,32 @@ def send_news(sitting: Sitting, opened: Sequence[Clock] = ()) -> None:
         closed = _closed_since(sitting, seat.reported) if seat.name in notified else ()
         if closed:
             warnings += _lapsed_orders(sitting, seat)
-        if closed and (words or warnings or not _spared(sitting, seat)):
+        if closed and (words or warnings or seat.untold or not _spared(sitting, seat)):
             lead = (*words, *how_to_be_ready(sitting, seat))
-            _report(sitting, seat, _results(closed, lead, warnings))
+            report(sitting, seat, _results(closed, lead, warnings))
         elif closed:
             seat.reported = sitting.game.head
         elif (facts := facts_for(news.urgent, seat.name) * (seat.name != GM)) or words or warnings:
-            post = Post(kind="notice", heading=news.heading, warnings=warnings, lead=words)
+            lead = (*_untold(seat), *words)
+            post = Post(kind="notice", heading=news.heading, warnings=warnings, lead=lead)
             if facts or seat.name in notified:
                 post = posts.showing(post, "news", sitting.view(seat.name), facts)
             posts.to_seat(sitting, seat, post)
         elif seat.name in notified and seat.reported < max(c.opened_position for c in opened):
-            _report(sitting, seat, Post(kind="notice", heading=sitting.clock_for(seat).title))
+            report(sitting, seat, Post(kind="notice", heading=sitting.clock_for(seat).title))
     if opened and not unattended and (closed := _closed_since(sitting, sitting.game.published)):
         watching.send(sitting, _results(closed, news.words_for(PUBLIC)))
+    return None
+
+
+def send_notices(sitting: Sitting) -> None:
+    """For news that may come after the end, and must not send the final results again."""
+    if sitting.prompts():
+        return send_news(sitting)
+    news = sitting.take_news()
+    for seat in sitting.seats.values():
+        if words := news.words_for(seat.name):
+            posts.to_seat(sitting, seat, Post(kind="notice", heading=news.heading, lead=words))
     return None
 
 
@@ -104,6 +120,7 @@ def _results(
 def _send_ending(sitting: Sitting, words: tuple[str, ...]) -> None:
     proof = (
         f"The seed was {sitting.game.seed}. Its SHA-256 was in the first mail."
+        f"{f' Since it was reopened, the seed was {sitting.seed}.' * bool(sitting.game.reseed)}"
         f" The journal's hash chain ends in {sitting.chain_head()}."
         ' "fogpost verify" replays the record that players get with this mail.'
     )
@@ -111,13 +128,15 @@ def _send_ending(sitting: Sitting, words: tuple[str, ...]) -> None:
     record = {f"{sitting.game.slug}-record.json": sitting.final_record()}
     attendance = Section("Who played", tuple(map(Line, records.who_played(sitting))))
 
+    log = logbook.section(sitting)
+
     def final(since: int) -> Post:
         return Post(
             kind="results",
             heading="Final results",
-            phase=_closed_since(sitting, since)[0].prompt,
+            phase=[*_closed_since(sitting, since), last][0].prompt,
             lead=words,
-            sections=(attendance,),
+            sections=tuple(section for section in (attendance, log) if section.lines),
             closing=(proof,),
         )
 
@@ -125,7 +144,7 @@ def _send_ending(sitting: Sitting, words: tuple[str, ...]) -> None:
         # A seat that was sent nothing while others played on needs only the last phase.
         if seat.name == GM or only_bots_left(sitting, at=seat.reported):
             seat.reported = max(seat.reported, last.opened_position)
-        _report(sitting, seat, replace(final(seat.reported), files=record))
+        report(sitting, seat, replace(final(seat.reported), files=record))
     sitting.game.published = max(sitting.game.published, last.opened_position)
     watching.send(sitting, final(sitting.game.published))
 
@@ -135,12 +154,18 @@ def only_bots_left(sitting: Sitting, at: int | None = None) -> bool:
     return all(seat.bot for seat in sitting.in_play(sitting.state_at(at) if at else None))
 
 
-def _report(sitting: Sitting, seat: Seat, post: Post) -> None:
+def _untold(seat: Seat) -> list[str]:
+    untold, seat.untold = seat.untold, []
+    return untold
+
+
+def report(sitting: Sitting, seat: Seat, post: Post) -> None:
     if seat.player_id is None:
         return
     viewer, head = viewer_of(seat), sitting.game.head
     facts = sitting.facts(viewer, seat.reported, head)
     seat.reported = head
+    post = replace(post, lead=(*_untold(seat), *post.lead))
     posts.to_seat(sitting, seat, posts.showing(post, "report", sitting.view(viewer), facts))
 
 

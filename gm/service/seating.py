@@ -2,11 +2,12 @@
 
 from sqlmodel import col, delete
 
-from gm.games.api import GM
+from gm.games.api import GM, PUBLIC
 from gm.render.text import report_text
 from gm.service import (
     deadlines,
     history,
+    masters,
     pace,
     posts,
     press,
@@ -19,7 +20,7 @@ from gm.service import (
 from gm.service.house_rules import roster, table_rules
 from gm.service.judge import Declined
 from gm.service.posts import Post
-from gm.service.sitting import Sitting
+from gm.service.sitting import Sitting, is_gms
 from gm.store.tables import Absence, ApiKey, Confirmation, Player, Seat
 
 GM_ADVICE = 'To fill a seat, reply as in "replace France with ann@example.org", or "with bot".'
@@ -41,7 +42,7 @@ def offer(sitting: Sitting, seat: Seat) -> None:
         code = "" if sitting.terms.listed else f" {game.invite_code}"
         how = f'by mailing the judge "take over {seat.name} in {game.name}{code}"'
         for reader in sitting.seats:  # not spectators, since it may take the code
-            if reader != seat.name:
+            if reader != seat.name and (reader == GM or not sitting.terms.quiet):
                 sitting.news.tell(f"{seat.name} is on offer. A newcomer takes it {how}.", reader)
         sitting.news.tell(GM_ADVICE, GM)
 
@@ -63,7 +64,7 @@ def bring_back(sitting: Sitting, seat: Seat) -> None:
         steps.take(sitting, step, kind="rejoin", seat=seat.name)
 
 
-def _vacate(sitting: Sitting, seat: Seat, why: str) -> None:
+def vacate(sitting: Sitting, seat: Seat, why: str) -> None:
     """Nothing that the old player holds acts for the seat any more."""
     if player := sitting.player(seat):
         post = Post(
@@ -73,12 +74,12 @@ def _vacate(sitting: Sitting, seat: Seat, why: str) -> None:
     records.end(sitting, seat)
     seat.player_id, seat.bot, seat.password, seat.ready_when_idle = None, False, "", False
     seat.token_round += 1
-    seat.ahead, seat.held, seat.votes = {}, [], {}
+    seat.ahead, seat.held, seat.votes, seat.untold = {}, [], {}, []
     sitting.db.exec(delete(ApiKey).where(col(ApiKey.seat_id) == seat.id))
     sitting.db.exec(delete(Confirmation).where(col(Confirmation.seat_id) == seat.id))
     mine = (col(Absence.game_id) == seat.game_id, col(Absence.seat) == seat.name)
     sitting.db.exec(delete(Absence).where(*mine))
-    for clock in sitting.open_clocks():
+    for clock in () if is_gms(seat) else sitting.open_clocks():
         clock.heard = [name for name in clock.heard if name != seat.name]
         readiness.say(sitting, clock, seat, readiness.UNSURE)
 
@@ -88,11 +89,19 @@ def resign(sitting: Sitting, seat: Seat) -> None:
         raise Declined("A game needs its GM, so you cannot resign.")
     if not sitting.started or sitting.game.status == "finished":
         raise Declined(f"{sitting.game.name} is not being played.")
-    _vacate(sitting, seat, f"You no longer play {seat.name} in {sitting.game.name}.")
+    leave(sitting, seat, f"You no longer play {seat.name} in {sitting.game.name}.")
+
+
+def _told_of_seats(sitting: Sitting) -> str:
+    return GM if sitting.terms.quiet else PUBLIC
+
+
+def leave(sitting: Sitting, seat: Seat, farewell: str) -> None:
+    vacate(sitting, seat, farewell)
     if not in_play(sitting, seat):
         return
     sitting.news.heading = f"{seat.name} needs a player"
-    sitting.news.tell(f"{seat.name}'s player has left the game.")
+    sitting.news.tell(f"{seat.name}'s player has left the game.", _told_of_seats(sitting))
     if sitting.terms.miss == "run":
         into_disorder(sitting, seat)
     offer(sitting, seat)
@@ -111,22 +120,27 @@ def check_newcomer(sitting: Sitting, seat: Seat, player: Player | None, by_gm: b
         raise Declined("You have held a seat in this game. Only its GM can seat you again.")
     if seen - {seat.name} and sitting.is_gm(player):
         raise Declined("A GM who has played one seat cannot take another.")
+    if player and masters.has_looked(sitting, player):
+        raise Declined("A GM who has seen what is hidden cannot take a seat.")
 
 
 def take_over(sitting: Sitting, seat: Seat, player: Player | None, by_gm: bool = False) -> None:
     """With no player, a bot takes the seat."""
     check_newcomer(sitting, seat, player, by_gm)
-    _vacate(sitting, seat, f"{seat.name} in {sitting.game.name} has gone to another player.")
+    vacate(sitting, seat, f"{seat.name} in {sitting.game.name} has gone to another player.")
     seat.bot = player is None
     if seat.bot and not seat.disorder:
         # Leaving drops the orders on file, which a bot would not think to cancel.
+        news = sitting.take_news()
         into_disorder(sitting, seat)
         bring_back(sitting, seat)
-        sitting.take_news()
+        sitting.news = news
     bring_back(sitting, seat)
     sitting.news.heading = f"{seat.name} has changed hands"
     newcomer, chosen = "a new player" if player else "a bot", ", by the GM's choice" * by_gm
-    sitting.news.tell(f"{seat.name} is now played by {newcomer}{chosen}.")
+    sitting.news.tell(f"{seat.name} is now played by {newcomer}{chosen}.", _told_of_seats(sitting))
+    if sitting.is_gm(player):
+        sitting.news.tell(f"From now on a GM {masters.BLIND}")
     votes.lapse(sitting)  # they were cast at another table
     for clock in sitting.open_clocks():
         if player:

@@ -1,5 +1,6 @@
 """One game, loaded for one transaction. A writer holds the game's lock."""
 
+import secrets
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
@@ -9,8 +10,7 @@ from sqlmodel import col, select
 
 from gm.games import registry
 from gm.games.api import GM, PUBLIC, Event, Prompt, Step, facts_for
-from gm.games.dice import Dice
-from gm.games.replay import Link, Record, sha256
+from gm.games.replay import Link, Record, WatchedDice, outcome, sha256
 from gm.service.judge import Declined, Desk
 from gm.service.news import News
 from gm.service.terms import terms_of
@@ -24,9 +24,14 @@ def as_json(value: object) -> str:
     return msgspec.json.encode(value).decode()
 
 
+def is_gms(seat: Seat) -> bool:
+    """Whether it is the seat of the GM, or of a further one."""
+    return seat.name.rstrip("0123456789") == GM
+
+
 def viewer_of(seat: Seat | None) -> str:
-    """A club's GM often plays too, so the GM's mail shows no more than a spectator sees."""
-    return PUBLIC if seat is None or seat.name == GM else seat.name
+    """A GM may play too, or forward a mail, so sees the truth only by asking for it."""
+    return PUBLIC if seat is None or is_gms(seat) else seat.name
 
 
 class Sitting:
@@ -35,14 +40,20 @@ class Sitting:
         self.db = desk.db
         self.game = desk.lock_game(game_id) if desk.writer else desk.db.get_one(Game, game_id)
         self.rules = registry.load(self.game.ruleset)
-        self.dice = Dice(self.game.seed)
-        self.terms = terms_of(self.game)
         self.news = News()
-        seats = select(Seat).where(Seat.game_id == game_id).order_by(col(Seat.id))
-        self.seats = {
-            seat.name: seat
-            for seat in self.db.exec(seats.execution_options(populate_existing=True))
-        }
+        self.rehearsing = False  # nothing will be kept, and the game's own dice must not show
+        self.reload()
+
+    def reload(self) -> None:
+        """Forget what was worked out from rows that have changed since."""
+        self.terms = terms_of(self.game)
+        query = select(Seat).where(Seat.game_id == self.game.id).order_by(col(Seat.id))
+        rows = self.db.exec(query.execution_options(populate_existing=True)).all()
+        # To the table all its GMs are one, in the first one's seat.
+        self.seats = {seat.name: seat for seat in rows if seat.name == GM or not is_gms(seat)}
+        self.gms = [seat for seat in rows if is_gms(seat) and seat.player_id]
+        for worked_out in ("state", "dice"):
+            self.__dict__.pop(worked_out, None)
 
     @classmethod
     def named(cls, desk: Desk, name: str) -> "Sitting":
@@ -56,7 +67,14 @@ class Sitting:
         return self.game.head > 0
 
     def is_gm(self, player: Player | None) -> bool:
-        return player is not None and self.seats[GM].player_id == player.id
+        return self.gm_seat(player) is not None
+
+    def gm_seat(self, player: Player | None) -> Seat | None:
+        return next((gm for gm in self.gms if player and gm.player_id == player.id), None)
+
+    def role(self, seat: Seat) -> Seat:
+        """The seat that a seat's holder acts as."""
+        return self.seats[GM if is_gms(seat) else seat.name]
 
     def player(self, seat: Seat) -> Player | None:
         return self.db.get(Player, seat.player_id) if seat.player_id else None
@@ -76,6 +94,18 @@ class Sitting:
 
     # The state and its past
 
+    @property
+    def seed(self) -> str:
+        return self.game.reseed or self.game.seed
+
+    @cached_property
+    def dice(self) -> WatchedDice:
+        """Their draws go into the next journal entry."""
+        return self.own_dice()
+
+    def own_dice(self) -> WatchedDice:
+        return WatchedDice(secrets.token_hex(32) if self.rehearsing else self.seed, self.game.salt)
+
     @cached_property
     def state(self) -> Any:
         if not self.started:
@@ -91,9 +121,10 @@ class Sitting:
         return self.rules.view(self.state, viewer)
 
     def facts(self, viewer: str, after: int, until: int) -> list[Any]:
-        """What a viewer was told between two journal positions."""
+        """What a viewer was told between two journal positions, but for what is undone."""
         span = col(Snapshot.position).between(after + 1, until)
-        query = select(Snapshot.events).where(Snapshot.game_id == self.game.id, span)
+        mine = (Snapshot.game_id == self.game.id, ~col(Snapshot.undone))
+        query = select(Snapshot.events).where(*mine, span)
         events_type = list[Event[self.rules.fact_type]]  # type: ignore[name-defined]
         return [
             fact
@@ -108,7 +139,9 @@ class Sitting:
     def record(self, step: Step[Any, Any], **entry: object) -> None:
         """Add an input to the journal, and what came of it to the snapshots."""
         game = self.game
-        text = as_json({"format": FORMAT, "rules": self.rules.version} | entry)
+        digest = outcome(self.rules, step.state, str(entry.get("seat", "")))
+        came_of_it = {"dice": self.dice.take_draws(), "outcome": digest}
+        text = as_json({"format": FORMAT, "rules": self.rules.version} | entry | came_of_it)
         digest = sha256(self.chain_head() + text)
         game.head += 1
         where: dict[str, Any] = {"game_id": game.id, "position": game.head}
@@ -117,10 +150,10 @@ class Sitting:
         self.db.add(Snapshot(**where, format=FORMAT, state=state, events=events))
         self.state = step.state
 
-    def final_record(self) -> str:
-        """Every input to the rules, as JSON. It gives away all secrets, so only at the end."""
+    def whole_record(self) -> Record:
+        """Every input to the rules. It gives away all secrets."""
         mine = select(Journal).where(Journal.game_id == self.game.id)
-        record = Record(
+        return Record(
             game=self.game.name,
             seed=self.game.seed,
             seed_hash=sha256(self.game.seed),
@@ -130,7 +163,11 @@ class Sitting:
             ],
             position=self.rules.position(self.view(GM)),
         )
-        return msgspec.json.format(as_json(record), indent=1)
+
+    def final_record(self) -> str:
+        if self.game.status != "finished":
+            raise Declined("The record is open to all once the game is over.")
+        return msgspec.json.format(as_json(self.whole_record()), indent=1)
 
     # What it waits for
 
@@ -139,6 +176,10 @@ class Sitting:
         return {prompt.id: prompt for prompt in waited_for}
 
     def clocks(self, *where: Any) -> Sequence[Clock]:
+        return self.clocks_ever(~col(Clock.undone), *where)
+
+    def clocks_ever(self, *where: Any) -> Sequence[Clock]:
+        """Those that a rollback has undone too."""
         query = select(Clock).where(Clock.game_id == self.game.id, *where).order_by(col(Clock.id))
         return self.db.exec(query.execution_options(populate_existing=True)).all()
 

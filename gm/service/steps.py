@@ -17,6 +17,16 @@ LONGEST_NOTICE = timedelta(hours=12)
 def take(sitting: Sitting, step: Step[Any, Any], **entry: object) -> None:
     """The results of a closed prompt go out when a worker has seen to the next one."""
     sitting.record(step, **entry)
+    follow(sitting)
+    sitting.news.urgent += [event for event in step.events if event.urgent]
+    if not sitting.prompts():
+        sitting.game.status, sitting.game.proposal = "finished", None
+        results.send_news(sitting)
+    readiness.schedule(sitting)
+
+
+def follow(sitting: Sitting) -> None:
+    """Close and open clocks, so that each prompt of the state has one."""
     game, now, prompts = sitting.game, sitting.desk.now, sitting.prompts()
     running = sitting.open_clocks()
     for clock in running:
@@ -26,13 +36,6 @@ def take(sitting: Sitting, step: Step[Any, Any], **entry: object) -> None:
         if prompt.id not in [clock.prompt for clock in running]:
             sitting.db.add(_clock(sitting, prompt))
     _stop_and_restart(sitting, list(prompts.values()))
-    sitting.news.urgent += [event for event in step.events if event.urgent]
-    if not running:
-        results.send_start(sitting)
-    elif not prompts:
-        game.status = "finished"
-        results.send_news(sitting)
-    readiness.schedule(sitting)
 
 
 def reminder_time(now: datetime, deadline: datetime) -> datetime | None:
@@ -48,7 +51,7 @@ def _clock(sitting: Sitting, prompt: Prompt) -> Clock:
         prompt=prompt.id,
         title=prompt.title,
         kind=prompt.clock,
-        replay=len(sitting.clocks(Clock.prompt == prompt.id)),
+        replay=len(sitting.clocks_ever(Clock.prompt == prompt.id)),
         opened_at=now,
         opened_position=game.head,
         deadline=deadline,

@@ -22,6 +22,12 @@ class Terms(Struct, frozen=True, kw_only=True):
     absence_days: int = 21  # for each player, in the whole game
     listed: bool = False  # anyone may join
     bots: int = 0  # seats left to bots when the game starts
+    review: int = 0  # how long a phase's results may wait for the GM
+    partial: bool = True  # press may go to some, and not only to all
+    dias: bool = False  # a draw includes everyone in play
+    quiet: bool = False  # only the GM is mailed about empty seats and newcomers
+    comment: str = ""
+    adopted: bool = False  # it was begun elsewhere, and starts paused
 
 
 def terms_of(game: Game) -> Terms:

@@ -36,6 +36,8 @@ def cast(sitting: Sitting, seat: Seat, kind: str, powers: Sequence[str] = ()) ->
     if kind == DRAW and len(named) == 1:
         raise Declined("No vote was cast: a draw needs two powers. To give one the game, concede.")
     left_out = [name for name in survivors if named and name not in named]
+    if kind == DRAW and left_out and sitting.terms.dias:
+        raise Declined("No vote was cast: in this game a draw includes everyone in play.")
     if any(sitting.seats[name].bot for name in left_out):
         raise Declined("No vote was cast: a bot agrees to no ending that leaves it out.")
     seat.votes = seat.votes | {kind: (named or survivors) if kind != PAUSE else []}
@@ -71,15 +73,16 @@ def count(sitting: Sitting) -> None:
         for powers in [seat.votes[kind] for seat in voters if kind in seat.votes][:1]:
             winner = powers if kind == CONCEDE else []
             if all(seat.votes.get(kind) == powers or [seat.name] == winner for seat in voters):
-                return _finish(sitting, Ending(how, tuple(powers)))
+                return finish(sitting, Ending(how, tuple(powers)))
     if voters and sitting.game.status == "playing" and all(PAUSE in s.votes for s in voters):
         pauses.pause(sitting, pauses.BY_VOTE)
     return None
 
 
-def _finish(sitting: Sitting, ending: Ending) -> None:
+def finish(sitting: Sitting, ending: Ending) -> None:
     sitting.game.agreed, sitting.game.paused_by = msgspec.to_builtins(ending), ""
     step = sitting.rules.finish(sitting.state, ending)
     if sitting.rules.ending(sitting.rules.view(step.state, PUBLIC)) is None:
-        sitting.news.tell(f"The game ends by {ending.how}: {', '.join(ending.winners)}.")
+        winners = ", ".join(ending.winners) or "nobody wins"
+        sitting.news.tell(f"The game ends by {ending.how}: {winners}.")
     steps.take(sitting, step, kind="finish", ending=ending)

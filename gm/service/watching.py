@@ -39,4 +39,4 @@ def send(sitting: Sitting, post: Post) -> None:
     post = posts.about(sitting, replace(post, closing=(*post.closing, stop)), None)
     for player, subscription in readers:
         own = replace(post, timezone=player.timezone, unsubscribe=subscription.code)
-        posts.to_address(sitting.desk, player.address, own)
+        posts.to_address(sitting.desk, player.address, own, game)

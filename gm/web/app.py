@@ -9,6 +9,7 @@ from gm.service.judge import Judge
 from gm.store.database import is_outage
 from gm.web import (
     account,
+    adopting,
     creating,
     doors,
     errors,
@@ -26,14 +27,17 @@ from gm.web import (
     sign_in,
     table,
     tokens,
+    trust,
     visits,
 )
 from gm.web.api import v1
+from gm.web.console import looking, mending
 
 PARTS = (
     *(home, sign_in, account, manual, feeds, v1),
-    *(creating, forming, doors, invitations),
+    *(creating, forming, adopting, doors, invitations),
     *(game, table, press, history, sandbox, tokens),
+    *(looking, mending, trust),
 )
 
 

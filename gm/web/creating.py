@@ -5,6 +5,7 @@ from flask.typing import ResponseReturnValue
 
 from gm.games import registry
 from gm.service import durations, plans, requests
+from gm.service.dates import DAYS
 from gm.service.judge import Declined, Desk
 from gm.service.sitting import Sitting
 from gm.store.tables import Player
@@ -50,7 +51,7 @@ def _page(problem: str) -> str:
         paces=paces,
         presses={name: PRESS_WORDS.get(name, "") for name in plans.PRESSES},
         meanings={key: meaning for key, (_, _, meaning) in plans.SETTINGS.items()},
-        days=plans.DAYS,
+        days=DAYS,
         zones=layout.zones(),
     )
 

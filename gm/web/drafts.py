@@ -1,7 +1,7 @@
 """What the page's script is told of orders not yet sent, and of the taps that make more."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from msgspec import Struct
@@ -52,22 +52,27 @@ def _piece(rules: AnyRuleset, view: Any, order: Any, lead: str, unsent: bool = F
     return Piece(f"{lead}{order}", slot, how.joins, how.mark, how.places, unsent)
 
 
-def menu(rules: AnyRuleset, views: Mapping[str, Any]) -> list[Branch]:
-    """Every legal order, as a tree of taps. `views` is by what leads each line: "France: "."""
+def tree(ways: Iterable[tuple[tuple[Tap, ...], Piece]]) -> list[Branch]:
     root = Branch(Tap(""))
     known: dict[tuple[Tap, ...], Branch] = {(): root}
-    for lead, view in views.items():
-        for order in rules.legal(view):
-            how = rules.gesture(view, order)
-            taps = (
-                (Tap(lead.rstrip(": ")), *how.taps) if lead and not how.taps[0].space else how.taps
-            )
-            for depth, tap in enumerate(taps, 1):
-                if taps[:depth] not in known:
-                    known[taps[:depth]] = Branch(tap)
-                    known[taps[: depth - 1]].next.append(known[taps[:depth]])
-            known[taps].order = Piece(f"{lead}{order}", how.slot and lead + how.slot, how.joins)
+    for taps, piece in ways:
+        for depth, tap in enumerate(taps, 1):
+            if taps[:depth] not in known:
+                known[taps[:depth]] = Branch(tap)
+                known[taps[: depth - 1]].next.append(known[taps[:depth]])
+        known[taps].order = piece
     return root.next
+
+
+def menu(rules: AnyRuleset, views: Mapping[str, Any]) -> list[Branch]:
+    """Every legal order, as a tree of taps. `views` is by what leads each line: "France: "."""
+
+    def way(lead: str, view: Any, order: Any) -> tuple[tuple[Tap, ...], Piece]:
+        how = rules.gesture(view, order)
+        whose = (Tap(lead.rstrip(": ")),) if lead and not how.taps[0].space else ()
+        return (*whose, *how.taps), Piece(f"{lead}{order}", how.slot and lead + how.slot, how.joins)
+
+    return tree(way(lead, view, o) for lead, view in views.items() for o in rules.legal(view))
 
 
 def refused(text: str, refusals: Sequence[Refusal], lead: str = "") -> Checked:

@@ -22,6 +22,7 @@ def page(sitting: Sitting, player: Player | None, code: str = "", problem: str =
         slug=game.slug,
         rules_title=sitting.rules.title,
         listed=sitting.terms.listed,
+        adopted=sitting.terms.adopted,
         problem=problem,
         code=code or None,
         admitted=is_gm or joining.admits(sitting, code),
@@ -57,7 +58,7 @@ def _manage(sitting: Sitting, gm: Player) -> ResponseReturnValue:
     name, here = sitting.game.name, url_for("home.enter", slug=sitting.game.slug)
     match forms.field("do"):
         case "invite":
-            asked = requests.Invite(name, forms.some_addresses("invite"))
+            asked = requests.Invite(name, forms.some_addresses("invite"), forms.field("as") or None)
             return forms.done(requests.carry_out(sitting.desk, gm, asked), here)
         case "fill" if forms.unsure():
             bots = len(joining.open_seats(sitting)) - len(joining.entrants(sitting))

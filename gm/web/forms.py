@@ -42,7 +42,9 @@ def unsure() -> bool:
 
 def once_more(question: str, consequence: str, yes: str, back: str) -> str:
     """A page that posts the same form again, as sure."""
-    fields = [pair for pair in request.form.items() if pair[0] not in ("csrf_token", "sure")]
+    fields = [
+        pair for pair in request.form.items(multi=True) if pair[0] not in ("csrf_token", "sure")
+    ]
     return render_template(
         "once_more.html",
         question=question,

@@ -43,6 +43,7 @@ def _page(slug: str, name: str, outcome: Outcome | None) -> str:
         sitting, rules = visit.sitting, visit.sitting.rules
         view, facts = annals.latest(sitting, visit.viewer)
         place, phase, file = layout.place(visit), status.phase(visit), status.file(visit)
+        proposal = status.proposal(visit)
         about = [
             house_rules.table_rules(sitting),
             house_rules.roster(sitting, addresses=place.seated),
@@ -61,13 +62,15 @@ def _page(slug: str, name: str, outcome: Outcome | None) -> str:
         map=layout.drawn(place.ruleset, view, facts),
         order_help=rules.order_help,
         about=about,
+        proposal=proposal,
         has_rules=place.ruleset in manual.pages(),
     )
 
 
 def _seen(phase: status.Phase, file: status.File | None) -> str:
     """Lets an open page notice that it is out of date. Made only of what that page shows."""
-    return f"{phase.id} {phase.replay} {zlib.crc32(as_json((phase.deadline, file)).encode())}"
+    shown = as_json((phase.deadline, phase.review_until, file))
+    return f"{phase.id} {phase.replay} {zlib.crc32(shown.encode())}"
 
 
 @routes.post("/check")

@@ -1,13 +1,14 @@
 """My games, and the way into one game from a link in a mail."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from flask import Blueprint, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 
-from gm.games.api import GM, PUBLIC
-from gm.service import joining, listings, lobby, requests
-from gm.service.sitting import Sitting
+from gm.games.api import PUBLIC, Line
+from gm.service import joining, listings, lobby, oversight, requests
+from gm.service.sitting import Sitting, is_gms
 from gm.store.tables import Seat
 from gm.web import forming, layout, status, visits
 from gm.web.visits import Visit
@@ -21,18 +22,23 @@ class Card:
     phase: status.Phase | None  # none before the start
     file: status.File | None
     wanted: int = 0  # people, before the start
+    concerns: Sequence[Line] = ()  # what needs the GM
 
-    def urgency(self) -> tuple[bool, bool, float]:
+    def urgency(self) -> tuple[bool, int, bool, bool, float]:
         deadline = self.phase and self.phase.deadline
         owes = self.file is not None and (self.file.needed and not self.file.ready)
-        return not owes, deadline is None, deadline.timestamp() if deadline else 0
+        parked = bool(self.concerns) and self.place.status == "parked"
+        grave = sum(line.tone == "bad" for line in self.concerns)
+        soon = deadline.timestamp() if deadline else 0
+        return not parked, -grave, not (owes or self.concerns), deadline is None, soon
 
 
 def _card(sitting: Sitting, seat: Seat) -> Card:
     visit = visits.at_seat(sitting, seat)
     if not sitting.started:
         return Card(layout.place(visit), None, None, joining.wanted(sitting))
-    return Card(layout.place(visit), status.phase(visit), status.file(visit))
+    concerns = oversight.concerns(sitting, seat) if is_gms(seat) else ()
+    return Card(layout.place(visit), status.phase(visit), status.file(visit), concerns=concerns)
 
 
 def _entrant_card(sitting: Sitting) -> Card:
@@ -67,10 +73,10 @@ def enter(slug: str) -> ResponseReturnValue:
         player, sitting = visits.visitor(desk), visits.game_named(desk, slug)
         if not sitting.started:
             return forming.page(sitting, player)
-        seats = [seat for seat in sitting.seats.values() if player and seat.player_id == player.id]
-        playing = [seat for seat in seats if seat.name != GM]
+        playing = [seat for seat in sitting.players() if player and seat.player_id == player.id]
+        seats = [*playing, *filter(None, [sitting.gm_seat(player)])]
         if len(playing) > 1:
             cards = [_card(sitting, seat) for seat in seats]
             return render_template("games.html", cards=cards, others=[], may_create=False)
-    name = (playing or seats)[0].name.lower() if seats else PUBLIC
+    name = sitting.role(seats[0]).name.lower() if seats else PUBLIC
     return redirect(url_for("game.board", slug=sitting.game.slug, name=name))

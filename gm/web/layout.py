@@ -38,6 +38,7 @@ class Place:
     title: str
     seated: bool
     plays: bool
+    runs: bool  # the visitor is a GM of it
 
     def url(self, endpoint: str, **more: Any) -> str:
         parts: dict[str, Any] = {"slug": self.slug, "name": self.name} | more
@@ -56,6 +57,7 @@ def place(visit: Visit) -> Place:
         title=TITLES.get(visit.name, visit.viewer),
         seated=visit.seat is not None,
         plays=visit.seat is not None and visit.seat.name != GM,
+        runs=visit.holder is not None and visit.sitting.is_gm(visit.sitting.player(visit.holder)),
     )
 
 

@@ -5,7 +5,8 @@ from datetime import datetime, timedelta
 from msgspec import Struct
 
 from gm.games.api import GM, Ending
-from gm.service import orders, readiness, seating
+from gm.service import orders, pace, readiness, seating
+from gm.service.overrides import proposals
 from gm.web.visits import Visit
 
 
@@ -23,6 +24,15 @@ class Phase(Struct, frozen=True):
     disorder: list[str]  # seats in civil disorder
     offered: list[str]  # seats that a new player may take
     ending: Ending | None
+    review_until: datetime | None = None  # orders are closed, and the results wait for the GM
+
+
+class Proposed(Struct, frozen=True):
+    number: int
+    words: str
+    reason: str
+    asks: bool  # for this viewer's approval
+    own: bool
 
 
 class File(Struct, frozen=True):
@@ -42,7 +52,7 @@ def phase(visit: Visit) -> Phase:
     sitting = visit.sitting
     clock = sitting.clock_for(visit.seat)
     running = sitting.game.status == "playing" and not clock.stopped_at
-    grace = timedelta(seconds=sitting.game.grace_seconds if running else 0)
+    grace = pace.grace(sitting, clock) if running else timedelta()
     offered = seating.on_offer(sitting)  # every seat in civil disorder is among them
     return Phase(
         id=clock.prompt,
@@ -56,7 +66,18 @@ def phase(visit: Visit) -> Phase:
         disorder=[seat.name for seat in offered if seat.disorder],
         offered=[seat.name for seat in offered],
         ending=sitting.rules.ending(visit.view()),
+        review_until=clock.review_until if running else None,
     )
+
+
+def proposal(visit: Visit) -> Proposed | None:
+    """What a GM who plays has asked for. Spectators are not shown it."""
+    found, seat = proposals.current(visit.sitting), visit.seat
+    if found is None or seat is None:
+        return None
+    asked = seat in proposals.voters(visit.sitting, found.own_seats)
+    asks, own = asked and seat.name not in found.approved_by, seat.name in (GM, *found.own_seats)
+    return Proposed(found.number, found.words, found.reason, asks, own) if asked or own else None
 
 
 def file(visit: Visit) -> File | None:

@@ -1,4 +1,4 @@
-"""The Table page of a running game: votes, absences and resigning, and the GM's controls."""
+"""The Table page of a running game: votes, absences and resigning."""
 
 from dataclasses import dataclass
 from datetime import date
@@ -9,9 +9,11 @@ from flask.typing import ResponseReturnValue
 from gm.games.api import GM
 from gm.service import absences, house_rules, orders, pauses, requests, seating, votes, watching
 from gm.service.judge import Declined
+from gm.service.overrides import acts
 from gm.service.sitting import Sitting
 from gm.store.tables import Seat
 from gm.web import forms, layout, status, visits
+from gm.web.console.tools import TOOLS
 from gm.web.visits import Visit
 
 routes = Blueprint("table", __name__, url_prefix="/games/<slug>/<name>/table")
@@ -61,7 +63,6 @@ def _page(slug: str, name: str, problem: str) -> str:
             rules=house_rules.table_rules(sitting).lines,
             door=layout.door(sitting) if seat and seating.on_offer(sitting) else None,
             listed=sitting.terms.listed,
-            is_gm=sitting.is_gm(player),
             watches=player is not None and watching.watcher(sitting, player) is not None,
         )
 
@@ -139,23 +140,14 @@ def _resign(sitting: Sitting, seat: Seat, here: str) -> ResponseReturnValue:
 
 
 def _as_gm(visit: Visit, here: str) -> ResponseReturnValue:
+    """These three of the console's forms are taken here too, with or without a reason."""
+    tool = {"pause": "pause", "resume": "pause", "replace": "seats"}.get(forms.field("do"))
+    build = TOOLS[tool].override if tool else None
+    if build is None:
+        raise Declined(forms.UNKNOWN)
+    if forms.field("with") == "bot" and forms.unsure():
+        what = "Whoever plays it now loses the seat at once, and everyone is told."
+        question = f"Give {requests.seat_named(visit.sitting, forms.field('seat')).name} to a bot?"
+        return forms.once_more(question, what, "Yes, replace", here)
     sitting = visit.sitting
-    match forms.field("do"), forms.field("with"):
-        case "pause", _:
-            pauses.pause(sitting)
-            return forms.done("The game is paused.", here)
-        case "resume", _:
-            pauses.resume(sitting)
-            return forms.done("The game goes on.", here)
-        case "replace", "bot":
-            seat = requests.seat_named(sitting, forms.field("seat"))
-            if forms.unsure():
-                what = "Whoever plays it now loses the seat at once, and everyone is told."
-                return forms.once_more(f"Give {seat.name} to a bot?", what, "Yes, replace", here)
-            seating.take_over(sitting, seat, None, by_gm=True)
-            return forms.done(f"A bot now plays {seat.name}.", here)
-        case "replace", _:
-            seat = requests.seat_named(sitting, forms.field("seat"))
-            said = requests.invite(sitting, forms.field("address"), seat)
-            return forms.done(f"{said} {seat.name} changes hands when they accept.", here)
-    raise Declined(forms.UNKNOWN)
+    return forms.done(acts.make(sitting, visit.holder, build(sitting), forms.field("reason")), here)

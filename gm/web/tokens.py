@@ -17,7 +17,7 @@ def index(slug: str, name: str) -> str:
 
 def _page(slug: str, name: str, token: str = "", problem: str = "") -> str:
     with visits.reading(slug, name) as visit:
-        place, keys = layout.place(visit), api_keys.of_seat(visit.sitting.desk, visit.own_seat())
+        place, keys = layout.place(visit), api_keys.of_seat(visit.sitting.desk, visit.held_seat())
     listed = [(api_keys.handle(key), key.label, key.created_at) for key in keys]
     return render_template("tokens.html", place=place, keys=listed, token=token, problem=problem)
 
@@ -26,7 +26,7 @@ def _page(slug: str, name: str, token: str = "", problem: str = "") -> str:
 def change(slug: str, name: str) -> ResponseReturnValue:
     try:
         with visits.writing(slug, name) as visit:
-            desk, seat = visit.sitting.desk, visit.own_seat()
+            desk, seat = visit.sitting.desk, visit.held_seat()
             if "revoke" in request.form:
                 api_keys.revoke(desk, seat, request.form["revoke"])
                 here = layout.place(visit).url("tokens.index")

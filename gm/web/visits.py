@@ -31,12 +31,16 @@ class Visit:
     name: str  # the viewer, as in the URL
     viewer: str  # as the rules know it
     seat: Seat | None = None
+    holder: Seat | None = None  # the same, but for a second GM
 
     def view(self) -> Any:
         return self.sitting.view(self.viewer)
 
     def own_seat(self) -> Seat:
         return self.seat or abort(403, "Only those with a seat in this game can do that.")
+
+    def held_seat(self) -> Seat:
+        return self.holder or self.own_seat()
 
     def playing_seat(self) -> Seat:
         if self.own_seat().name == GM:
@@ -46,7 +50,8 @@ class Visit:
 
 def at_seat(sitting: Sitting, seat: Seat) -> Visit:
     """The caller has made sure that the seat is the asker's."""
-    return Visit(sitting, seat.name.lower(), viewer_of(seat), seat)
+    role = sitting.role(seat)
+    return Visit(sitting, role.name.lower(), viewer_of(seat), role, seat)
 
 
 def judge() -> Judge:
@@ -102,6 +107,7 @@ def _admit(desk: Desk, slug: str, name: str) -> Visit:
         abort(404, f"{sitting.game.name} has no such seat.")
     if player is None:
         abort(401)
+    seat = (sitting.gm_seat(player) if name == GM else None) or seat
     if seat.player_id != player.id:
         abort(403, "That seat is not yours.")
     return at_seat(sitting, seat)

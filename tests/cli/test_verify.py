@@ -1,14 +1,16 @@
 import json
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 
 from gm.cli import main
 from gm.games.replay import sha256
-from gm.service import overrides
-from gm.service.sitting import Sitting
+from gm.service.overrides import kinds
 from tests.support.club import Club
 from tests.support.positions import ARMED, TWO
+
+OVERRIDES = ("override", "edit", "rollback")
 
 
 def record_in(mail):
@@ -18,13 +20,15 @@ def record_in(mail):
 
 @pytest.fixture(scope="module")
 def played(tmp_path_factory):
-    """A chain reaction, an override, civil disorder and back, and a draw."""
+    """A chain reaction, overrides, civil disorder and back, and a draw."""
     club = Club(tmp_path_factory.mktemp("club"))
     position = ARMED | {"nukes": {"France": ["PAR"], "Germany": ["MUN"]}}
     club.create(people=TWO, position=position, settings={"misses": "1"})
     club.say("France", "Nuke PAR fires at MUN\nvote yes\npress to Germany: No hard feelings")
-    with club.judge.writing() as desk:
-        overrides.extend(Sitting.named(desk, "lantern"), 60, "a storm")
+    club.override(kinds.Extend(60), "a storm, says ann@example.org")
+    club.wait(hours=49)
+    club.override(kinds.Rollback("S1902M", fresh_dice=True))
+    club.override(kinds.Edit(("add Germany F NTH",)))
     club.wait(hours=49)
     club.say("Germany", "call disarmament")
     for seat in TWO:
@@ -56,8 +60,8 @@ def test_the_mailed_record_replays_and_agrees_with_the_mails(played, verify):
     seed_hash, chain = (line.split()[-1] for line in result.output.splitlines()[-2:])
     assert seed_hash in played.mails("France")[0].text
     assert chain in played.last("France").text
-    kinds = {json.loads(link["entry"])["kind"] for link in record["journal"]}
-    assert kinds == {"start", "orders", "override", "leave", "close", "rejoin", "finish"}
+    found = {json.loads(link["entry"])["kind"] for link in record["journal"]}
+    assert found == {"start", "orders", "leave", "close", "rejoin", "finish", *OVERRIDES}
     assert "@" not in json.dumps(record)
     assert "hard feelings" not in json.dumps(record)
 
@@ -66,7 +70,7 @@ def test_the_mailed_record_replays_and_agrees_with_the_mails(played, verify):
     ("old", "new", "rechain", "cause"),
     [
         ('"target":"MUN"', '"target":"BER"', False, "Step 2 has been changed"),
-        ('"target":"MUN"', '"target":"BER"', True, "does not lead to the final position"),
+        ('"target":"MUN"', '"target":"BER"', True, "Step 2 cannot be played: it does not have"),
         ('"origin":"PAR"', '"origin":"MAR"', True, "Step 2 cannot be played: France could not"),
         ('"kind":"orders"', '"kind":"start"', True, "Step 2 cannot be played"),
         ('"kind":"orders"', '"kind":"magic"', True, "Step 2 cannot be read"),
@@ -77,6 +81,38 @@ def test_a_changed_step_is_found(played, verify, old, new, rechain, cause):
     record["journal"][1]["entry"] = record["journal"][1]["entry"].replace(old, new)
     result = verify(rechained(record) if rechain else record)
     assert (result.exit_code, cause in result.output) == (1, True), result.output
+
+
+def another_die(entry):
+    label, sides, value = entry["dice"][0]
+    entry["dice"][0] = [label, sides, (value + 1) % sides]
+
+
+@pytest.mark.parametrize("rechain", [False, True])
+@pytest.mark.parametrize(
+    ("key", "change"),
+    [
+        ("dice", another_die),
+        ("dice", lambda entry: entry.update(dice=[])),
+        ("edits", lambda entry: entry.update(edits=["add Germany F BAL"])),
+        ("edits", lambda entry: entry.update(edits=["add Germany A NTH"])),
+        ("salt", lambda entry: entry.update(salt="the luckiest of many")),
+        ("to", lambda entry: entry.update(to=99)),
+    ],
+)
+def test_a_changed_die_edit_or_rollback_is_named(played, verify, key, change, rechain):
+    record = record_in(played.last("France"))
+    entries = [json.loads(link["entry"]) for link in record["journal"]]
+    at = next(at for at, entry in enumerate(entries) if entry.get(key))
+    change(entries[at])
+    record["journal"][at]["entry"] = json.dumps(entries[at])
+    result = verify(rechained(record) if rechain else record)
+    assert (result.exit_code, f"Error: Step {at + 1} " in result.output) == (1, True), result.output
+
+
+def test_a_record_of_the_first_release_still_verifies(verify):
+    record = (Path(__file__).parents[1] / "store/released/record-1.json").read_text()
+    assert "is an override: 'extended" in verify(record).output
 
 
 def test_other_dice_and_other_files_are_refused(played, verify):

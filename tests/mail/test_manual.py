@@ -24,12 +24,14 @@ def test_the_reference_is_what_the_table_of_commands_makes():
     assert manual.markdown("commands") == commands.page(), "run make docs"
 
 
-PAGES = ("guide", "commands", "long-games")
+PAGES = ("guide", "commands", "long-games", "gm")
+BEFORE_THE_START = ("invite", "fill", "call off", "adopt")
 FOR_THE_GM = {
-    example: "lantern" if entry.name == "REPLACE" else "beacon"
-    for entry in TABLE
-    if entry.permission is Permission.GM
-    for example in entry.examples
+    example: "beacon" if example.lower().startswith(BEFORE_THE_START) else "lantern"
+    for example in [
+        *(x for entry in TABLE if entry.permission is Permission.GM for x in entry.examples),
+        *(words.strip() for _, kind, words in examples("gm") if kind != "sh"),
+    ]
 }
 
 
@@ -44,19 +46,23 @@ def other_games(club, words):
         club.agree("gm")
 
 
-@pytest.mark.parametrize(("page", "kind", "words"), [x for page in PAGES for x in examples(page)])
+@pytest.mark.parametrize(
+    ("page", "kind", "words"), [x for page in PAGES for x in examples(page) if x[1] != "sh"]
+)
 def test_an_example_is_carried_out(tmp_path, page, kind, words):
     club, words = Club(tmp_path, creators="anyone"), words.strip()
     club.create(press="both", position=ARMED if kind == "nuclear" else None)
-    if "history" in words.lower():
+    if re.search("history|rollback", words.lower()):
         club.wait(hours=48)
+        club.say("gm", "status")
     other_games(club, words)
     who = "gm" if words in FOR_THE_GM else "France"
     game = FOR_THE_GM.get(words, "lantern")
     club.say(who, words, to=[m for m in club.mails(who) if f"[{game}]" in m.subject][-1])
     receipt = [mail for mail in club.mails(who) if "receipt" in mail.subject][-1].text
-    # With nothing to confirm or forget, being told so is the right answer.
-    assert ("Not done:" in receipt) == words.startswith(("confirm", "forget")), receipt
+    # With nothing to confirm, forget, approve or release, being told so is the right answer.
+    in_vain = words.startswith(("confirm", "forget", "approve", "reject", "release"))
+    assert ("Not done:" in receipt) == in_vain, receipt
     assert "Passed over" not in receipt
     assert "No order or command" not in receipt
 

@@ -12,6 +12,7 @@ from gm.mail import intake, sorting
 from gm.mail.compose import compose
 from gm.service import deadlines, lobby, orders, outbox, phases, plans
 from gm.service.judge import Judge
+from gm.service.overrides import acts
 from gm.service.settings import Settings
 from gm.service.sitting import Sitting
 from gm.store.tables import Outbox
@@ -137,6 +138,14 @@ class Club:
         count = len(self.rows(seat))
         self.deliver((to or self.last(seat)).reply(words))
         return self._mail(self.rows(seat)[count])
+
+    def override(self, override, reason="a slip", name="lantern", work=True):
+        """As the host."""
+        with self.judge.writing() as desk:
+            said = acts.make(Sitting.named(desk, name), None, override, reason)
+        if work:
+            self.work()
+        return said
 
     def agree(self, who, words="confirm"):
         """Answer the last mail that asked this person to confirm."""

@@ -16,6 +16,7 @@ OWN = "whoever is signed in, about themselves"
 VIEWER = "the seat's player; anyone, as a spectator"
 SEAT = "the seat's player"
 HOST = "the game's GM"
+CONSOLE = "the game's GM, as the GM"
 CREATOR = "those whom the host lets create games"
 TOKEN = "a token, about its own seat"
 RULES = {
@@ -27,11 +28,15 @@ RULES = {
     OWN: """GET account.show, POST account.change, POST account.addresses, POST account.delete,
         POST doors.enter, POST doors.leave, POST doors.watch""",
     CREATOR: "GET creating.form, POST creating.create",
-    HOST: "POST forming.manage",
+    HOST: "POST forming.manage, GET adopting.page, POST adopting.page",
+    CONSOLE: """GET console.index, GET console.view, GET console.dry_run, GET console.mails,
+        GET console.mail, GET console_forms.form, POST console_forms.act, GET console_forms.edits,
+        POST console_forms.release""",
     VIEWER: """GET game.board, GET history.index, GET history.phase, GET history.map_file,
-        GET sandbox.show, POST sandbox.show, POST sandbox.check, GET table.show""",
+        GET sandbox.show, POST sandbox.show, POST sandbox.check, GET table.show,
+        GET trust.overrides, GET trust.record""",
     SEAT: """POST game.hand_in, POST game.check, GET press.index, GET press.talk, POST press.send,
-        GET tokens.index, POST tokens.change, POST table.act""",
+        GET tokens.index, POST tokens.change, POST table.act, POST trust.answer""",
     TOKEN: """GET api.view, GET api.legal_orders, POST api.check, POST api.submit,
         GET api.read_press, POST api.send_press, GET api.list_history, GET api.read_history,
         GET api.map_svg, GET api.map_png""",
@@ -42,6 +47,8 @@ ARGUMENTS = {
     "phase": "S1905M",
     "key": "italy",
     "kind": "svg",
+    "tool": "edit",
+    "handle": "0a1b2c3d",
     "code": "wrong",
     "page": "map",
     "filename": "site.css",
@@ -115,10 +122,10 @@ def game_rows(club):
 
 def test_every_route_has_a_rule_and_a_new_one_is_noticed(site):
     assert unruled(site) == set()
-    console = Blueprint("console", __name__)
-    console.add_url_rule("/console", "peek", lambda: "all")
-    site.register_blueprint(console)
-    assert unruled(site) == {"GET console.peek"}
+    keyhole = Blueprint("keyhole", __name__)
+    keyhole.add_url_rule("/keyhole", "peek", lambda: "all")
+    site.register_blueprint(keyhole)
+    assert unruled(site) == {"GET keyhole.peek"}
 
 
 @pytest.mark.parametrize("outsider", OUTSIDERS)
@@ -136,6 +143,7 @@ def test_an_outsider_learns_and_changes_nothing(world, outsider):
             OWN: bool(who),
             VIEWER: name == "public",
             SEAT: False,
+            CONSOLE: False,
             HOST: outsider == "own GM",
             CREATOR: who == "umpire",
             TOKEN: bool(token) and not ("GM" in outsider and route.endswith(("check", "submit"))),
@@ -148,7 +156,15 @@ def test_an_outsider_learns_and_changes_nothing(world, outsider):
     assert game_rows(club) == before
 
 
-def test_the_gm_sees_the_board_as_a_spectator_does(world):
+@pytest.mark.parametrize("who", ["Germany", "umpire", "watcher", None])
+def test_nobody_else_gets_into_the_gms_seat(world, who):
+    club, app, _ = world
+    for route, name, answer in walk(app, Visitor(app, club, who), ["gm"]):
+        assert name is None or answer.status_code in (302, 401, 403), route
+        assert [secret for secret in SECRETS if secret.encode() in answer.data] == [], route
+
+
+def test_outside_the_console_the_gm_sees_the_board_as_a_spectator_does(world):
     club, app, _ = world
     gm = Visitor(app, club, "gm")
     for page in ("map.svg", "map.svg?phase=S1905M"):

@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec.structs import asdict
 
-from gm.games.api import Ending, Line
+from gm.games.api import GMS_RULING, Ending, Line
 from gm.games.diplomacy.board import name_of
 from gm.games.diplomacy.facts import CenterTaken, Dislodged, Outcome, Why
 from gm.games.diplomacy.orders import Move, Retreat, Support
@@ -95,8 +95,13 @@ def center_taken(fact: CenterTaken) -> str:
 
 
 def ended(ending: Ending) -> str:
+    if not ending.winners:
+        return f"The game is over, by {ending.how}, with no winner."
     if ending.how in ENDINGS:
         return f"The game is over. {ending.winners[0]} wins, {ENDINGS[ending.how]}."
     if ending.how == "agreed draw":
         return f"The game is over, in an agreed draw: {listed(ending.winners)}."
+    if ending.how == GMS_RULING:
+        result = "a draw:" if ending.winners[1:] else "a win for"
+        return f"The game is over, by {ending.how}, in {result} {listed(ending.winners)}."
     return f"The game is over. Nobody can win any more, so it is a draw: {listed(ending.winners)}."

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from gm.games.api import GM
 from gm.mail.commands import kinds
 from gm.mail.commands.recipients import UnknownRecipient, recipients, seat_named
 from gm.mail.commands.words import CHAT_WORDS
@@ -58,7 +59,7 @@ def sign_on(found: Found) -> kinds.Meaning | None:
         return _BAD_SIGNON
     named = seat_named(seat, found.seats)
     if not named and seat.lower() in ("m", "gm", "master"):
-        return not_offered("the GM's commands by mail", "SIGNON")
+        named = GM
     if not named and seat.lower() in ("o", "observer"):
         return kinds.Refused("A spectator needs no password. Write WATCH and the game.", "SIGNON")
     # With a word too many, what stands in the power's place is the password.

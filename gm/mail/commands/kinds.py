@@ -1,8 +1,10 @@
 """The typed commands. Names of games are in lower case; "" means that none was given."""
 
 from dataclasses import dataclass, field
+from typing import Literal
 
 from gm.mail.reading import Problem
+from gm.service.overrides.kinds import Override, Time
 
 
 @dataclass(frozen=True)
@@ -148,6 +150,7 @@ class BecomeMaster:
 @dataclass(frozen=True)
 class Invite:
     addresses: tuple[str, ...]
+    seat: str | None = None
 
 
 @dataclass(frozen=True)
@@ -241,6 +244,71 @@ class DeleteAccount:
     pass
 
 
+@dataclass(frozen=True)
+class Verdict:
+    """On a proposal of the GM's."""
+
+    approves: bool
+    number: int | None = None
+
+
+@dataclass(frozen=True)
+class ShowOverrides:
+    game: str = ""
+
+
+# These are read only in a GM's mail.
+
+
+@dataclass(frozen=True)
+class Mend:
+    override: Override
+
+
+@dataclass(frozen=True)
+class SetTime:
+    which: Time
+    words: str
+
+
+@dataclass(frozen=True)
+class Reason:
+    text: str
+
+
+@dataclass(frozen=True)
+class Preview:
+    pass
+
+
+@dataclass(frozen=True)
+class Become:
+    seat: str
+
+
+@dataclass(frozen=True)
+class ForPhase:
+    """What is below it is meant for this phase alone."""
+
+    words: str
+
+
+@dataclass(frozen=True)
+class Release:
+    pass
+
+
+@dataclass(frozen=True)
+class Look:
+    at: Literal["view", "dry run", "mails", "games", "export"]
+    seat: str = ""
+
+
+@dataclass(frozen=True)
+class Adopt:
+    text: str
+
+
 Command = (
     SignOn
     | Register
@@ -282,6 +350,17 @@ Command = (
     | ForgetAddress
     | Record
     | DeleteAccount
+    | Verdict
+    | ShowOverrides
+    | Mend
+    | SetTime
+    | Reason
+    | Preview
+    | Become
+    | ForPhase
+    | Release
+    | Look
+    | Adopt
 )
 
 
@@ -290,6 +369,8 @@ class Parsed:
     commands: tuple[Command, ...] = ()
     problems: tuple[Problem, ...] = ()  # the letter's own come first
     chat: tuple[str, ...] = ()  # neither command nor order: the receipt shows it as passed over
+    # The writer's own lines, as the game's GM may read them.
+    typed: tuple[str, ...] = field(default=(), compare=False, repr=False)
 
 
 # These shape the lines around them, and never leave the parser.
@@ -318,9 +399,14 @@ class PressEnd:
 
 
 @dataclass(frozen=True)
+class BlockStart:
+    of: Literal["edit", "adopt"]
+
+
+@dataclass(frozen=True)
 class Refused:
     why: str
     keyword: str = ""  # if set, the line may hold a password, and only this is shown of it
 
 
-Meaning = Command | SignOff | Phase | PressStart | PressEnd | Refused
+Meaning = Command | SignOff | Phase | PressStart | PressEnd | BlockStart | Refused

@@ -1,15 +1,19 @@
-"""Commands of other judges that this one does not offer. They are named, never passed over."""
+"""Commands of other judges that this one does not offer, or not to this sender."""
 
 import re
 
 from gm.mail.commands import kinds
 from gm.mail.commands.arguments import not_offered, press_not_offered
 
-_GM_SETTINGS = (
-    r"(?:move|retreat|adjust) (?:next|grace|clock|delay|min|days)|deadline|grace|start"
-    r"|(?:no ?)?(?:nmr|cd|partial|dias|list|quiet|press)|white|gr[ae]y|comment|all ?press"
-    r"|manual|max ?absence|cent(?:er|re)s|allow|deny|dedication|variant|level|access"
+ONLY_THE_GM = "Only the GM can do that, in reply to one of the GM's own mails or after SIGNON M."
+_GM_COMMANDS = re.compile(
+    r"(?:set ?(?:(?:move|retreat|adjust) (?:next|grace|clock|delay|min|days)|deadline|grace|start"
+    r"|(?:no ?)?(?:nmr|cd|partial|dias|list|quiet|press)|white|gr[ae]y|comment)\b.*"
+    r"|(?:(?-i:BECOME|become)|eject) \S+|promote \S+@\S+|terminate|predict|roll ?back(?: \S+)?"
+    r"|process(?: (?:\w+ )?\w?\d{4}\w?(?: \w+)?)?)[.!]?",
+    re.I,
 )
+_RARE = r"all ?press|manual|max ?absence|cent(?:er|re)s|allow|deny|dedication|variant|level|access"
 _LATER = [
     (what, re.compile(rf"(?:{pattern})[.!]?", re.I))
     for what, pattern in (
@@ -17,13 +21,7 @@ _LATER = [
             "WHOGAME, WHOIS or VERSION",
             r"who ?game(?: \S+){0,2}|whois(?: \S+)?|version",
         ),
-        (
-            "this GM's command by mail",
-            rf"set ?(?:{_GM_SETTINGS})\b.*|(?:(?-i:BECOME|become)|eject) \S+"
-            r"|promote \S+@\S+"
-            r"|terminate|predict|unstart|roll ?back(?: \S+)?"
-            r"|process(?: (?:\w+ )?\w?\d{4}\w?(?: \w+)?)?",
-        ),
+        ("this GM's command", rf"set ?(?:{_RARE})\b.*|unstart"),
         ("that setting", r"(?-i:SET) \w+(?: \S+){0,3}"),
     )
 ]
@@ -32,9 +30,11 @@ _OTHER_PRESS = re.compile(
 )
 
 
-def later_command(line: str) -> kinds.Meaning | None:
+def later_command(line: str, for_gm: bool) -> kinds.Meaning | None:
     if other := _OTHER_PRESS.fullmatch(line):
         return press_not_offered(other[1].upper() if other[1] else "FAKE press")
     if re.fullmatch(r"(?i)(?:i )?(?:propose |offer )?(?:a |no ?)?(?:draw|concede)[.!]?", line):
         return kinds.Refused('This cast no vote. Write "vote draw", or "concede to" and a power.')
+    if _GM_COMMANDS.fullmatch(line):
+        return kinds.Refused('It cannot be read. "help" shows how.' if for_gm else ONLY_THE_GM)
     return next((not_offered(what) for what, pattern in _LATER if pattern.fullmatch(line)), None)

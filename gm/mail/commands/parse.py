@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from gm.mail.commands import conditions, kinds, press, unread
+from gm.mail.commands import blocks, conditions, kinds, press, transcript, unread
 from gm.mail.commands.kinds import Parsed
 from gm.mail.commands.passwords import HIDDEN, Passwords
 from gm.mail.commands.rows import (
@@ -31,7 +31,11 @@ _FIELD = re.compile(r"([^\W\d][\w -]{0,24}):(.*)")
 
 
 def parse(
-    letter: Letter, seats: Sequence[str], is_order: IsOrder, answering: str | None = None
+    letter: Letter,
+    seats: Sequence[str],
+    is_order: IsOrder,
+    answering: str | None = None,
+    for_gm: bool = False,
 ) -> Parsed:
     """The commands of a letter in order, and all that its sender must be told.
 
@@ -40,7 +44,7 @@ def parse(
     """
     if letter.kind != "message":
         return Parsed((), letter.problems)
-    parser = _Parser(letter, seats, is_order)
+    parser = _Parser(letter, seats, is_order, for_gm)
     parser.read(letter.lines, answering)
     parser.read_attachments()
     parser.read_the_rest()
@@ -48,7 +52,11 @@ def parse(
 
 
 class _Parser:
-    def __init__(self, letter: Letter, seats: Sequence[str], is_order: IsOrder) -> None:
+    def __init__(
+        self, letter: Letter, seats: Sequence[str], is_order: IsOrder, for_gm: bool
+    ) -> None:
+        self._for_gm = for_gm
+        self._typed: list[str] = []
         self._letter = letter
         self._seats = seats
         self._is_order = is_order
@@ -65,7 +73,7 @@ class _Parser:
         self._ended = False
 
     def _row(self, line: str) -> Row:
-        return row_of(line, self._seats, self._is_order)
+        return row_of(line, self._seats, self._is_order, self._for_gm)
 
     def _tell(self, line: str, why: str) -> None:
         self._problems.append(Problem(line, why))
@@ -76,12 +84,13 @@ class _Parser:
             if password := getattr(row.meaning, "password", ""):
                 self._known_passwords.append(password)
         self._passwords = Passwords(self._known_passwords)
-        blocks = conditions.Conditions(rows, self._seats, self._is_order)
+        self._typed += transcript.of(rows, self._passwords)
+        ifs = conditions.Conditions(rows, self._seats, self._is_order)
         at = 0 if answering is None else self._answer(rows, answering)
         while at < len(rows):
             end = None
             if conditions.opens_condition(rows[at]):
-                end = blocks.end_of(at, after_phase=self._phase is not None)
+                end = ifs.end_of(at, after_phase=self._phase is not None)
             if end or conditions.is_stray(rows[at]):
                 self._tell(rows[at].text, conditions.WHY)
                 at = end or at + 1
@@ -116,6 +125,8 @@ class _Parser:
         elif isinstance(meaning, kinds.Phase):
             self._file_loose()
             self._phase = meaning.words
+            if self._for_gm:
+                self._add(kinds.ForPhase(meaning.words))
             self._loose += [self._row(meaning.rest)] if meaning.rest else []
             if not meaning.words:
                 why = "PHASE needs a phase, such as Fall 1901. The orders below it were not filed."
@@ -129,6 +140,10 @@ class _Parser:
             self._tell(row.text, meaning.why)
         elif isinstance(meaning, kinds.Register):
             return self._register(rows, at + 1, meaning)
+        elif isinstance(meaning, kinds.BlockStart | kinds.Reason):
+            command, end = blocks.read(rows, at, meaning)
+            self._add(command)
+            return end
         elif isinstance(meaning, kinds.Clear):
             if self._phase != "":
                 self._add(kinds.Clear(self._phase))
@@ -265,8 +280,8 @@ class _Parser:
 
     def read_the_rest(self) -> None:
         letter, news = self._letter, self._has_news()
-        self._problems += unread.from_asides(letter, self._seats, self._is_order, news)
-        subject = unread.subject_row(letter.subject, self._seats, self._is_order, news)
+        self._problems += unread.from_asides(letter, self._row, news)
+        subject = unread.subject_row(letter.subject, self._row, news)
         if subject and isinstance(subject.meaning, kinds.Help) and not news:
             self._add(subject.meaning)
         elif subject:
@@ -282,7 +297,7 @@ class _Parser:
             why = f"This mail has more than {MOST_COMMANDS} commands, so none was carried out."
             return Parsed((), (Problem("", why),))
         hidden = [Problem(self._passwords.hide(p.line)[:_ECHO], p.why) for p in problems]
-        return Parsed(tuple(self._commands), tuple(hidden), tuple(self._chat))
+        return Parsed(tuple(self._commands), tuple(hidden), tuple(self._chat), tuple(self._typed))
 
 
 def _heads_orders(rows: list[Row], at: int) -> bool:

@@ -12,6 +12,7 @@ from gm.mail.commands import arguments, kinds
 from gm.mail.commands.arguments import Found
 from gm.mail.commands.entry import Entry, Permission
 from gm.mail.commands.later import later_command
+from gm.mail.commands.table_of_gm import MENDING
 from gm.mail.commands.table_of_seats import SEATS
 from gm.mail.commands.words import CHAT_WORDS, undecorated
 
@@ -48,10 +49,11 @@ PLAY = (
         lambda found: kinds.ShowOrders(),
     ),
     Entry(
-        "PHASE", (kinds.Orders,), PLAYER,
+        "PHASE", (kinds.Orders, kinds.ForPhase), PLAYER,
         ("phase [<phase>]",),
         "Files the orders below it, as far as the next PHASE, for the phase that it names. "
-        "Orders with no PHASE above them are for the open phase.",
+        "Orders with no PHASE above them are for the open phase. In a GM's mail, the overrides "
+        "below it are made only if that phase is the open one.",
         ("A PAR - BUR\nPHASE Fall 1901 Movement\nA BUR - BEL",),
         arguments.phase,
     ),
@@ -144,7 +146,8 @@ PLAY = (
         "SIGNON", (kinds.SignOn,), ANYONE,
         ("sign on [<words>]",),
         "Says who you are, in a mail that is not a reply: your power's initial joined to the "
-        "game's name, or the game and then the power, followed by your password. One to a mail.",
+        "game's name, or the game and then the power, followed by your password. The GM's initial "
+        "is M. One to a mail.",
         ("SIGNON Flantern secret", "signon lantern France secret"),
         arguments.sign_on,
     ),
@@ -208,7 +211,7 @@ PLAY = (
 )
 # fmt: on
 # GET, which takes any word, comes after GET DEDICATION.
-TABLE = (*PLAY[:-1], *SEATS, PLAY[-1])
+TABLE = (*PLAY[:-1], *SEATS, *MENDING, PLAY[-1])
 
 _WORD = rf"(?!(?:{'|'.join(sorted(CHAT_WORDS))})\.?$)\w(?:[\w.-]{{0,62}}\w)?(?!\w*!)"
 # How each argument is shown, and what it matches.
@@ -222,6 +225,7 @@ _ARGUMENTS = {
     "initials": ("+/-<initials>", r"[+-][a-z]+"),
     "invitation": ("<code>", r"[a-z2-7]{10}"),
     "seat": ("<power>", r"\w{1,30}"),
+    "number": ("<number>", r"[0-9]{1,6}"),
     "name": ("<name>", r".{1,80}"),
     "password": ("<password>", r".+"),
     "phase": ("<phase>", r".+"),
@@ -265,13 +269,16 @@ def _pattern(spelling: str, entry: Entry) -> re.Pattern[str]:
     # "Status?" asks for it, but "Ready?" does not say so.
     ending = r"\.|!{1,3}|\?" if entry.gives in _QUESTIONS else r"\.|!{1,3}"
     manners = "" if kinds.Confirm in entry.gives else "(?:,? (?:please|thanks|thank you))?"
-    return re.compile(f"{''.join(pieces)}{manners}(?:{ending})?", re.I)
+    colon = ":?" * (entry in MENDING)
+    return re.compile(f"{''.join(pieces)}{manners}(?:{ending})?{colon}", re.I)
 
 
 @cache
-def _patterns() -> tuple[re.Pattern[str], list[tuple[re.Pattern[str], Entry]]]:
+def _patterns(for_gm: bool) -> tuple[re.Pattern[str], list[tuple[re.Pattern[str], Entry]]]:
     """A quick test of a line's first word, and then every spelling."""
-    spellings = [(spelling, entry) for entry in TABLE for spelling in entry.spellings]
+    # A player's "Reason: ..." or "Edit: ..." is chat.
+    entries = [entry for entry in TABLE if for_gm or entry not in MENDING]
+    spellings = [(spelling, entry) for entry in entries for spelling in entry.spellings]
     first = {"white", "gr[ae]y", "anonymous", "stop", "no", "never", "I['’]m", "I ?am", "I "}
     for spelling, _ in spellings:
         opening = re.match(r"(?:\[[^\]]*\] )*[\w/]*", spelling)
@@ -280,12 +287,12 @@ def _patterns() -> tuple[re.Pattern[str], list[tuple[re.Pattern[str], Entry]]]:
     return quick, [(_pattern(spelling, entry), entry) for spelling, entry in spellings]
 
 
-def recognise(line: str, seats: Sequence[str]) -> kinds.Meaning | None:
+def recognise(line: str, seats: Sequence[str], for_gm: bool = False) -> kinds.Meaning | None:
     """What one line means by itself. None for orders and chat."""
     line = undecorated(line)
-    quick, patterns = _patterns()
+    quick, patterns = _patterns(for_gm)
     for pattern, entry in patterns if quick.match(line) else ():
-        if len(line) > _LONGEST and kinds.Press not in entry.gives:
+        if len(line) > _LONGEST and entry.gives not in ((kinds.Press,), (kinds.Reason,)):
             continue
         if match := pattern.fullmatch(line):
             values: dict[str, str] = {}
@@ -295,7 +302,7 @@ def recognise(line: str, seats: Sequence[str]) -> kinds.Meaning | None:
                 values[name] = f"{values.get(name, '')} {value}".strip()
             if meaning := entry.build(Found(line, values, seats)):
                 return meaning
-    return later_command(line) if len(line) <= _LONGEST else None
+    return later_command(line, for_gm) if len(line) <= _LONGEST else None
 
 
 def permission(command: kinds.Command) -> Permission:

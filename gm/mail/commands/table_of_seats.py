@@ -37,7 +37,8 @@ def _watch(found: Found) -> kinds.Meaning | None:
 
 def _invite(found: Found) -> kinds.Meaning | None:
     addresses = tuple(dict.fromkeys(ADDRESS.findall(found.get("addresses").lower())))
-    return kinds.Invite(addresses) if addresses else None
+    seat = re.search(r"(?i) as (\w+)\.?$", found.get("addresses"))
+    return kinds.Invite(addresses, seat[1] if seat else None) if addresses else None
 
 
 def _prefer(found: Found) -> kinds.Meaning | None:
@@ -89,8 +90,8 @@ SEATS = (
     ),
     Entry(
         "INVITE", (kinds.Invite,), GM, ("invite <addresses>",),
-        "Sends each address one invitation to your forming game.",
-        ("invite ann@example.org",),
+        "Sends each address one invitation to your forming game. AS names their first choice.",
+        ("invite ann@example.org", "invite ben@example.org as France"),
         _invite,
     ),
     Entry(
@@ -176,6 +177,21 @@ SEATS = (
         "everyone's. RESUME takes the vote back, or ends the pause; only the GM ends the GM's.",
         ("vote pause", "resume"),
         lambda found: kinds.Pause(not re.match(r"(?i)resume|unpause", found.line)),
+    ),
+    Entry(
+        "APPROVE", (kinds.Verdict,), PLAYER,
+        ("[I] approve/reject [the] [proposal] [<number>]",),
+        "Answers what a GM who also plays has proposed. One REJECT drops it.",
+        ("approve 1", "reject 1"),
+        lambda found: kinds.Verdict(
+            "approve" in found.line.lower(), int(found.get("number") or 0) or None
+        ),
+    ),
+    Entry(
+        "OVERRIDES", (kinds.ShowOverrides,), ANYONE, ("[get/show] overrides [of] [<game>]",),
+        "Lists all that the GM has overridden, and why. What fog hides is added at the end.",
+        ("overrides",),
+        lambda found: kinds.ShowOverrides(found.game),
     ),
     Entry(
         "SET ABSENCE", (kinds.Absence,), PLAYER,

@@ -1,10 +1,10 @@
 """Tells the sender of orders and commands that stood where they are not read."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator
 
 from gm.mail.commands import kinds
-from gm.mail.commands.rows import IsOrder, Row, row_of
+from gm.mail.commands.rows import Row
 from gm.mail.reading import Letter, Place, Problem, shapes
 
 _AGAIN = "If you meant it, send it again at the top of a mail, above the quoted text."
@@ -19,13 +19,11 @@ _WHERE = {
 _SUBJECT_PREFIX = re.compile(r"(?:\s*+(?:\w{1,5} ?[:：]|\[[^\[\]]*+\]))*+")
 
 
-def from_asides(
-    letter: Letter, seats: Sequence[str], is_order: IsOrder, has_news: bool
-) -> Iterator[Problem]:
+def from_asides(letter: Letter, row_of: Callable[[str], Row], has_news: bool) -> Iterator[Problem]:
     for aside in dict.fromkeys(letter.asides):
         if aside.place is Place.OLD and has_news:
             continue
-        row = row_of(aside.line, seats, is_order)
+        row = row_of(aside.line)
         if row.order or (aside.place is not Place.OLD and _is_request(row)):
             yield Problem(aside.line, f"This was not read: {_WHERE[aside.place]}. {_AGAIN}")
 
@@ -35,12 +33,10 @@ def _is_request(row: Row) -> bool:
     return not isinstance(row.meaning, kinds.Get | kinds.SignOff | kinds.PressEnd | None)
 
 
-def subject_row(
-    subject: str, seats: Sequence[str], is_order: IsOrder, has_news: bool
-) -> Row | None:
+def subject_row(subject: str, row_of: Callable[[str], Row], has_news: bool) -> Row | None:
     """What the subject asks for, if anything. It may have been added to a subject of ours."""
     prefix = _SUBJECT_PREFIX.match(subject)
-    whole = row_of(subject[prefix.end() if prefix else 0 :].strip(), seats, is_order)
+    whole = row_of(subject[prefix.end() if prefix else 0 :].strip())
     if isinstance(whole.meaning, kinds.SignOn):
         return whole
     # Above a mail that says something, "Moves from Paris" or "Status" is only a title.
@@ -48,5 +44,5 @@ def subject_row(
         return None if isinstance(whole.meaning, kinds.ShowOrders) else whole
     words = re.sub(r"\[[^\[\]]*+\]", " ", subject).split()[:30]
     tails = (" ".join(words[start:]) for start in range(len(words)))
-    rows = (row_of(tail, seats, is_order) for tail in tails if shapes.ORDER.match(tail))
+    rows = (row_of(tail) for tail in tails if shapes.ORDER.match(tail))
     return next((row for row in rows if row.order), None)

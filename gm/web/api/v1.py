@@ -64,7 +64,7 @@ def _writing() -> Iterator[Visit]:
     with visits.judge().writing() as desk:
         sitting = Sitting(desk, game_id)
         # Looked up again under the lock, since the seat may have changed hands.
-        yield visits.at_seat(sitting, sitting.seats[_seat(desk).name])
+        yield visits.at_seat(sitting, _seat(desk))
 
 
 def _body(shape: Any) -> Any:

@@ -1,7 +1,7 @@
 "use strict";
 // Walks the judge's tree of legal taps. It knows no rule of any game.
 
-function startPicker(menu, onOrder) {
+function startPicker(menu, onOrder, noun = "order") {
   const panel = document.querySelector(".picker");
   const [question, back, cancel] = ["question", "back", "cancel"].map((id) => document.getElementById(id));
   const options = panel.querySelector(".options");
@@ -43,7 +43,7 @@ function startPicker(menu, onOrder) {
     const { label, asks } = here().tap;
     const usual = here().next.find((branch) => branch.tap.role === "usual");
     if (usual) return `${label}: tap where to ${usual.tap.label.toLowerCase()}`;
-    return asks ?? `${label}: choose one to finish the order.`;
+    return asks ?? `${label}: choose one to finish the ${noun}.`;
   }
 
   function show(news, keepView) {
@@ -104,7 +104,7 @@ function startPicker(menu, onOrder) {
     // True, with a word to the player, if an order has been begun and is not yet a line.
     unfinished() {
       if (trail.length < 3) return false;
-      show(`Finish this order or cancel it first. ${words(false)}`, true);
+      show(`Finish this ${noun} or cancel it first. ${words(false)}`, true);
       question.focus();
       return true;
     },

@@ -60,7 +60,7 @@ def test_spellings(text, command):
 
 @pytest.mark.parametrize(("entry", "example"), [(e, x) for e in TABLE for x in e.examples])
 def test_every_example_in_the_help_does_what_its_entry_says(entry, example):
-    result = parsed(example)
+    result = parsed(example, for_gm=entry.permission is Permission.GM)
     assert (result.problems, result.chat) == ((), ())
     assert any(isinstance(command, entry.gives or k.Orders) for command in result.commands)
     assert example in reference()
@@ -165,15 +165,27 @@ def test_a_phase_and_its_order_on_one_line():
 @pytest.mark.parametrize(
     "line",
     [
-        "SIGNON Mlantern pw", "WHOGAME lantern", "VERSION", "SET MOVE NEXT 48 GRACE 24", "SET NMR",
-        "SET NO PRESS", "EJECT Italy", "TERMINATE", "PROCESS Fall 1905 Retreat", "ROLLBACK 3",
-        "SET FROBNICATE", "ENDIF", "SET WHITE/GREY", "SET DEADLINE Jun 15 23:30",
+        "WHOGAME lantern", "VERSION", "SET FROBNICATE", "ENDIF", "UNSTART", "SET MAX ABSENCE 9",
     ],
 )  # fmt: skip
 def test_a_command_that_is_not_offered_says_so(line):
     result = parsed(f"A PAR - BUR\n{line}")
     assert result.commands == (MOVE,)
     assert "does not offer" in whys(result)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "SET MOVE NEXT 48 GRACE 24", "SET NMR", "SET NO PRESS", "EJECT Italy", "TERMINATE",
+        "PROCESS Fall 1905 Retreat", "ROLLBACK 3", "SET WHITE/GREY", "SET DEADLINE Jun 15 23:30",
+    ],
+)  # fmt: skip
+def test_a_masters_command_is_read_only_in_a_gms_mail(line):
+    result = parsed(f"A PAR - BUR\n{line}")
+    assert result.commands == (MOVE,)
+    assert "Only the GM" in whys(result)
+    assert len(commands(line, for_gm=True)) == 1
 
 
 @pytest.mark.parametrize(

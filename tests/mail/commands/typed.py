@@ -8,9 +8,9 @@ RULES = load("diplomacy")
 SEATS = tuple(RULES.seats)
 
 
-def parsed(text, answering=None, subject="", seats=SEATS):
+def parsed(text, answering=None, subject="", seats=SEATS, for_gm=False):
     letter = Letter("message", subject=subject, lines=tuple(text.split("\n")), hard_wrapped=True)
-    return parse(letter, seats, RULES.is_order, answering)
+    return parse(letter, seats, RULES.is_order, answering, for_gm)
 
 
 def commands(text, **options):

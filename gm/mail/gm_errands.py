@@ -1,0 +1,201 @@
+"""Carries out the commands of a mail that acts for a GM. docs/gm.md describes them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import timedelta
+
+from gm.games.api import GM
+from gm.mail import gm_lookups
+from gm.mail.commands import kinds
+from gm.mail.commands.kinds import Parsed
+from gm.mail.identity import Identity
+from gm.mail.reading import Letter
+from gm.mail.seat_errands import SeatErrands
+from gm.service import adoption, exports, joining, lobby, masters
+from gm.service.judge import Declined, Desk
+from gm.service.overrides import acts, clock
+from gm.service.overrides import kinds as overrides
+
+# With no mail of ours to go by, a phase this new may not be the one that the GM means.
+JUST_OPENED = timedelta(minutes=10)
+# These are about the open phase, and do not say which that is.
+_OF_THE_MOMENT = (
+    overrides.Extend,
+    overrides.SetTime,
+    overrides.Edit,
+    overrides.Orders,
+    overrides.End,
+    overrides.UndoRollback,
+)
+_OVERRIDING = (kinds.Mend, kinds.SetTime, kinds.Pause, kinds.Replace, kinds.Release)
+
+
+class GmErrands(SeatErrands):
+    def __init__(self, desk: Desk, letter: Letter, who: Identity) -> None:
+        super().__init__(desk, letter, who)
+        self._reason = ""
+        self._previewing = self._halted = False
+        self._behind = self._why_behind()
+
+    def _why_behind(self) -> str:
+        sitting, answered = self.sitting, self._answering
+        if not sitting.started:
+            return ""
+        now = sitting.clock_for(None)
+        if answered is None or (answered.id != now.id and answered.closed_at):
+            then = answered.title if answered else "the game before its start"
+            return f"it answers a mail about {then}, and the game has moved on"
+        unanchored = self.who.by_password and not self.letter.references
+        if unanchored and now.opened_position > 1 and self.desk.now - now.opened_at < JUST_OPENED:
+            return "a new phase has only just opened"
+        return ""
+
+    def run(self, parsed: Parsed) -> bool:
+        commands = parsed.commands
+        self._reason = "; ".join(c.text for c in commands if isinstance(c, kinds.Reason))
+        self._previewing = kinds.Preview() in commands
+        # An unread line may be the correction that a PROCESS below it counts on.
+        self._halted = any(problem.line for problem in parsed.problems)
+        super().run(replace(parsed, commands=_gathered(commands)))
+        return bool(commands)
+
+    def carry_out(self, command: kinds.Command) -> None:
+        if self._called_off:
+            return
+        sitting, said = self.sitting, self.answer.said
+        match command:
+            case kinds.Mend(overrides.Settings(changes)) if self.petitions.is_creating:
+                self.petitions.settle(changes)
+            case kinds.ForPhase():
+                halted, self._halted = self._halted, True
+                clock.must_be_open(sitting, command.words)
+                self._halted, self._behind = halted, ""
+            case _ if isinstance(command, _OVERRIDING):
+                self._in_turn(command)
+            case kinds.Fill() if self._halted or self._previewing:
+                raise Declined("The game was not started: this mail has a fault, or is a preview.")
+            case kinds.Fill():
+                joining.start(sitting)
+                said.append(f"{sitting.game.name} has begun.")
+            case kinds.CallOff():
+                lobby.call_off(sitting)
+                self._called_off = True
+                said.append(f"{sitting.game.name} is called off.")
+            case kinds.Adopt():
+                self._adopt(command.text)
+            case kinds.Look():
+                self.count_lookup()
+                self._look(command)
+            case kinds.Orders():
+                self._halted = True
+                raise Declined("You have no units. To order for a seat, put BECOME and it above.")
+            case _:
+                super().carry_out(command)
+
+    def _in_turn(self, command: kinds.Command) -> None:
+        """Each may count on those above it, so the first that fails stops the rest."""
+        if self._halted:
+            raise Declined("An override was not made, since another line of this mail failed.")
+        self._halted = True
+        if isinstance(command, kinds.Release):
+            self._must_be_timely()
+            masters.must_be_sighted(self.sitting, self.holder)
+            if self._previewing:
+                raise Declined("Nothing was released, since this mail asks for a preview.")
+            self.answer.said.append(clock.release(self.sitting))
+        else:
+            self._make(self._override(command))
+        self._halted = False
+
+    def _override(self, command: kinds.Command) -> overrides.Override:
+        sitting = self.sitting
+        match command:
+            case kinds.Pause():
+                return overrides.Pause() if command.on else overrides.Resume()
+            case kinds.Replace():
+                return overrides.Replace(command.seat, command.address)
+            case kinds.SetTime():
+                return overrides.SetTime(command.which, clock.moment(sitting, command.words))
+        assert isinstance(command, kinds.Mend)
+        return command.override
+
+    def _must_be_timely(self) -> None:
+        if self._behind:
+            now = self.sitting.clock_for(None)
+            raise Declined(
+                f"Nothing was done: {self._behind}. It is now {now.title}. If you still mean it,"
+                f' send it again in reply to this mail, or below the line "PHASE {now.prompt}".'
+            )
+
+    def _make(self, override: overrides.Override) -> None:
+        sitting = self.sitting
+        if self._previewing:
+            return self._preview(override)
+        named = isinstance(override, overrides.Rollback | overrides.Process)
+        undone = self._answering is not None and self._answering.undone
+        bare = isinstance(override, overrides.Rollback) and not override.phase
+        if isinstance(override, _OF_THE_MOMENT) or bare or (named and undone):
+            self._must_be_timely()
+        if not self._reason and sitting.started and not isinstance(override, acts.REASON_OPTIONAL):
+            raise Declined('Nothing was done. Add a line such as "reason: the order was misread".')
+        self.answer.said.append(acts.make(sitting, self.holder, override, self._reason))
+        if named:
+            self._behind = ""
+        return None
+
+    def _preview(self, override: overrides.Override) -> None:
+        self.count_lookup()
+        seen = acts.preview(self.sitting, self.holder, override)
+        self.answer.said.append('This is a preview. To do it, put a reason in place of "preview".')
+        self.answer.sections += seen.sections
+        self.show_map(self.sitting, seen.view, [])
+
+    def _adopt(self, text: str) -> None:
+        sitting, self._halted = self.sitting, True
+        state = adoption.opening(sitting, adoption.read(sitting.rules, text))
+        self._halted = False
+        said = "This is a preview." if self._previewing else adoption.adopt(sitting, text)
+        self.answer.said.append(said)
+        self.answer.files["views.txt"] = gm_lookups.opening_views(sitting, state)
+        self.show_map(sitting, sitting.rules.view(state, GM), [])
+
+    def _look(self, asked: kinds.Look) -> None:
+        sitting, answer = self.sitting, self.answer
+        if asked.at == "games":
+            answer.sections += gm_lookups.games(self.desk, self.player)
+            return
+        masters.look(sitting, self.holder)
+        if asked.at == "mails":
+            answer.sections += gm_lookups.mails(sitting, asked.seat, self.player.timezone)
+            answer.appendix += gm_lookups.sent_text(sitting, asked.seat)
+        elif asked.at == "export":
+            name = f"{sitting.game.slug}-export.json"
+            answer.files[name] = exports.for_gm(sitting, self.holder, self._reason)
+            answer.said.append("The export is attached. It holds every secret of the game.")
+        else:
+            words, view, facts, sections = gm_lookups.board(sitting, asked)
+            answer.said.append(words)
+            answer.sections += sections
+            self.show_map(sitting, view, facts)
+
+
+def _gathered(commands: Sequence[kinds.Command]) -> tuple[kinds.Command, ...]:
+    """Edits in a row are one edit, and the orders right below a BECOME are that seat's."""
+    gathered: list[kinds.Command] = []
+    for command in commands:
+        match gathered[-1] if gathered else None, command:
+            case kinds.Mend(overrides.Edit(above)), kinds.Mend(overrides.Edit(lines)):
+                gathered[-1] = kinds.Mend(overrides.Edit(above + lines))
+            case kinds.Mend(overrides.Orders(seat, above, ready)), kinds.Orders(_, lines):
+                gathered[-1] = kinds.Mend(overrides.Orders(seat, above + lines, ready))
+            case kinds.Mend(overrides.Orders(seat, above, _)), kinds.Ready():
+                gathered[-1] = kinds.Mend(overrides.Orders(seat, above, ready=True))
+            case kinds.Mend(overrides.Orders()), kinds.ForPhase():
+                gathered.insert(-1, command)
+            case _, kinds.Become(seat):
+                gathered.append(kinds.Mend(overrides.Orders(seat, ())))
+            case _, kinds.Reason() | kinds.Preview():
+                pass
+            case _:
+                gathered.append(command)
+    return tuple(gathered)

@@ -1,0 +1,151 @@
+"""A game's mail in and out, for a GM who does not play, and sending one again."""
+
+import re
+from dataclasses import dataclass
+from datetime import datetime
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+from sqlmodel import col, select
+
+from gm.games.api import Line, Section
+from gm.games.replay import sha256
+from gm.render import times
+from gm.service import inbox, logbook, posts, records, requests
+from gm.service.judge import Declined
+from gm.service.logbook import Warrant
+from gm.service.posts import CODE_LENGTH, Post
+from gm.service.sitting import Sitting, as_json, is_gms
+from gm.store.tables import Inbox, Outbox, Seat
+
+_CODE = re.compile(rf"(?<![a-z0-9])[a-z2-7]{{{CODE_LENGTH}}}(?![a-z0-9])", re.I)
+_OUTCOMES = {
+    inbox.ACTED: "read",
+    inbox.IDLE: "held no order or command",
+    inbox.IGNORED: "not read",
+    inbox.FAULT: "set aside after a fault",
+}
+
+
+class Reading(Struct, frozen=True):
+    """How a mail was read. It outlasts the mail itself, and holds no password or token."""
+
+    sections: tuple[Section, ...] = ()
+    trouble: bool = False  # some of it was not done
+
+
+@dataclass(frozen=True)
+class Item:
+    handle: str
+    at: datetime
+    seat: str
+    incoming: bool
+    title: str
+    fate: str
+    trouble: bool
+
+    def line(self, zone: str) -> Line:
+        way = f"{'from' if self.incoming else 'to'} {self.seat}"
+        text = f"{self.handle}: {times.local(self.at, zone)}, {way}: {self.title}"
+        return Line(text, self.fate, "bad" if self.trouble else "")
+
+
+def note_reading(mail: Inbox, seat: Seat, reading: Reading) -> None:
+    # A quoted header may hold a reply token, and a line may hold a one-time code.
+    mail.seat_id, mail.reading = seat.id, _CODE.sub("[a code]", as_json(reading))
+
+
+def _handle(unique: str) -> str:
+    return sha256(unique)[:8]
+
+
+def _seats(sitting: Sitting) -> dict[int | None, Seat]:
+    return {seat.id: seat for seat in sitting.seats.values() if not is_gms(seat)}
+
+
+def _sent(sitting: Sitting, seat: Seat | None = None) -> list[Outbox]:
+    """Not what the first release sent, when players could count on the GM not reading it."""
+    seats = [seat.id] if seat else list(_seats(sitting))
+    mine = (Outbox.game_id == sitting.game.id, col(Outbox.seat_id).in_(seats))
+    query = select(Outbox).where(*mine, col(Outbox.position).is_not(None))
+    return list(sitting.db.exec(query.order_by(col(Outbox.id))))
+
+
+def _received(sitting: Sitting, seat: Seat | None = None) -> list[Inbox]:
+    seats = [seat.id] if seat else list(_seats(sitting))
+    query = select(Inbox).where(col(Inbox.seat_id).in_(seats), Inbox.reading != "")
+    return list(sitting.db.exec(query.order_by(col(Inbox.id))))
+
+
+def post_of(row: Outbox) -> Post:
+    return msgspec.json.decode(row.post, type=Post)
+
+
+def reading_of(row: Inbox) -> Reading:
+    return msgspec.json.decode(row.reading, type=Reading)
+
+
+def _fate(row: Outbox) -> str:
+    if row.sent_at:
+        return f"not delivered: {row.failure}" if row.failure else "handed to the mail relay"
+    if row.withdrawn:
+        return "withdrawn by a rollback"
+    waiting = "not sent yet" if row.due_at else "given up"
+    return f"{waiting}: {row.failure}" if row.failure else waiting
+
+
+def item(sitting: Sitting, row: Inbox | Outbox) -> Item:
+    seat = _seats(sitting)[row.seat_id].name
+    if isinstance(row, Outbox):
+        post = post_of(row)
+        title = f"{post.phase} {post.kind}".strip() if post.kind == "receipt" else post.heading
+        handle = _handle(row.message_id)
+        return Item(handle, row.created_at, seat, False, title, _fate(row), bool(row.failure))
+    reading = reading_of(row)
+    fate = _OUTCOMES.get(row.outcome, "refused")
+    fate += ", but not all done" * (reading.trouble and row.outcome == inbox.ACTED)
+    first = next((line.text for part in reading.sections[:1] for line in part.lines), "")
+    return Item(_handle(row.digest), row.received_at, seat, True, first[:60], fate, reading.trouble)
+
+
+def listed(sitting: Sitting, seat: Seat | None = None) -> list[Item]:
+    """Newest first."""
+    rows: list[Inbox | Outbox] = [*_received(sitting, seat), *_sent(sitting, seat)]
+    return sorted((item(sitting, row) for row in rows), key=lambda one: one.at)[::-1]
+
+
+def find(sitting: Sitting, handle: str) -> Inbox | Outbox | None:
+    handle = handle.lower()
+    found: list[Inbox | Outbox] = [r for r in _sent(sitting) if _handle(r.message_id) == handle]
+    found += [row for row in _received(sitting) if _handle(row.digest) == handle]
+    return next(iter(found), None)
+
+
+def _latest_report(sitting: Sitting, seat: Seat) -> Outbox:
+    query = select(Outbox).where(Outbox.game_id == sitting.game.id, Outbox.seat_id == seat.id)
+    for row in sitting.db.exec(query.order_by(col(Outbox.id).desc())).all():
+        if not row.withdrawn and post_of(row).shows == "report":
+            return row
+    raise Declined(f"{seat.name} has been sent no results yet.")
+
+
+def resend(sitting: Sitting, what: str, warrant: Warrant, blind: bool) -> str:
+    """To the seat's present address, and never to anybody else."""
+    row = None if blind else find(sitting, what)
+    if not isinstance(row, Outbox):
+        row = _latest_report(sitting, requests.seat_named(sitting, what))
+    seat = _seats(sitting)[row.seat_id]
+    player = sitting.player(seat)
+    since = max((t.began_at for t in records.tenures(sitting) if t.seat == seat.name), default=None)
+    if player is None or (since and row.created_at < since):
+        raise Declined(f"That mail was for an earlier player of {seat.name}.")
+    if row.withdrawn:
+        raise Declined("That mail was withdrawn by a rollback, so it is not sent.")
+    told = logbook.enter(sitting, warrant, f"sent a mail to {seat.name} again")
+    logbook.tell_later(sitting, told, but=seat.name)
+    post, when = post_of(row), times.local(row.created_at, player.timezone)
+    copy = f"This is a copy of a mail of {when}, and the game may have moved on. {told}"
+    warnings = (copy, *(text for text in post.warnings if not text.startswith(copy[:24])))
+    posts.again(sitting, seat, player.address, replace(post, warnings=warnings))
+    return f"It has gone to {seat.name} again."

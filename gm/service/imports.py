@@ -1,0 +1,148 @@
+"""Taking in an exported game: all of it or, if anything is amiss, none."""
+
+import secrets
+from typing import Any
+
+import msgspec
+from pydantic import ValidationError
+from sqlalchemy.exc import DataError, IntegrityError
+from sqlmodel import select
+
+from gm.games import registry, replay
+from gm.games.api import GM, SetupError
+from gm.games.replay import Link, Record, Unsound, sha256
+from gm.service import accounts, deadlines, lobby, posts, readiness
+from gm.service.exports import KEYS, TABLES, Export, Rows
+from gm.service.judge import Declined, Desk
+from gm.service.sitting import FORMAT, Sitting
+from gm.store.tables import Snapshot
+
+MOVED = "The game was being moved to another host"
+# What a file that is not what it claims to be can raise, short of the checks below.
+_MALFORMED = (ValidationError, msgspec.MsgspecError, LookupError, TypeError, AttributeError)
+
+
+def read(text: str) -> Export:
+    try:
+        return msgspec.json.decode(text, type=Export)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise Declined(
+            f"This is not a game's export, or is from a later release: {error}"
+        ) from error
+
+
+def record_of(export: Export) -> Record:
+    try:
+        (game,) = export.tables["game"]
+        journal = [{"entry": r["entry"], "hash": r["hash"]} for r in export.tables["journal"]]
+        return Record(
+            game=str(game["name"]),
+            seed=str(game["seed"]),
+            seed_hash=sha256(str(game["seed"])),
+            journal=msgspec.convert(journal, list[Link]),
+            position=export.position or {},
+        )
+    except (*_MALFORMED, ValueError) as error:
+        raise Unsound("The export has no readable game and journal.") from error
+
+
+def must_be_whole(export: Export) -> None:
+    if export.sha256 != export.digest():
+        raise Unsound("The export is damaged: it does not match its checksum.")
+
+
+def take_in(desk: Desk, export: Export, name: str = "") -> Sitting:
+    """With `name`, it is a copy, to which the old game's mails and tokens do not apply."""
+    try:
+        with desk.db.begin_nested():
+            record = record_of(export)
+            entries = replay.chained(record) if record.journal else []
+            must_be_whole(export)
+            sitting = Sitting(desk, _insert(desk, export.tables, name))
+            if entries or sitting.started:
+                _check(sitting, record, entries)
+                for clock in deadlines.ticking(sitting):
+                    deadlines.give_back(sitting, clock, export.exported_at, MOVED)
+                readiness.schedule(sitting)
+            return sitting
+    except (Unsound, SetupError) as fault:
+        raise Declined(f"Nothing was imported. {fault}") from fault
+    except (IntegrityError, DataError) as error:
+        why = "Its rows clash with each other, or with a copy of it here. Try another name."
+        raise Declined(f"Nothing was imported. {why}") from error
+    except _MALFORMED as error:
+        why = f"A row of the export cannot be read ({type(error).__name__})."
+        raise Declined(f"Nothing was imported. {why}") from error
+
+
+def _insert(desk: Desk, tables: dict[str, Rows], name: str) -> int:
+    (game,) = tables["game"]
+    registry.load(game["ruleset"])
+    lobby.check_name(desk, name or game["name"])
+    for table, rows in tables.items():
+        known = TABLES[table].model_fields if table in TABLES else ()
+        if strange := [column for row in rows for column in row if column not in known]:
+            raise Unsound(f"It is from a later release: this one has no {table}.{strange[0]}.")
+    tables = _as_copy(tables, name) if name else tables
+    # A person whom this host knows keeps their account, and no file adds an address to it.
+    new = [row["id"] for row in tables["player"] if not accounts.find(desk, row["address"])]
+    tables = tables | {"alias": [row for row in tables["alias"] if row["player_id"] in new]}
+    ids: dict[str, dict[int, int]] = {}
+    for table, model in TABLES.items():
+        given = tables.get(table, [])
+        made = [_row(desk, table, _renumbered(model, row, ids)) for row in given]
+        desk.db.add_all(filter(None, made))
+        desk.db.flush()
+        ids[table] = {
+            old["id"]: new.id for old, new in zip(given, made, strict=True) if new and "id" in old
+        }
+    return ids["game"][game["id"]]
+
+
+def _as_copy(tables: dict[str, Rows], name: str) -> dict[str, Rows]:
+    renamed = {"name": name, "slug": name.lower(), "mail_key": secrets.token_hex(32)}
+    return tables | {
+        **{table: [] for table in KEYS},
+        "game": [tables["game"][0] | renamed],
+        "press": [row | {"handle": posts.random_code()} for row in tables["press"]],
+        "watcher": [row | {"code": posts.random_code()} for row in tables["watcher"]],
+    }
+
+
+def _renumbered(model: Any, row: dict[str, Any], ids: dict[str, dict[int, int]]) -> dict[str, Any]:
+    targets = {key.parent.name: key.column.table.name for key in model.__table__.foreign_keys}
+    return {
+        column: ids[targets[column]][value] if column in targets and value is not None else value
+        for column, value in row.items()
+        if column != "id"
+    }
+
+
+def _row(desk: Desk, table: str, fields: dict[str, Any]) -> Any:
+    if table in ("player", "alias"):
+        fields["address"] = accounts.valid_address(desk, fields["address"])
+        if known := accounts.find(desk, fields["address"]):
+            return known if table == "player" else None
+    blank: dict[str, Any] = {"player": {"key": ""}, "inbox": {"raw": b""}}
+    row = TABLES[table].model_validate(fields | blank.get(table, {}))
+    if table == "player":
+        accounts.new_key(row)
+    return row
+
+
+def _check(sitting: Sitting, record: Record, entries: list[replay.Entry]) -> None:
+    """That the game can go on, and from where its journal leads."""
+    rules, head = sitting.rules, sitting.game.head
+    mine = select(Snapshot.format).where(Snapshot.game_id == sitting.game.id)
+    formats = sitting.db.exec(mine).all()
+    if not head == len(entries) == len(formats) or GM not in sitting.seats:
+        raise Unsound("Some of its steps or seats are missing.")
+    if max(formats) > FORMAT:
+        raise Unsound("It is from a later release.")
+    if sorted(sitting.prompts()) != sorted(clock.prompt for clock in sitting.open_clocks()):
+        raise Unsound("Its deadlines are not those of its position.")
+    # Rules that have been corrected since may lead elsewhere, and the game must still open.
+    if all(entry.rules == rules.version for entry in entries):
+        for number, state in enumerate(replay.play(record.seed, entries)[1], 1):
+            if state != sitting.state_at(number):
+                raise Unsound(f"Step {number} does not lead to the state that is stored with it.")

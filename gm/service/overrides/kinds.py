@@ -1,0 +1,107 @@
+"""The overrides, as data. A proposal is stored in this form, so fields may only be added."""
+
+from datetime import datetime
+from typing import Literal
+
+from msgspec import Struct
+
+Time = Literal["deadline", "grace", "start"]
+
+
+class Kind(Struct, frozen=True, tag=True):
+    pass
+
+
+class Extend(Kind, frozen=True):
+    seconds: int
+
+
+class SetTime(Kind, frozen=True):
+    """Of the open phase: its deadline, the end of its grace, or the soonest that it may run."""
+
+    which: Time
+    moment: datetime
+
+
+class Pause(Kind, frozen=True):
+    pass
+
+
+class Resume(Kind, frozen=True):
+    pass
+
+
+class Process(Kind, frozen=True):
+    phase: str
+
+
+class Settings(Kind, frozen=True):
+    changes: dict[str, str]
+
+
+class Eject(Kind, frozen=True):
+    who: str  # a seat or an address
+
+
+class Replace(Kind, frozen=True):
+    seat: str
+    address: str = ""  # none for a bot
+
+
+class Promote(Kind, frozen=True):
+    address: str
+
+
+class Demote(Kind, frozen=True):
+    address: str
+
+
+class Resend(Kind, frozen=True):
+    what: str  # a mail's handle, or a seat for its latest results
+
+
+class End(Kind, frozen=True):
+    winners: tuple[str, ...] = ()
+    among_all: bool = False  # a draw of everyone in play
+
+
+class Orders(Kind, frozen=True):
+    seat: str
+    lines: tuple[str, ...]
+    ready: bool = False
+
+
+class Edit(Kind, frozen=True):
+    lines: tuple[str, ...]
+
+
+class Rollback(Kind, frozen=True):
+    """None leaves a choice to the ruleset."""
+
+    phase: str = ""  # none is the last one played
+    keep_orders: bool | None = None
+    fresh_dice: bool | None = None
+
+
+class UndoRollback(Kind, frozen=True):
+    pass
+
+
+Override = (
+    Extend
+    | SetTime
+    | Pause
+    | Resume
+    | Process
+    | Settings
+    | Eject
+    | Replace
+    | Promote
+    | Demote
+    | Resend
+    | End
+    | Orders
+    | Edit
+    | Rollback
+    | UndoRollback
+)

@@ -1,0 +1,1 @@
+"""The GM's console: `looking` shows the game, and `mending` changes it."""

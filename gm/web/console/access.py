@@ -1,0 +1,41 @@
+"""Who may use the console, and who may see the truth in it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from flask import abort
+
+from gm.games.api import GM
+from gm.service import masters
+from gm.service.judge import Declined
+from gm.store.tables import Seat
+from gm.web import visits
+from gm.web.visits import Visit
+
+PREFIX = "/games/<slug>/<name>/console"
+
+
+def gm_of(visit: Visit) -> Seat:
+    if visit.name != GM or visit.holder is None:
+        abort(403, "Only the GM of this game can do that.")
+    return visit.holder
+
+
+def is_blind(visit: Visit) -> bool:
+    return masters.is_blind(visit.sitting, gm_of(visit))
+
+
+@contextmanager
+def looking(slug: str, name: str) -> Iterator[Visit]:
+    """For a page that shows what is hidden from players. The first look is noted."""
+    with visits.reading(slug, name) as visit:
+        try:
+            masters.must_be_sighted(visit.sitting, gm_of(visit))
+        except Declined as no:
+            abort(403, str(no))
+        if gm_of(visit).looked:
+            yield visit
+            return
+    with visits.writing(slug, name) as visit:
+        masters.look(visit.sitting, gm_of(visit))
+        yield visit
