@@ -1,0 +1,137 @@
+"""B22: reading orders, and telling them from chat."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from gm.games import registry
+from gm.games.catan.state import COLOURS
+from gm.games.catan.words import Refused
+from tests.games.catan.match import FOUR, Match
+
+CATAN, WAR = registry.load("catan"), registry.load("thermonuclear-catan")
+SEEDED = settings(derandomize=True, database=None, deadline=None, max_examples=300)
+
+
+def read(line, ruleset=CATAN):
+    return str(ruleset.chapters[0][0].parser(FOUR).read(line))
+
+
+@pytest.mark.parametrize(
+    ("typed", "canonical"),
+    [
+        ("  ROAD 13 – 12 , 13—14. ", "road 12-13 13-14"),
+        ("Build a road on 12->13→14", "road 12-13 13-14"),
+        ("- settlement at ２１", "settle 21"),
+        ("bank 2sheep, 4 x clay for 2 ORE", "bank 4 brick 2 wool for 2 ore"),
+        ("offer wood and wheat for bricks to blue", "offer 1 lumber 1 grain for 1 brick to Blue"),
+        ("Try move the robber to e, steal from WHITE", "try robber E White"),
+        ("play year of plenty ore ore", "play plenty 2 ore"),
+        ("plan road 2-1, settle 3 then buy a card", "plan road 1-2 settle 3 buy"),
+        ("prefer 21-20, 44-45", "prefer 21-20 44-45"),
+        ("always discard default", "always discard default"),
+        ("End turn!", "end"),
+        ("city\u00a021\u200b", "city 21"),
+    ],
+)
+def test_b22_spelling_is_forgiven(typed, canonical):
+    assert read(typed) == canonical
+    assert CATAN.is_order(typed)
+
+
+@pytest.mark.parametrize(
+    ("typed", "kind", "why", "suggestions"),
+    [
+        ("setle 21", "unreadable", "begins no order", ["settle 21"]),
+        ("knight E", "unreadable", "begins no order", ["play knight E"]),
+        ("play nkight E", "unreadable", "goes on with", ["play knight E"]),
+        ("bank 4 wol for ore", "unreadable", "not a resource", ["bank 4 wool for 1 ore"]),
+        ("try robber E Bleu", "unreadable", "colour", ["try robber E Blue"]),
+        ("trade 4 wool for ore with bank", "unreadable", "players", ["bank 4 wool for 1 ore"]),
+        ("road 21", "ambiguous", "two", ["road 20-21", "road 21-22", "road 21-32"]),
+        ("play", "ambiguous", "knight, roads, plenty or monopoly", []),
+        ("road 21-23", "unreadable", "21 is next to 20, 22 and 32", []),
+        ("settle 151", "unreadable", "no corner 151", []),
+        ("settle 21 23", "unreadable", "write settle CORNER", []),
+        ("discard 0 ore", "unreadable", "1 or more", []),
+        ("robber I", "unreadable", "hex", []),
+        ("robber E Green", "not allowed", "nobody plays Green", []),
+    ],
+)
+def test_b22_a_slip_is_explained_and_never_taken_for_chat(typed, kind, why, suggestions):
+    with pytest.raises(Refused) as caught:
+        read(typed)
+    refusal = caught.value
+    assert (refusal.kind, list(refusal.suggestions)) == (kind, suggestions)
+    assert why in refusal.why
+    assert CATAN.is_order(typed)
+
+
+@pytest.mark.parametrize(
+    "chat",
+    [
+        "Thanks!",
+        "no problem",
+        "Wait, is it my turn already?",
+        "Road works kept me from my desk",
+        "Sent from my phone",
+        "Ed",
+        "Red",
+        "Good luck, Blue",
+        "try harder next time",
+        "A PAR - BUR",
+        "",
+    ],
+)
+def test_chat_is_not_an_order(chat):
+    assert not CATAN.is_order(chat)
+
+
+@pytest.mark.parametrize("ruleset", [CATAN, WAR])
+def test_every_line_of_the_help_is_an_order(ruleset):
+    lines = [line for line in ruleset.order_help.splitlines() if line.startswith("  ")]
+    assert len(lines) > 20
+    for line in lines:
+        read(line.split("(")[0].split("|")[0].replace("[", "").replace("]", ""), ruleset)
+
+
+PARSER = WAR.chapters[0][0].parser(FOUR)
+WORDS = st.sampled_from(
+    [*sorted(PARSER.vocabulary), *PARSER.names.good_named, *COLOURS, "for", "to", "at", "ask"]
+) | st.sampled_from(["E", "S1", "21", "2", "0", "999", "21-22", "20-21-22", "steal", "match"])
+LINES = st.builds(
+    lambda verb, words: " ".join([verb, *words]),
+    st.sampled_from(["try", *PARSER.verbs]),
+    st.lists(WORDS | st.text(max_size=4), max_size=5),
+)
+
+
+@SEEDED
+@given(LINES | st.text(max_size=40))
+def test_any_line_is_refused_or_has_a_spelling_that_reads_the_same(line):
+    WAR.is_order(line)
+    try:
+        spellings = [str(PARSER.read(line))]
+        assert PARSER.read(spellings[0]) == PARSER.read(line)
+    except Refused as refusal:
+        spellings = refusal.suggestions
+    for spelling in spellings:
+        assert (read(spelling, WAR), WAR.is_order(spelling)) == (spelling, True)
+
+
+LEGAL = [
+    line
+    for game in (
+        Match(roll=7, hands={"Red": "5 ore 4 wool"}),
+        Match(settlements={"Red": [21]}, hands={"Red": "4 wood clay"}, cards={"Red": ["roads"]}),
+    )
+    for line in game.rules.legal(game.view("Red"))
+]
+
+
+@SEEDED
+@given(st.sampled_from(LEGAL), st.randoms(use_true_random=False))
+def test_case_spaces_commas_and_dashes_never_change_an_order(line, rng):
+    noise = {" ": [" ", "  ", ", ", "\t", "\u00a0"], "-": ["-", " - ", "–", "—", "−", "--"]}
+    typed = "".join(rng.choice(noise.get(char, [char.lower(), char.upper()])) for char in line)
+    assert read(typed) == line
