@@ -79,7 +79,9 @@ class Parser:
         guesses = [guess for guess in guesses if self._spelling(guess)][:1]
         if family := [name.split()[1] for name in names if name.startswith(f"{first} ")]:
             why = f'"{first}" goes on with {listed(dict.fromkeys(family), "or")}'
-            return Refused(why, "unreadable" if words.left[1:] else "ambiguous", guesses)
+            return (
+                Refused(why, "unreadable", guesses) if words.left[1:] else Refused(why, "ambiguous")
+            )
         why = f'"{first}" begins no order' if first else "the order is missing"
         return Refused(why, "unreadable", guesses)
 
@@ -88,10 +90,10 @@ class Parser:
         words = tokens(line[:LONGEST_LINE].split(";")[0])
         first, *rest = words[words[:1] == ["try"] :] or [""]
         known = sum(map(self._is_known, rest))
-        if first in ("yes", "no", "wait", "stay") and rest:
-            return False
+        if first in ("yes", "no") and rest:
+            return " ".join(words) in self.verbs
         if first in self.openers:
-            return 2 * known >= len(rest)
+            return len(rest) <= 2 or 2 * known >= len(rest)
         if not first.isalpha() or len(first) < 3:
             return False
         if first in self.vocabulary and rest:

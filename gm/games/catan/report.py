@@ -15,7 +15,7 @@ from gm.games.catan.parts import Verb
 from gm.games.catan.positions import harbour_words
 from gm.games.catan.rules import Rules
 from gm.games.catan.scene import markers
-from gm.games.catan.state import NOBODY, ROLLED, SETUP, Hand, View
+from gm.games.catan.state import KNIGHT, NOBODY, ROLLED, SETUP, Hand, View
 from gm.games.catan.waiting import on_file
 from gm.games.catan.words import listed, some
 
@@ -153,7 +153,9 @@ class Reporter:
         if choice and choice.kind == "place" and self.seat in choice.pending:
             yield Section("Some good places", tuple(self.places()))
         if self.seat == table.on_turn and table.stage != SETUP:
-            yield Section("Lines that you can copy", tuple(self.possible()))
+            owing = choice and choice.kind == "discard" and self.seat in choice.pending
+            title = "Lines that you can copy" + ", if you keep the cards" * bool(owing)
+            yield Section(title, tuple(self.possible()))
             yield Section("Out of reach", tuple(self.out_of_reach()))
 
     def places(self) -> Iterator[Line]:
@@ -243,7 +245,8 @@ class Reporter:
         yield f"holds {self.names.cards(hand.cards)}" if hand else some(table.held[seat], "card")
         if table.face_down[seat]:
             yield f"{self.hand_words(hand) if hand else table.face_down[seat]} face down"
-        yield from (f"{n} {card} played" for card, n in Counter(table.played[seat]).items())
+        for card, count in Counter(table.played[seat]).items():
+            yield f"{some(count, card if card == KNIGHT else f'{card} card')} played"
         if table.lengths[seat] > 2:
             yield f"road of {table.lengths[seat]}"
 

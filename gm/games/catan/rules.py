@@ -90,7 +90,8 @@ class Rules(Steps):
         if timing is ANY_TIME:
             return
         if timing is ANSWER:
-            raise Refused("you are not being asked that now")
+            late = table.overdue and view.seat == table.on_turn
+            raise Refused("that turn is over" if late else "you are not being asked that now")
         if table.stage == SETUP:
             if choice := self.owes(view):
                 raise Refused(f"for now, {self.questions[choice.kind].task(view, choice)}")

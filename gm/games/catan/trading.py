@@ -212,6 +212,7 @@ def _put_to(view: View) -> list[Offer]:
 
 class Yes(Trade):
     name = "yes"
+    aliases = ("yes thanks", "yes thank you")
     takes = ""
 
     def read(self, words: Words) -> Args:
@@ -229,6 +230,7 @@ class Yes(Trade):
 
 class No(Verb):
     name = "no"
+    aliases = ("no thanks", "no thank you")
     timing = Timing.ANY_TIME
     deed = False
 

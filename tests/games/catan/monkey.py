@@ -1,8 +1,10 @@
-"""Plays as no bot would: any legal order, odd standing orders, slips, silence and resignations."""
+"""Plays as no bot would: any legal order, slips, silence, resignations and a meddling GM."""
 
 import random
+from contextlib import suppress
 
 from gm.games import registry
+from gm.games.api import GM, EditError
 from gm.games.dice import Dice
 
 ODD = (
@@ -20,6 +22,14 @@ ODD = (
     "wait",
     "end",
 )
+GIFTS = (
+    *(
+        f"give {{}} {card}"
+        for card in ("knight", "knight", "roads", "plenty", "monopoly", "thermo")
+    ),
+    "give {} 2 lumber 2 brick wool 2 grain 3 ore",
+    "set missiles {} 2",
+)
 
 
 def monkey(name, seed, steps, players=4):
@@ -33,6 +43,13 @@ def monkey(name, seed, steps, players=4):
             return
         if rng.random() < 0.08:
             step = rules.close(state, rng.choice(prompts).id, dice)
+            continue
+        if rng.random() < 0.15:
+            gift = rng.choice(GIFTS).format(rng.choice(state.table.seats))
+            odd = rng.random() < 0.2
+            with suppress(EditError):
+                edit = rng.choice(rules.edits(rules.view(state, GM))).line if odd else gift
+                step = rules.override(state, [edit], dice)
             continue
         seat = rng.choice(rng.choice(prompts).asked if rng.random() < 0.8 else state.table.seats)
         view, luck = rules.view(state, seat), rng.random()

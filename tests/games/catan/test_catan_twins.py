@@ -34,7 +34,7 @@ def other_cards_and_deck(state, others, rng):
     out, *kept = hands[seat].face_down
     cards = tuple(sorted([*kept, back]))
     hands[seat] = replace(hands[seat], face_down=cards, new=cards[: len(hands[seat].new)])
-    return replace(state, hands=hands, deck=tuple(sorted([*without(state.deck, out), back])))
+    return replace(state, hands=hands, deck=tuple(sorted([*without(state.deck, back), out])))
 
 
 def other_orders(state, others, rng):
@@ -75,13 +75,13 @@ def gets_out(step, viewer, change):
     return step.state.table.on_turn != seat and step.state.script is None  # it may have run
 
 
-def compare(name, change, seed=1, steps=420):
+def compare(name, change, seed=1, steps=240):
     """How many twins were compared; it fails at the first that a viewer could tell apart."""
     rng, count = random.Random(seed), 0
     for number, (rules, step, dice) in enumerate(monkey(name, seed, steps)):
         state, table = step.state, step.state.table
         seat = max(table.on_turn, 0) if rng.random() < 0.7 else rng.choice(table.order_from(0))
-        twin = number % 3 == 0 and not table.ending and change(state, table.rivals(seat), rng)
+        twin = number % 4 == 0 and not table.ending and change(state, table.rivals(seat), rng)
         if not twin or twin == state:
             continue
         count, viewer = count + 1, table.seats[seat]

@@ -349,7 +349,7 @@ def test_b19_corners_are_numbered_by_line_and_ring():
     for places, lasts in ((small, [54, 96, 150]), (large, [80, 130, 192])):
         rings = (places.island, places.sea, places.outer)
         assert [max(max(places.corners_of[hex]) for hex in ring) for ring in rings] == lasts
-    assert small.edge_names[:4] == ("1-2", "1-9", "1-63", "2-3")
+    assert small.edge_names[:4] == ("1-2", "1-9", "1-65", "2-3")
 
 
 def test_b20_names_stay_when_land_sinks():

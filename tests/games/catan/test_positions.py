@@ -51,7 +51,7 @@ def test_a_position_starts_the_same_game_and_a_players_starts_one_that_looks_the
     count = 0
     for number, (rules, step, dice) in enumerate(monkey(name, 2, 240)):
         table = step.state.table
-        if number % 6 or table.stage != "after the roll" or table.choice or table.ending:
+        if number % 3 or table.stage != "after the roll" or table.choice or table.ending:
             continue
         count += 1
         for viewer in (GM, "Blue"):

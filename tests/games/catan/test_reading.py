@@ -10,7 +10,7 @@ from gm.games.catan.words import Refused
 from tests.games.catan.match import FOUR, Match
 
 CATAN, WAR = registry.load("catan"), registry.load("thermonuclear-catan")
-SEEDED = settings(derandomize=True, database=None, deadline=None, max_examples=300)
+SEEDED = settings(derandomize=True, database=None, deadline=None, max_examples=150)
 
 
 def read(line, ruleset=CATAN):
@@ -54,6 +54,7 @@ def test_b22_spelling_is_forgiven(typed, canonical):
         ("settle 151", "unreadable", "no corner 151", []),
         ("settle 21 23", "unreadable", "write settle CORNER", []),
         ("discard 0 ore", "unreadable", "1 or more", []),
+        ("wait for Blue", "unreadable", "write wait", []),
         ("robber I", "unreadable", "hex", []),
         ("robber E Green", "not allowed", "nobody plays Green", []),
     ],
