@@ -164,8 +164,20 @@ def test_g6_a_four_is_gold(terrain):
         ),
         ("forest", 5, "destroy road 4-5", "roads", {"Blue": ["5-6", "21-22"]}),
         ("forest", 6, "raze 4", "settlements", {"Red": [1], "Blue": [21], "White": [48]}),
-        ("fields", 5, "move temple Blue T to J", "temples", {"H": ["Red"], "J": ["Blue"], "U": ["Blue"]}),
-        ("fields", 6, "move settlement 4 to 7", "settlements", {"Red": [1], "Blue": [7, 21], "White": [48]}),
+        (
+            "fields",
+            5,
+            "move temple Blue T to J",
+            "temples",
+            {"H": ["Red"], "J": ["Blue"], "U": ["Blue"]},
+        ),
+        (
+            "fields",
+            6,
+            "move settlement 4 to 7",
+            "settlements",
+            {"Red": [1], "Blue": [7, 21], "White": [48]},
+        ),
         ("pasture", 5, "destroy temple Blue T", "temples", {"B": ["Red"], "U": ["Blue"]}),
         ("pasture", 6, "destroy temple Blue T Blue U", "temples", {"B": ["Red"]}),
         ("mountains", 5, "create X3 desert", "reserve", {"desert": 1}),
@@ -181,7 +193,7 @@ def test_g6_a_four_is_gold(terrain):
         ("water", 5, "bridge 21-22 to 4-59", "roads", {"Blue": ["4-5", "4-59", "5-6"]}),
         ("water", 6, "change K water", "reserve", {"water": 1, "desert": 3}),
     ],
-)  # fmt: skip
+)
 def test_g6_every_other_cell(terrain, die, line, key, after):
     game = granted(
         terrain,
