@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +12,7 @@ from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from sqlalchemy import Connection, Engine, NullPool, create_engine, event, make_url
 from sqlalchemy.exc import DBAPIError, InterfaceError, OperationalError
+from sqlalchemy.orm import ORMExecuteState
 from sqlalchemy.orm.exc import StaleDataError
 from sqlmodel import Session
 
@@ -67,7 +68,7 @@ def _postgresql(url: str, options: dict[str, Any]) -> Engine:
         where = where.set(drivername="postgresql+psycopg")
     usual = {"connect_timeout": "5", "keepalives_idle": "30", "application_name": "fogpost"}
     where = where.set(query={**usual, **where.query, "client_encoding": "utf8"})
-    engine = create_engine(where, pool_pre_ping=True, **options)
+    engine = create_engine(where, pool_pre_ping=True, isolation_level="READ COMMITTED", **options)
 
     @event.listens_for(engine, "connect")
     def prepare(connection: Any, record: object) -> None:
@@ -92,16 +93,38 @@ def _text_dumper() -> type:
     return Text
 
 
+@lru_cache(maxsize=16)
 def _as(engine: Engine, writer: bool) -> Engine:
     """A reader sees one moment throughout. A writer sees what was committed before its locks."""
     if locks.is_sqlite(engine):
         return engine.execution_options(**{WRITER: writer})
-    level = "READ COMMITTED" if writer else "REPEATABLE READ"
-    return engine.execution_options(isolation_level=level)
+    return engine if writer else engine.execution_options(isolation_level="REPEATABLE READ")
 
 
-def session(engine: Engine, writer: bool) -> Session:
-    return Session(_as(engine, writer), expire_on_commit=False)
+class _Session(Session):
+    has_written = False
+
+
+@event.listens_for(_Session, "after_flush")
+def _note_flush(db: _Session, context: object) -> None:
+    db.has_written = True
+
+
+@event.listens_for(_Session, "do_orm_execute")
+def _note_statement(state: ORMExecuteState) -> None:
+    if not state.is_select and isinstance(state.session, _Session):
+        state.session.has_written = True
+
+
+@contextmanager
+def session(engine: Engine, writer: bool) -> Iterator[Session]:
+    """Nothing is kept unless the caller commits."""
+    with _Session(_as(engine, writer), expire_on_commit=False) as db:
+        yield db
+        # After a rollback psycopg forgets its prepared statements, and every query is planned anew.
+        if db.in_transaction() and not db.has_written:
+            db.expunge_all()
+            db.commit()
 
 
 @contextmanager
