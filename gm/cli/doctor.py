@@ -12,7 +12,7 @@ from gm.cli import wiring
 from gm.mail import imap, probe, relay
 from gm.mail.connections import ServerFault
 from gm.mail.listener import listening
-from gm.service import deadlines
+from gm.service import deadlines, stations
 from gm.service.endpoints import Endpoint, endpoint
 from gm.service.judge import Judge
 from gm.service.settings import Settings
@@ -50,7 +50,7 @@ def command(wait: float) -> None:
     """Check the settings, send the judge a test mail, and say what to mend."""
     found = Findings()
     with wiring.opened() as judge:
-        found.ok(f"The settings can be read, and the data is in {judge.settings.folder()}.")
+        found.ok(f"The settings can be read, and the data is in {_home(judge)}.")
         _settings(judge.settings, found)
         _state(judge, found)
         _round_trip(judge, found, wait)
@@ -58,6 +58,12 @@ def command(wait: float) -> None:
         click.echo(f"\n{found.faults} to mend. The settings are in .env; then run this again.")
         raise SystemExit(1)
     click.echo("\nAll is well.")
+
+
+def _home(judge: Judge) -> str:
+    if judge.settings.database_url:
+        return f"the database {judge.engine.url.database}"
+    return str(judge.settings.folder())
 
 
 def _settings(settings: Settings, found: Findings) -> None:
@@ -88,8 +94,11 @@ def _settings(settings: Settings, found: Findings) -> None:
 
 def _state(judge: Judge, found: Findings) -> None:
     with judge.reading() as desk:
-        if not deadlines.is_sweeping(desk):
-            found.note("`fogpost serve` is not running. Games move only while it does.")
+        if silent := stations.silent(desk, desk.now):
+            found.note(f"No deadline passes while these are not running: {', '.join(silent)}.")
+        elif not deadlines.is_sweeping(desk):
+            sweeper = "beat` or `worker" if stations.last_heard(desk) else "serve"
+            found.note(f"`fogpost {sweeper}` is not running. Games move only while it does.")
         stuck = (col(Outbox.due_at).is_not(None), Outbox.failure != "")
         if waiting := desk.db.exec(select(func.count()).where(*stuck)).one():
             why = desk.db.exec(select(Outbox.failure).where(*stuck)).first()
