@@ -1,7 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
+FAULTS := $(BIN)/python -m tests.faults.run
 
-.PHONY: demo test lint docs
+.PHONY: demo test lint docs faults load pins
 
 demo: .venv/.for-play
 	@$(BIN)/fogpost demo
@@ -14,6 +15,20 @@ lint: .venv/.for-work
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# These two take long. docs/proof.md says what they show.
+faults: .venv/.for-work
+	$(FAULTS) served --games 64 --faults 500 --hits 20
+	$(FAULTS) embedded --games 64 --faults 25 --hits 20
+	$(FAULTS) served --games 8 --faults 18 --hits 0 --sabotage lock
+	$(FAULTS) served --games 8 --faults 18 --hits 0 --sabotage outbox
+
+load: .venv/.for-work
+	$(BIN)/python -m tests.bench.load
+
+pins:
+	uv pip compile --quiet pyproject.toml --extra postgres --universal --python-version 3.11 \
+		--no-header --no-annotate -o deploy/requirements.txt
 
 # The command reference is made from the table of commands.
 docs: .venv/.for-play

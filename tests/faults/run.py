@@ -192,14 +192,16 @@ def main():
     parser.add_argument("--faults", type=int, default=500)
     parser.add_argument("--hits", type=int, default=20, help="of each kind, on work in flight")
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--sabotage", choices=("lock", "outbox"), help="then it must fail")
+    parser.add_argument(
+        "--sabotage", choices=("lock", "outbox"), help="succeed only if a breach is found"
+    )
     parser.add_argument("--logs", type=Path, help="a new folder, in which to keep them")
     given = vars(parser.parse_args())
     parts = {"served": SERVED, "embedded": EMBEDDED}[given.pop("mode")]
     with tempfile.TemporaryDirectory() as folder:
         report = run(given.pop("logs") or Path(folder), parts, **given)
     print(report)
-    sys.exit(bool(report.breaches))
+    sys.exit(bool(report.breaches) != bool(given["sabotage"]))
 
 
 if __name__ == "__main__":

@@ -1,0 +1,273 @@
+"""The load benchmarks: python -m tests.bench.load [NAME...]. docs/proof.md describes each."""
+
+import argparse
+import json
+import os
+import random
+import sys
+import tempfile
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from datetime import timedelta
+from http.client import HTTPConnection
+from pathlib import Path
+from statistics import median, quantiles
+
+from sqlalchemy import text
+from sqlmodel import col, func, select, update
+
+from gm.mail import intake, sorting
+from gm.service import api_keys, deadlines, orders, stations
+from gm.service.sitting import Sitting
+from gm.store.tables import Clock, Journal, Outbox
+from gm.web.app import create_app
+from tests.bench import load_games as games
+from tests.bench.load_meter import Meter
+from tests.faults.players import Players
+from tests.support.club import letter
+from tests.support.cluster import EMBEDDED, SERVED, Cluster
+from tests.support.servers import eventually
+from tests.support.sink import Sink
+from workers import app as tasks
+from workers.resolving import Resolver
+
+# Seven views of each are more maps than a worker keeps, so every map is drawn.
+DIFFERENT_GAMES = 20
+# From its home, to a space that is no supply centre.
+STROLLS = {
+    "Austria": ("A VIE", "BOH"),
+    "England": ("A LVP", "YOR"),
+    "France": ("A PAR", "GAS"),
+    "Germany": ("A BER", "PRU"),
+    "Italy": ("A ROM", "TUS"),
+    "Russia": ("A MOS", "LVN"),
+    "Turkey": ("A SMY", "SYR"),
+}
+
+
+@contextmanager
+def judging(parts=SERVED, **settings):
+    """Fogpost's and PostgreSQL's settings are the default ones, so commits reach the disk."""
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Sink() as relay,
+        Cluster(
+            Path(folder), parts, (), smtp_url=relay.url, sweep_seconds=2, **settings
+        ) as cluster,
+    ):
+        deadlines.beat(cluster.judge)
+        yield cluster, relay
+
+
+def count(judge, *where):
+    with judge.reading() as desk:
+        return desk.db.exec(select(func.count()).where(*where)).one()
+
+
+def fall_due(judge, seconds, *where):
+    with judge.writing() as desk:
+        due = desk.now + timedelta(seconds=seconds)
+        waiting = update(Clock).where(col(Clock.closed_at).is_(None), *where)
+        desk.db.exec(waiting.values(deadline=due, due_at=due, remind_at=None))
+    return due
+
+
+def until(look, pause=0.5):
+    while not look():
+        time.sleep(pause)
+
+
+def one(scale):
+    """One game, from its deadline to the seventh mail with its map."""
+    for mode, parts in (("served", SERVED), ("embedded", EMBEDDED)):
+        with judging(parts) as (cluster, relay):
+            ids, waits = games.with_orders(cluster.judge, 5), []
+            cluster.start_all()
+            for done, game_id in enumerate(ids, 1):
+                due = fall_due(cluster.judge, random.uniform(0.2, 2.2), Clock.game_id == game_id)
+                eventually(lambda done=done: len(relay.arrivals) == 7 * done, "seven results")
+                waits.append(relay.arrivals[-1].at - due.timestamp())
+            assert all(mail.has_map for mail in relay.arrivals)
+        yield (
+            f"{mode}: median {median(waits):.1f} s, worst of 5 {max(waits):.1f} s",
+            max(waits) <= 5,
+        )
+
+
+def rush(scale):
+    """1,000 fogged games due in the same second."""
+    with judging() as (cluster, relay):
+        judge, times = cluster.judge, max(round(1000 * scale / DIFFERENT_GAMES), 1)
+        total = len(games.with_orders(judge, DIFFERENT_GAMES)) * times
+        games.multiply(judge, times)
+        deadlines.beat(judge)
+        cluster.start_all()
+        with Meter(cluster) as meter:
+            due = fall_due(judge, 2)
+            told = (col(Outbox.created_at) >= due,)
+            until(lambda: count(judge, Clock.deadline == due, col(Clock.closed_at).is_(None)) == 0)
+            resolved, spent = time.time() - due.timestamp(), meter.cpu()
+            yield (
+                f"{total} games resolved in {resolved:.1f} s ({1000 * spent / total:.0f} ms of CPU"
+                f" each, with {len(relay.arrivals)} mails sent meanwhile)",
+                resolved <= 60 * total / 1000,
+            )
+            early = len(relay.arrivals)
+            until(lambda: count(judge, *told, col(Outbox.due_at).is_not(None)) == 0, 1)
+            mails, each = len(relay.arrivals), meter.cpu() - spent
+        sent, maps = relay.arrivals[-1].at - due.timestamp(), sum(m.has_map for m in relay.arrivals)
+        yield (
+            f"{mails} mails out in {sent / 60:.1f} min, {maps} with a map"
+            f" ({1000 * each / (mails - early):.0f} ms of CPU each)",
+            sent <= 900 * total / 1000 and mails == maps >= 7 * total,
+        )
+        yield meter.memory()
+
+
+def sweep(scale):
+    """The sweep, with 10,000 and 100,000 waiting games. Each has 8 mails out and 1 in behind it."""
+    with judging() as (cluster, _):
+        judge, medians = cluster.judge, []
+        games.create(judge, "waiting")
+        with judge.writing() as desk:
+            intake.accept(desk, letter("a@players.example", "judge@club.example", "").as_bytes())
+        sorting.drain(judge)
+        with judge.writing() as desk:
+            desk.db.exec(text("DELETE FROM outbox WHERE game_id IS NULL"))
+        for times in (max(round(10_000 * scale), 2), 10):
+            tables = ("game", "clock", "inbox", "outbox")
+            games.multiply(judge, times, tables, post="''", seat_id="NULL::int")
+            laps = []
+            for _ in range(200):
+                stations.report(judge, *stations.ALL)
+                began = time.perf_counter()
+                found = tasks.sweep(judge)
+                laps.append(1000 * (time.perf_counter() - began))
+                assert set(found) <= {"prune"}, found
+            medians.append(median(laps))
+            waiting = count(judge, col(Clock.due_at).is_not(None))
+            holds = medians[-1] <= min(20, 2 * medians[0])
+            yield f"{waiting} games: median {medians[-1]:.1f} ms of 200 sweeps", holds
+
+
+def post_orders(scale):
+    """50 clients post orders through the API as fast as they are answered, two to a game."""
+    with judging() as (cluster, _):
+        judge, clients = cluster.judge, []
+        for number in range(25):
+            game_id = games.create(judge, f"busy{number}")
+            with judge.writing() as desk:
+                seats = Sitting(desk, game_id).seats
+                clients += [(api_keys.create(desk, seats[p], ""), p) for p in ("France", "Italy")]
+        cluster.start_all()
+        ports = list(cluster.sites.values())
+
+        def client(number, end):
+            (key, power), waits = clients[number], []
+            http = HTTPConnection("127.0.0.1", ports[number % len(ports)], timeout=60)
+            unit, to = STROLLS[power]
+            while (began := time.perf_counter()) < end:
+                order = f"{unit} - {to}" if len(waits) % 2 else f"{unit} H"
+                body = json.dumps({"phase": "S1901M", "replay": 0, "orders": [order]}).encode()
+                http.request("POST", "/api/v1/orders", body, {"Authorization": f"Bearer {key}"})
+                answer = http.getresponse()
+                assert json.load(answer)["accepted"] == [order]
+                waits.append(time.perf_counter() - began)
+            return waits
+
+        def burst(seconds):
+            with ThreadPoolExecutor(len(clients)) as pool:
+                ends = [time.perf_counter() + seconds] * len(clients)
+                return [wait for own in pool.map(client, range(len(clients)), ends) for wait in own]
+
+        warming = burst(3)
+        with Meter(cluster) as meter:
+            began, waits = time.perf_counter(), burst(30 * scale)
+            rate, spent = len(waits) / (time.perf_counter() - began), meter.cpu()
+        filed = count(judge, col(Journal.entry).contains('"kind":"orders"'))
+        slowest, lost = quantiles(waits, n=100)[98], len(warming) + len(waits) - filed
+        yield (
+            f"{rate:.0f} a second, 99% within {slowest:.2f} s, {lost} of {len(waits)} lost"
+            f" ({1000 * spent / len(waits):.1f} ms of CPU each)",
+            rate >= 100 and slowest <= 1 and lost == 0,
+        )
+        yield meter.memory()
+
+
+def age(scale):
+    """A moves phase in the 50th year against the 5th: 7 submissions, the ruling, and a look."""
+    with judging() as (cluster, _):
+        judge, laps = cluster.judge, {}
+        game_id, resolver = games.create(judge, "old"), Resolver(judge, lambda: False)
+        with judge.writing() as desk:
+            key = api_keys.create(desk, Sitting(desk, game_id).seats["France"], "")
+        site, year = create_app(judge).test_client(), 0
+        while year < 52:
+            deadlines.beat(judge)
+            began = time.perf_counter()
+            for power, (unit, to) in STROLLS.items():
+                with judge.writing() as desk:
+                    sitting = Sitting(desk, game_id)
+                    seat, phase = sitting.seats[power], sitting.clock_for(None).prompt
+                    moves = {"S": [f"{unit} - {to}"], "F": [f"A {to} - {unit[2:]}"]}
+                    orders.submit(sitting, seat, moves[phase[0]] if phase[-1] == "M" else [])
+                    orders.set_ready(sitting, seat, True)
+            assert resolver.resolve(game_id)
+            assert site.get("/api/v1/view", headers={"Authorization": f"Bearer {key}"}).json
+            year = int(phase[1:5]) - 1900
+            if phase[-1] == "M":
+                laps.setdefault(year, []).append(1000 * (time.perf_counter() - began))
+            with judge.writing() as desk:
+                games.count_as_sent(desk)
+        with judge.reading() as desk:
+            sizes = "SELECT sum(pg_total_relation_size(relid)) FROM pg_stat_user_tables"
+            size = desk.db.exec(text(sizes)).scalar() / count(judge, Clock.id > 0)
+    young, old = (median([*laps[y - 1], *laps[y], *laps[y + 1]]) for y in (5, 50))
+    told = f"{old:.0f} ms against {young:.0f} ms: {old / young:.2f} times"
+    yield f"{told}; the database grew by {size / 1000:.0f} kB a phase", old <= 1.5 * young
+
+
+def memory(scale):
+    """Each process, while 50 games play by mail, form and API for three minutes."""
+    with judging(mails_per_hour=100_000) as (cluster, relay):
+        players = Players(cluster, relay, seed=0)
+        cluster.start_all()
+        players.sit_down(50, deadline=60)
+        with players, Meter(cluster) as meter:
+            time.sleep(180 * scale)
+        doors = Counter(one.door for one in players.submissions)
+        yield f"submissions {dict(doors)}, {len(relay.arrivals)} mails out", not players.failures
+        yield meter.memory()
+
+
+BENCHMARKS = {
+    "one": one,
+    "rush": rush,
+    "sweep": sweep,
+    "orders": post_orders,
+    "age": age,
+    "memory": memory,
+}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(BENCHMARKS))
+    parser.add_argument("--scale", type=float, default=1, help="0.1 is a tenth, for a quick look")
+    given, missed = parser.parse_args(), False
+    if unknown := set(given.names) - set(BENCHMARKS):
+        parser.error(f"{min(unknown)} is not one of {', '.join(BENCHMARKS)}")
+    for name in given.names or BENCHMARKS:
+        print(f"{name}: {BENCHMARKS[name].__doc__} (load average {os.getloadavg()[0]:.1f})")
+        began = time.monotonic()
+        for figure, holds in BENCHMARKS[name](given.scale):
+            print(f"  {'ok  ' if holds else 'MISS'} {figure}", flush=True)
+            missed |= not holds
+        print(f"  took {time.monotonic() - began:.0f} s")
+    sys.exit(missed)
+
+
+if __name__ == "__main__":
+    main()
