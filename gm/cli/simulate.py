@@ -1,5 +1,6 @@
 """`fogpost simulate`: bots play whole games, with the rules alone."""
 
+import gc
 import json
 from collections import deque
 
@@ -22,6 +23,7 @@ def command(
     ruleset: str, games: int, seed: str, players: int | None, options: dict[str, str], as_json: bool
 ) -> None:
     """Let bots play whole games, and print how each ended."""
+    gc.set_threshold(50_000)  # the rules make many small objects, and hardly a cycle
     for number in range(1, games + 1):
         try:
             game = Simulation(registry.load(ruleset), f"{seed} {number}", players, options)

@@ -68,8 +68,9 @@ class Simulation:
                     yield action, step
             still_open = rules.open_prompts(self.state)
             # A prompt that has just opened beside it may be one that it waits for.
-            again = again or not set(still_open) <= {other.id for other in prompts}
-            if prompt.id in still_open and not (again and rules.acts_at_once):
+            if prompt.id in still_open and not (
+                rules.acts_at_once and (again or set(still_open) - {other.id for other in prompts})
+            ):
                 yield Action(prompt.id), self.apply(Action(prompt.id))
             else:
                 self.turns += 1

@@ -80,13 +80,14 @@ class Bot:
         board, yields = self.table.board, self.rules.yields
         owned = {board.terrain[hex] for hex in self.rules.hexes_of(self.table, self.seat)}
 
-        def worth(entry: tuple[int, ...]) -> int:
-            kinds = {board.terrain[hex] for hex in board.frame.hexes_at[entry[0]]} & yields.keys()
-            return board.corner_pips[entry[0]] + 2 * len(kinds - owned)
+        def worth(corner: int) -> int:
+            kinds = {board.terrain[hex] for hex in board.frame.hexes_at[corner]} & yields.keys()
+            return board.corner_pips[corner] + 2 * len(kinds - owned)
 
         entries = list(islice(placing.entries(self.view), 18))
-        top = max(map(worth, entries))
-        best = [entry for entry in entries if worth(entry) == top]
+        worths = {corner: worth(corner) for corner in {entry[0] for entry in entries}}
+        top = max(worths.values())
+        best = [entry for entry in entries if worths[entry[0]] == top]
         return [f"prefer {spelt(self.dice.choose(f'place {self.table.asks}', best))}"]
 
     def haggle(self) -> list[str]:
@@ -159,35 +160,35 @@ class Bot:
         change = minus(take, give)
         self.cards, self.bank = plus(self.cards, change), minus(self.bank, change)
 
-    def trades(self, cost: Sequence[int]) -> tuple[list[int], tuple[int, ...]] | None:
-        """What to give the bank and take from it so as to pay a cost, if that can be done."""
-        spare = minus(self.cards, cost)
-        need = -sum([count for count in spare if count < 0])
-        if need and max(spare) < 2:
-            return None
-        give = [0] * 5
-        if need:
-            rates = self._rates = self._rates or self.rules.rates(self.table, self.seat)
-            for resource in RESOURCES:
-                if spare[resource] >= rates[resource]:
-                    lots = min(need, spare[resource] // rates[resource])
-                    give[resource], need = lots * rates[resource], need - lots
-        if need:
-            return None
-        take = lacking(self.cards, cost)
-        return (give, take) if covers(self.bank, take) else None
+    def rates(self) -> list[int]:
+        self._rates = self._rates or self.rules.rates(self.table, self.seat)
+        return self._rates
 
     def can_pay(self, cost: Sequence[int], trading: bool = True) -> bool:
-        if covers(self.cards, cost):
-            return True
-        return trading and sum(self.cards) > sum(cost) and self.trades(cost) is not None
+        """From the hand or, with `trading`, by way of the bank."""
+        cards, rates, need, lots = self.cards, self._rates or self.rates(), 0, 0
+        for resource in RESOURCES:
+            spare = cards[resource] - cost[resource]
+            if spare > 1:
+                lots += spare // rates[resource]
+            elif spare < 0:
+                if not trading or self.bank[resource] < -spare:
+                    return False
+                need -= spare
+        return lots >= need
 
     def pay(self, cost: Sequence[int], line: str) -> None:
-        """Write a line, after the bank trade that it needs."""
-        if not covers(self.cards, cost) and (trade := self.trades(cost)):
+        """Write a line that `can_pay` allows, after the bank trade that it needs."""
+        if not covers(self.cards, cost):
+            take, give = lacking(self.cards, cost), list[int]()
+            need = sum(take)
+            for spare, rate in zip(minus(self.cards, cost), self.rates(), strict=True):
+                lots = min(need, max(spare, 0) // rate)
+                give.append(lots * rate)
+                need -= lots
             spell = self.rules.names(self.table).spell
-            self.lines.append(f"bank {spell(trade[0])} for {spell(trade[1])}")
-            self.exchange(*trade)
+            self.lines.append(f"bank {spell(give)} for {spell(take)}")
+            self.exchange(give, take)
         self.cards, self.bank = minus(self.cards, cost), plus(self.bank, cost)
         self.lines.append(line)
 

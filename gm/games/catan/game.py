@@ -256,10 +256,10 @@ class Game:
         if piece == ROAD:
             self._cut.add(seat)
             return
+        # A building parts only a road that runs through its corner.
         owners = self.table.pieces.road_owner
-        for edge, _ in self.table.board.frame.links[place]:
-            if owners.get(edge, seat) != seat:
-                self._cut.add(owners[edge])
+        there = [owners.get(edge, seat) for edge, _ in self.table.board.frame.links[place]]
+        self._cut.update(other for other in there if other != seat and there.count(other) > 1)
 
     def move_robber(self, seat: int, hex: int) -> None:
         self.table.robber = hex

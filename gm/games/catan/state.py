@@ -3,6 +3,8 @@
 No field is changed in place: a step copies the table shallowly and replaces fields.
 """
 
+from functools import cache
+
 from msgspec import Struct
 
 from gm.games.api import Ending
@@ -19,6 +21,12 @@ SETUP = "set-up"
 UNROLLED = "before the roll"
 ROLLED = "after the roll"
 BETWEEN = "between turns"
+
+
+@cache
+def _turn_order(count: int, seat: int, out: tuple[int, ...]) -> tuple[int, ...]:
+    start = max(seat, 0)
+    return tuple(at % count for at in range(start, start + count) if at % count not in out)
 
 
 class Offer(Struct, frozen=True):
@@ -76,11 +84,10 @@ class Table(Struct, kw_only=True):
 
     def order_from(self, seat: int) -> list[int]:
         """Those still in the game, in turn order from this seat."""
-        count, start = len(self.seats), max(seat, 0)
-        return [at % count for at in range(start, start + count) if at % count not in self.out]
+        return list(_turn_order(len(self.seats), seat, self.out))
 
     def rivals(self, seat: int) -> list[int]:
-        return [other for other in self.order_from(seat) if other != seat]
+        return [other for other in _turn_order(len(self.seats), seat, self.out) if other != seat]
 
 
 class Hand(Struct, frozen=True):

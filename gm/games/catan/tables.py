@@ -1,14 +1,34 @@
 """The components, and the tests of what may be done. None of these sees a secret."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
 
 from gm.games.catan.awards import Award, LargestArmy, LongestRoad
 from gm.games.catan.board import ANY, CITY, DESERT, EMPTY, ROAD, SETTLEMENT, WATER
 from gm.games.catan.cards import BRICK, GRAIN, LUMBER, ORE, WOOL, Cards
+from gm.games.catan.frame import Frame
 from gm.games.catan.parts import Register, Ware
 from gm.games.catan.state import KNIGHT, POINT, Hand, Table, View
 
 CARD = "card"
+
+
+# A seat's pieces change far less often than these two are asked about them.
+@lru_cache(maxsize=256)
+def corners_on(frame: Frame, roads: tuple[int, ...]) -> frozenset[int]:
+    return frozenset(corner for edge in roads for corner in frame.ends[edge])
+
+
+@lru_cache(maxsize=256)
+def traced_roads(frame: Frame, roads: tuple[int, ...], homes: tuple[int, ...]) -> tuple[int, ...]:
+    left, front, found = set(roads), list(homes), []
+    while front:
+        for edge, far in frame.links[front.pop()]:
+            if edge in left:
+                left.remove(edge)
+                found.append(edge)
+                front.append(far)
+    return tuple(found)
 
 
 class Tables:
@@ -61,14 +81,12 @@ class Tables:
         pieces = table.pieces
         points = len(pieces.settlements[seat]) + 2 * len(pieces.cities[seat])
         if seat in table.holders:
-            points += sum(
-                a.points
-                for a, holder in zip(self.awards, table.holders, strict=True)
-                if holder == seat
-            )
-        return (
-            points + table.played[seat].count(POINT) + (hand.face_down.count(POINT) if hand else 0)
-        )
+            for at, holder in enumerate(table.holders):
+                if holder == seat:
+                    points += self.awards[at].points
+        if hand and hand.face_down:
+            points += hand.face_down.count(POINT)
+        return points + table.played[seat].count(POINT)
 
     def harbours_work(self, table: Table) -> bool:
         return True
@@ -109,8 +127,7 @@ class Tables:
 
     def joined(self, table: Table, seat: int) -> set[int]:
         """The corners on the roads that count as a seat's own."""
-        ends = table.board.frame.ends
-        return {corner for edge in table.pieces.roads[seat] for corner in ends[edge]}
+        return set(corners_on(table.board.frame, table.pieces.roads[seat]))
 
     def blocked(self, table: Table, seat: int, corner: int) -> bool:
         """Whether a seat's roads may not go on from a corner."""
@@ -214,12 +231,5 @@ class Tables:
 
     def traced(self, table: Table, seat: int) -> set[int]:
         """A seat's roads that lead along its roads to one of its buildings, past anyone's."""
-        links, left = table.board.frame.links, set(table.pieces.roads[seat])
-        front, found = list(table.pieces.homes(seat)), set()
-        while front:
-            for edge, far in links[front.pop()]:
-                if edge in left:
-                    left.remove(edge)
-                    found.add(edge)
-                    front.append(far)
-        return found
+        pieces = table.pieces
+        return set(traced_roads(table.board.frame, pieces.roads[seat], pieces.homes(seat)))

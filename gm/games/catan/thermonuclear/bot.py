@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from gm.games.catan import robber
 from gm.games.catan.board import CITY
 from gm.games.catan.bot import Bot
-from gm.games.catan.cards import NO_CARDS, covers
+from gm.games.catan.cards import NO_CARDS
 from gm.games.catan.rules import Rules
 from gm.games.catan.state import Choice, View
 from gm.games.catan.thermonuclear import arsenal, civilization, exchange, terrorist
@@ -85,7 +85,8 @@ class Warlord(Bot):
     def salvo(self) -> str:
         """All that it has at a player who declared; otherwise what the Arsenal can spare."""
         table, ready = self.table, arsenal.ready(self.table, self.seat)
-        if not ready and not self.may_play(THERMO):
+        full = ready >= min(DETERRENT + 1, arsenal.limit(table, self.seat))
+        if not (full or (ready and any(DECLARED.of(table)))) and not self.may_play(THERMO):
             return ""
         enemy, own = self.enemy(), self.rules.hexes_of(table, self.seat)
         urgent = DECLARED.of(table)[enemy]
@@ -96,7 +97,6 @@ class Warlord(Bot):
         names = [table.board.frame.hex_names[hex] for hex in hexes]
         if self.may_play(THERMO):
             return f"play thermo {names[0]}"
-        full = ready >= min(DETERRENT + 1, arsenal.limit(table, self.seat))
         if not urgent and not full:
             return ""
         return f"launch {' '.join((names * ready)[:ready])}"
@@ -106,8 +106,9 @@ class Warlord(Bot):
         held = MISSILES.of(table)
         room = arsenal.limit(table, self.seat) - held[self.seat]
         room = min(room, arsenal.MOST_MISSILES - sum(held)) - self.bought
-        saving = self.cards[URANIUM] == cost[URANIUM] and not rich and self.site(CITY)
-        if room > 0 and not saving and covers(self.cards, cost):
+        spare = self.cards[URANIUM] - cost[URANIUM]
+        # Its last uranium is kept for a city.
+        if room > 0 and spare >= 0 and (spare or rich or not self.site(CITY)):
             self.pay(cost, "buy missile")
             self.bought += 1
             return True

@@ -85,7 +85,9 @@ def fire(game: Game, seat: int, wave: int, aims: Sequence[Aim]) -> None:
 
 def next_wave(game: Game, wave: int) -> None:
     rules, table = game.rules, game.table
-    if threatened := [s for s in table.order_from(0) if attackers(rules, table, s, wave)]:
+    last = [shot for shot in shots(table) if shot.wave == wave - 1]
+    seats = table.order_from(0) if last else []
+    if threatened := [s for s in seats if any(threatens(rules, table, shot, s) for shot in last)]:
         game.next(Effect("wave", args=(wave + 1,)))
         game.ask(Retaliation.kind, threatened, wave)
     else:

@@ -10,7 +10,7 @@ from gm.games.catan.facts import BUILT
 from gm.games.catan.game import Game
 from gm.games.catan.rules import Rules
 from gm.games.catan.state import NOBODY, NOWHERE, POINT, SETUP, Effect, Table, View
-from gm.games.catan.tables import CARD
+from gm.games.catan.tables import CARD, corners_on, traced_roads
 from gm.games.catan.thermonuclear import arsenal, civilization, exchange, facts, nature, terrorist
 from gm.games.catan.thermonuclear.arsenal import (
     CHAMPION,
@@ -92,34 +92,28 @@ class Warfare(Rules):
 
     # Building (T6 to T8)
 
-    def traced(self, table: Table, seat: int) -> set[int]:
-        # Asked again and again of the same pieces, on the way to every build.
-        known: dict[int, set[int]] = vars(table.pieces).setdefault("traced", {})
-        if seat not in known:
-            known[seat] = super().traced(table, seat)
-        return known[seat]
+    def _traced(self, table: Table, seat: int) -> tuple[int, ...]:
+        return traced_roads(table.board.frame, table.pieces.roads[seat], table.pieces.homes(seat))
 
     def joined(self, table: Table, seat: int) -> set[int]:
-        ends = table.board.frame.ends
-        return {corner for edge in self.traced(table, seat) for corner in ends[edge]}
-
-    def _is_terrorised(self, table: Table, corner: int) -> bool:
-        return table.robber in table.board.frame.hexes_at[corner]
+        return set(corners_on(table.board.frame, self._traced(table, seat)))
 
     def edge_fault(self, table: Table, seat: int, edge: int) -> str:
         if table.robber in table.board.frame.sides[edge]:
             return IN_THE_WAY
         owner = table.pieces.road_owner.get(edge, seat)
-        if owner != seat and edge not in self.traced(table, owner):
+        if owner != seat and edge not in self._traced(table, owner):
             return ""
-        return super().edge_fault(table, seat, edge)
+        return Rules.edge_fault(self, table, seat, edge)
 
     def site_fault(self, table: Table, corner: int) -> str:
-        return super().site_fault(table, corner) or IN_THE_WAY * self._is_terrorised(table, corner)
+        if table.robber in table.board.frame.hexes_at[corner]:
+            return IN_THE_WAY
+        return Rules.site_fault(self, table, corner)
 
     def city_fault(self, table: Table, seat: int, corner: int) -> str:
         fault = super().city_fault(table, seat, corner)
-        return fault or IN_THE_WAY * self._is_terrorised(table, corner)
+        return fault or IN_THE_WAY * (table.robber in table.board.frame.hexes_at[corner])
 
     def road_fault(self, table: Table, seat: int, edge: int) -> str:
         fault, ends = super().road_fault(table, seat, edge), table.board.frame.ends[edge]
@@ -135,7 +129,7 @@ class Warfare(Rules):
 
     def road_spots(self, table: Table, seat: int) -> list[int]:
         spots = super().road_spots(table, seat)
-        if len(self.traced(table, seat)) < len(table.pieces.roads[seat]):
+        if len(self._traced(table, seat)) < len(table.pieces.roads[seat]):
             near = {
                 edge for at in self.joined(table, seat) for edge, _ in table.board.frame.links[at]
             }
@@ -179,8 +173,8 @@ class Warfare(Rules):
     # A turn
 
     def leads(self, table: Table, seat: int) -> bool:
-        best = max(self.points(table, rival) for rival in table.rivals(seat))
-        return self.points(table, seat) >= best + margin(table)
+        most = self.points(table, seat) - margin(table)
+        return all(self.points(table, rival) <= most for rival in table.rivals(seat))
 
     def begin_turn(self, game: Game, effect: Effect) -> None:
         super().begin_turn(game, effect)
