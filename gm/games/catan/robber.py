@@ -178,8 +178,8 @@ class Discards(Question):
     def default(self, view: View, choice: Choice) -> str:
         hand, chosen = view.hand.cards, [0] * 5
         due = 0 if self.is_moot(view, choice) else sum(hand) // 2
-        if not self.asks(view, choice):
-            for resource in self.rules.standing(view, "always discard"):
+        for resource in self.rules.standing(view, "always discard"):
+            if resource != "ask":
                 chosen[resource] = min(hand[resource], chosen[resource] + due - sum(chosen))
         cards = plus(chosen, self.usual(view, minus(hand, chosen), due - sum(chosen)))
         return f"discard {self.rules.names(view.table).spell(cards)}" if due else ""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import combinations_with_replacement
+from math import pow
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -22,7 +23,7 @@ from gm.games.catan.cards import (
     selections,
 )
 from gm.games.catan.escape import network
-from gm.games.catan.escape.crew import Crew, P, Wish
+from gm.games.catan.escape.crew import Crew, Wish
 from gm.games.catan.escape.network import LOAD, STOCKED
 from gm.games.catan.escape.orders import GIVEN, MOST_GIFTS, RESIGNED
 from gm.games.catan.opening import Entry, Placing, spelt
@@ -32,6 +33,8 @@ from gm.games.catan.tables import CARD
 from gm.games.dice import Dice
 
 STOCK = "stock"
+VARIETY = 0.4  # below 1, so that more of what the crew has already counts for less
+FAR = 9  # edges, where no land leads
 VERBS = {SETTLEMENT: "settle", CITY: "city", ROAD: "road"}
 
 
@@ -71,15 +74,13 @@ class EscapeBot(Bot):
         table, crew = self.table, self.crew
         to_ship = network.distances(table.board, network.gangways(table))
         to_crew = network.distances(table.board, table.pieces.buildings or network.gangways(table))
-        made = [sum(income[resource] for income in crew.incomes) for resource in RESOURCES]
+        ship_pull = 1.5 / (1 + len(table.pieces.buildings))  # the first camp matters most
 
         def worth(entry: Entry) -> float:
-            harvests = zip(made, *map(crew.harvest, entry[::2]), strict=True)
-            output = sum(sum(cards) ** P["div"] for cards in harvests) * 36 / len(table.seats)
-            ship, others = (min(far.get(at, 9) for at in entry) for far in (to_ship, to_crew))
-            return float(
-                output - P["ship"] * ship / (1 + len(table.pieces.buildings)) - P["near"] * others
-            )
+            harvests = zip(crew.output, *map(crew.harvest, entry[::2]), strict=True)
+            output = sum(pow(sum(cards), VARIETY) for cards in harvests) * 36 / len(table.seats)
+            ship, others = (min(far.get(at, FAR) for at in entry) for far in (to_ship, to_crew))
+            return output - ship_pull * ship - others
 
         return [f"prefer {spelt(max(placing.entries(self.view), key=worth))}"]
 
@@ -114,7 +115,7 @@ class EscapeBot(Bot):
     def purchases(self, cards: Cards) -> Iterator[Purchase]:
         wishes = [w for w in self.crew.wishes(self.seat) if w.thing != CARD or self.deck_size]
         if network.reaches_ship(self.table, self.seat):
-            wishes += [Wish(2 * self.crew.boarding + 2, STOCK, r) for r in self.crew.wanted]
+            wishes += [Wish(2 * self.crew.loading + 2, STOCK, r) for r in self.crew.wanted]
         for wish in wishes:
             cost = only(wish.place, LOAD) if wish.thing == STOCK else self.rules.costs[wish.thing]
             if (traded := self.barter(cards, cost)) is not None:

@@ -1,7 +1,7 @@
 """What the bots think the crew needs. Hands are open, so each comes to the same view of it."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import islice
 from typing import NamedTuple
 
@@ -14,26 +14,14 @@ from gm.games.catan.state import Table
 from gm.games.catan.steps import MOST_KEPT
 from gm.games.catan.tables import CARD
 
-P = {
-    "link": 2.2,
-    "berth": 2.4,
-    "late": 2.0,
-    "card": 1.3,
-    "grow": 0.55,
-    "least": 1.0,
-    "pile": 2.0,
-    "risk": 0.35,
-    "rush": 12,
-    "roadk": 0.9,
-    "base": 0.3,
-    "prog": 2,
-    "ship": 1.5,
-    "near": 1.0,
-    "div": 0.6,
-    "sat": 0.0,
-    "inc": 1.0,
-    "power": 2.0,
-}
+# Worths, in which a card in hand is about 1. They were set by simulation.
+LINKING, BERTHING, STUDYING = 3.5, 2.4, 1.3  # a card spent on each duty
+URGENCY = 2.0  # added to those as time runs out
+LAST_ROUNDS = 12  # in which all of that is added
+LEAST_GROWTH = 0.7  # that is worth a card
+LOADING = 2.0  # a card of a full load
+LOOSE = 0.3  # any card
+AT_RISK = 0.5  # lost for each card that a 7 could find above the limit
 
 
 class Wish(NamedTuple):
@@ -47,8 +35,8 @@ class Crew:
         self.rules, self.table = rules, table
         self.seats, self.wanted = range(len(table.seats)), network.unstocked(table)
         self.rounds = doom.clock(table).end - doom.step(table)
-        self.hurry = min(1.0, P["rush"] / max(self.rounds, 1))
-        self._wishes: dict[int, list[Wish]] = {}
+        self.urgency = URGENCY * min(1.0, LAST_ROUNDS / max(self.rounds, 1))
+        self.wishes, self.worth = cache(self._wishes), cache(self._worth)
 
     def harvest(self, corner: int) -> list[float]:
         """What a settlement there gets in a round."""
@@ -69,27 +57,28 @@ class Crew:
         return incomes
 
     @cached_property
+    def output(self) -> list[float]:
+        """The whole crew's, in a round."""
+        return [sum(income[resource] for income in self.incomes) for resource in RESOURCES]
+
+    @cached_property
     def scarcity(self) -> list[float]:
         """What one more card of each resource is worth."""
-        made = [sum(income[resource] for income in self.incomes) for resource in RESOURCES]
-        return [(0.6 + 1.2 / (1 + made[r])) if r in self.wanted else 0.5 for r in RESOURCES]
+        return [(0.6 + 1.2 / (1 + self.output[r])) if r in self.wanted else 0.5 for r in RESOURCES]
 
     def gain(self, corner: int) -> float:
         """From one more building point there, over the rest of the game."""
         worth = sum(a * b for a, b in zip(self.harvest(corner), self.scarcity, strict=True))
-        return worth * (self.rounds - 2) * P["grow"]
+        return worth * (self.rounds - 2)
 
-    def wishes(self, seat: int) -> list[Wish]:
+    def _wishes(self, seat: int) -> list[Wish]:
         """What a seat could usefully buy, best first."""
-        if seat not in self._wishes:
-            found = (*self._duties(seat), *self._growth(seat))
-            self._wishes[seat] = sorted(found, reverse=True)
-        return self._wishes[seat]
+        return sorted((*self._duties(seat), *self._growth(seat)), reverse=True)
 
     def _duties(self, seat: int) -> Iterator[Wish]:
         rules, table = self.rules, self.table
         buildings, gangways = table.pieces.buildings, network.gangways(table)
-        urge = P["berth"] + P["late"] * self.hurry
+        urge = BERTHING + self.urgency
         if not network.ship_cities(table):
             berths = [at for at in gangways if at in buildings]
             for corner in berths:
@@ -104,9 +93,9 @@ class Crew:
                     yield from self._road(seat, sites, urge)
         if apart := [other for other in self.seats if other not in network.group(table, seat)]:
             camps = [corner for other in apart for corner in rules.heads(table, other)]
-            yield from self._road(seat, camps, P["link"] + P["late"] * self.hurry)
+            yield from self._road(seat, camps, LINKING + self.urgency)
         if network.unfound(table):
-            yield Wish(P["card"] + P["late"] * self.hurry, CARD)
+            yield Wish(STUDYING + self.urgency, CARD)
 
     def _road(self, seat: int, goals: Sequence[int], worth: float) -> Iterator[Wish]:
         if self.rules.spare(self.table, seat, ROAD):
@@ -128,11 +117,11 @@ class Crew:
         if rules.spare(table, seat, ROAD) > 3 and rules.spare(table, seat, SETTLEMENT):
             for roads, reached in enumerate(islice(rules.routes(table, seat), 2), 1):
                 found += [
-                    Wish(self.gain(at) * P["roadk"] / (4 + 2 * roads), ROAD, edge)
+                    Wish(self.gain(at) / (4.5 + 2 * roads), ROAD, edge)
                     for at, edge in reached.items()
                     if not rules.site_fault(table, at)
                 ]
-        best = {wish.thing: wish for wish in sorted(found) if wish.worth > P["least"]}
+        best = {wish.thing: wish for wish in sorted(found) if wish.worth > LEAST_GROWTH}
         if SETTLEMENT in best and ROAD in best and best[ROAD] < best[SETTLEMENT]:
             del best[ROAD]
         yield from best.values()
@@ -145,23 +134,19 @@ class Crew:
         sites = {at for at in gangways if not self.rules.site_fault(table, at)}
         return sites <= {*table.board.frame.next_to[corner]}
 
-    def worth(self, seat: int, cards: Cards) -> float:
+    def _worth(self, seat: int, cards: Cards) -> float:
         """Of a hand, until its holder's next turn. A pile counts for more as it nears a load."""
-        income, ready = self.incomes[seat], self.boarding
-        worth = P["base"] * sum(cards) - P["risk"] * max(
-            0.0, sum(cards) + sum(income) / 2 - MOST_KEPT
-        )
+        income = self.incomes[seat]
+        worth = LOOSE * sum(cards) - AT_RISK * max(0.0, sum(cards) + sum(income) / 2 - MOST_KEPT)
         for resource in self.wanted:
-            pile = min(LOAD, cards[resource] + income[resource] * P["inc"])
-            worth += ready * LOAD * (pile / LOAD) ** P["power"]
+            pile = min(LOAD, cards[resource] + income[resource])
+            worth += self.loading * pile * pile / LOAD
         return worth + max((self._progress(cards, wish) for wish in self.wishes(seat)), default=0.0)
 
     @cached_property
-    def boarding(self) -> float:
-        """The worth of each card of a load: little, until the ship can be stocked."""
-        return (P["pile"] + P["sat"] * self.hurry) * (
-            1 if network.ship_cities(self.table) else 0.25
-        )
+    def loading(self) -> float:
+        """Little, until the ship can be stocked."""
+        return LOADING if network.ship_cities(self.table) else LOADING / 4
 
     def _progress(self, cards: Cards, wish: Wish) -> float:
         cost = self.rules.costs[wish.thing]

@@ -81,6 +81,15 @@ class EscapeReporter(Reporter):
         piles = (min(hand[r], LOAD) for r in network.unstocked(self.table) if gift[r])
         return max(piles, default=0), -sum(gift)
 
+    def out_of_reach(self) -> Iterator[Line]:
+        cards = self.view.hand.cards
+        if network.reaches_ship(self.table, self.seat):
+            for resource in network.unstocked(self.table):
+                if LOAD // 2 <= cards[resource] < LOAD:
+                    name = self.rules.resources[resource]
+                    yield Line(f"Stocking {name}: you lack {LOAD - cards[resource]}")
+        yield from super().out_of_reach()
+
     def board(self) -> Iterator[Section]:
         yield Section("The Starship", tuple(self.starship()))
         yield Section("The Horseman", tuple(self.clock()))
@@ -127,9 +136,8 @@ class EscapeReporter(Reporter):
 
     def details(self, seat: int) -> Iterator[str]:
         hand = self.view.hands[seat]
-        yield self.names.cards(hand.cards) if any(hand.cards) else "no resources"
-        if hand.face_down:
-            yield f"cards: {self.hand_words(hand)}"
+        cards = self.names.cards(hand.cards) if any(hand.cards) else "no resources"
+        yield cards + f"; development cards: {self.hand_words(hand)}" * bool(hand.face_down)
 
     def honours(self, seat: int) -> Iterator[str]:
         if RESIGNED.of(self.table)[seat]:

@@ -108,18 +108,20 @@ class Payments(Question):
 
     def apply(self, game: Game, seat: int, choice: Choice, order: Order) -> None:
         payment: Payment = order.args[0]
-        if any(payment.cards):
-            game.take(seat, payment.cards)
-            game.tell(facts.PaidCards(seat, payment.cards))
+        game.take(seat, payment.cards)
         for edge in payment.roads:
             game.remove(ROAD, seat, edge, EATEN)
         # Settlements go first, since a city may need one of their pieces.
         for corner in payment.settlements:
             game.raze(corner, EATEN)
-        for corner in payment.cities:
-            if corner not in payment.settlements:
-                game.reduce(corner, EATEN)
-        if not game.table.pieces.homes(seat):
+        reduced = tuple(at for at in payment.cities if at not in payment.settlements)
+        for corner in reduced:
+            game.reduce(corner, EATEN)
+        ruined = not game.table.pieces.homes(seat)
+        game.tell(
+            facts.Paid(seat, payment.cards, payment.roads, reduced, payment.settlements, ruined)
+        )
+        if ruined:
             self.rules.depart(game, seat, EATEN)
 
     def candidates(self, view: View, choice: Choice) -> Iterable[str]:

@@ -45,12 +45,31 @@ class ZombiesAttacked(Fact, frozen=True):
         return f"The zombies attacked! Damage: {listed(hurt)}."
 
 
-class PaidCards(Fact, frozen=True):
+class Paid(Fact, frozen=True):
+    """A whole payment. Each piece in it also has a fact of its own, for maps."""
+
     seat: int
     cards: Cards
+    roads: tuple[int, ...]
+    reduced: tuple[int, ...]
+    razed: tuple[int, ...]
+    ruined: bool  # no building is left
+
+    def losses(self, names: Names) -> str:
+        lost = [names.cards(self.cards)] * any(self.cards)
+        for one, many, places in (
+            ("road", "roads", [names.edge(edge) for edge in self.roads]),
+            ("building", "buildings", [str(corner) for corner in self.razed]),
+        ):
+            if places:
+                lost.append(f"the {many if places[1:] else one} on {' '.join(places)}")
+        lost += [f"the city on {corner} (now a settlement)" for corner in self.reduced]
+        return listed(lost)
 
     def tell(self, names: Names) -> str:
-        return f"{names.seats[self.seat]} lost {names.cards(self.cards)} to the zombies."
+        seat = names.seats[self.seat]
+        out = f" {seat} has no building left, and is out." * self.ruined
+        return f"{seat} lost {self.losses(names)} to the zombies.{out}"
 
 
 class Cleared(Fact, frozen=True):
@@ -63,4 +82,4 @@ class Cleared(Fact, frozen=True):
         return f"{names.seats[self.seat]}'s knight {deed} on {names.hex(self.hex)}."
 
 
-FACTS = (SevenIgnored, ZombieRose, ZombiesSpread, NoRoom, ZombiesAttacked, PaidCards, Cleared)
+FACTS = (SevenIgnored, ZombieRose, ZombiesSpread, NoRoom, ZombiesAttacked, Paid, Cleared)

@@ -1,21 +1,27 @@
 """The zombies' part of a report."""
 
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Iterator, Sequence
+
+from msgspec.structs import replace
 
 from gm.games.api import Line, Section
 from gm.games.catan.cards import covers
-from gm.games.catan.facts import Fact, Left
+from gm.games.catan.facts import Fact, Left, Reduced, Removed
 from gm.games.catan.report import Reporter
-from gm.games.catan.state import SETUP, Choice
+from gm.games.catan.rules import Rules
+from gm.games.catan.state import SETUP, Choice, View
 from gm.games.catan.words import listed, some
 from gm.games.catan.zombies import facts, foresight, horde
+from gm.games.catan.zombies.attack import EATEN
 from gm.games.catan.zombies.horde import FIRST_ATTACK, FULL, ZOMBIES
 from gm.games.catan.zombies.orders import usual_price
-from gm.games.catan.zombies.payment import Debtor
+from gm.games.catan.zombies.payment import KINDS, Debtor, Payment
 
 LAST_HEXES = 3
-MOST_PAYMENTS = 4
+
+
+def _part_of_payment(fact: Fact) -> bool:
+    return isinstance(fact, Removed | Reduced | Left) and fact.cause == EATEN
 
 
 class ZombieReporter(Reporter):
@@ -23,17 +29,19 @@ class ZombieReporter(Reporter):
         "overrun": "The zombies have overrun the island. {winners} held out best, and won.",
     }
 
+    def __init__(self, rules: Rules, view: View, news: Sequence[Fact]) -> None:
+        super().__init__(rules, view, [fact for fact in news if not _part_of_payment(fact)])
+
     def headlines(self) -> Iterator[Line]:
         yield from super().headlines()
+        for fact in self.facts:
+            if isinstance(fact, facts.Paid) and fact.seat == self.seat:
+                out = " You have no building left, and are out of the game." * fact.ruined
+                yield Line(f"You lost {fact.losses(self.names)} to the zombies.{out}", tone="bad")
         free = horde.free(self.table)
         if not self.table.ending and 0 < len(free) <= LAST_HEXES:
             hexes = listed(map(self.names.hex, free))
             yield Line(f"The game ends when the zombies reach {hexes}.")
-
-    def hurts(self, fact: Fact) -> bool:
-        if isinstance(fact, facts.PaidCards | Left):
-            return fact.seat == self.seat
-        return super().hurts(fact)
 
     def task(self) -> Iterator[str]:
         yield from super().task()
@@ -59,7 +67,9 @@ class ZombieReporter(Reporter):
             yield Section("Some ways to pay", tuple(self.payments(choice)))
         view = foresight.settled(self.rules, self.view)
         if view.table.pieces.homes(self.seat):
-            yield from type(self)(self.rules, view, ()).advice()
+            when = "" if choice.kind == "zombie" else ", after the usual loss"
+            for section in type(self)(self.rules, view, ()).advice():
+                yield replace(section, title=f"{section.title}{when}")
 
     def graves(self, choice: Choice) -> Iterator[Line]:
         table, before = self.table, horde.damage(self.table)
@@ -78,8 +88,9 @@ class ZombieReporter(Reporter):
 
     def payments(self, choice: Choice) -> Iterator[Line]:
         debtor = Debtor(self.rules, self.view, choice.args[self.seat])
-        ways = dict.fromkeys((debtor.automatic(), *debtor.with_pieces()))
-        for payment in islice(ways, MOST_PAYMENTS):
+        firsts = (next(debtor.items(Payment(), [kind]), Payment()) for kind in KINDS)
+        ways = dict.fromkeys((debtor.automatic(), *map(debtor.automatic, firsts)))
+        for payment in ways:
             notes = [f"{payment.worth - debtor.owed} too much"] * (payment.worth > debtor.owed)
             if not debtor.table_after(payment).pieces.homes(self.seat):
                 notes = ["you are out of the game"]

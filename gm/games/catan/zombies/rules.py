@@ -96,4 +96,4 @@ class ZombieRules(Rules):
         if table.stage != SETUP:
             for seat in table.order_from(0):
                 if not table.pieces.homes(seat):
-                    yield f"{table.seats[seat]} has no building, and so must be out of the game"
+                    yield f"{table.seats[seat]} has no building, and is still in the game"
