@@ -67,6 +67,8 @@ class Bot:
     def rob(self) -> list[str]:
         """With nobody to rob there is nothing to read, so the turn goes on in the same script."""
         table, name = self.table, robber.usual_hex(self.rules, self.view)
+        if not name:
+            return ["end"]  # the only land is where he stands
         line = f"robber {name}"
         if table.choice and table.choice.kind == "discard":
             return [line]

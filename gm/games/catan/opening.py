@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from gm.games.catan.board import ROAD, SETTLEMENT
+from gm.games.catan.building import lay_road
 from gm.games.catan.game import Game
 from gm.games.catan.parts import Args, Order, Question, Standing
 from gm.games.catan.state import SETUP, Choice, Table, View
@@ -50,6 +51,8 @@ class Placing(Question):
     verbs = ()
 
     def fault(self, table: Table, seat: int, entry: Entry) -> str:
+        if not self.rules.spare(table, seat, ROAD):
+            return "you have no road left"
         edge = table.board.frame.between[entry[0], entry[1]]
         return self.rules.site_fault(table, entry[0]) or self.rules.edge_fault(table, seat, edge)
 
@@ -75,7 +78,7 @@ class Placing(Question):
     def apply(self, game: Game, seat: int, choice: Choice, order: Order) -> None:
         ((corner, far),) = order.args
         game.add(SETTLEMENT, seat, corner)
-        game.add(ROAD, seat, game.table.board.frame.between[corner, far])
+        lay_road(game, seat, game.table.board.frame.between[corner, far])
         if choice.args == (2,):
             self.rules.starting_cards(game, seat, corner)
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from gm.games.catan import (
+    belongings,
     building,
     development,
     editing,
@@ -41,7 +42,7 @@ class Rules(Steps):
         *standing.VERBS,
     )
     question_types: tuple[type[Question], ...] = (opening.Placing, robber.Discards, robber.Robbery)
-    editor_types: tuple[type[editing.Editor], ...] = editing.EDITORS
+    editor_types: tuple[type[editing.Editor], ...] = (*belongings.EDITORS, *editing.EDITORS)
     barred: dict[str, str] = {}  # verbs that a variant does without, and the refusal of each
 
     def __init__(self) -> None:

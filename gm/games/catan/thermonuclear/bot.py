@@ -32,11 +32,13 @@ class Warlord(Bot):
         return super().answer(choice)
 
     def enemy(self) -> int:
-        """Whoever has declared, or else has most points."""
+        """Of those with something to hit, whoever has declared, or else has most points."""
         table, declared = self.table, DECLARED.of(self.table)
-        return max(
-            table.rivals(self.seat), key=lambda s: (declared[s], self.rules.points(table, s))
-        )
+
+        def danger(seat: int) -> tuple[bool, int, int]:
+            return bool(table.pieces.homes(seat)), declared[seat], self.rules.points(table, seat)
+
+        return max(table.rivals(self.seat), key=danger)
 
     def attack(self) -> str:
         """Where the terrorist goes, and what he tries there."""
@@ -58,7 +60,7 @@ class Warlord(Bot):
 
     def rob(self) -> list[str]:
         if not robber.hideouts(self.table):
-            return ["wait"]
+            return ["end"]
         line = self.attack()
         return [f"terrorist {line}", *["end"] * (" " not in line)]
 

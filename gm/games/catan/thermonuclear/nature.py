@@ -83,7 +83,8 @@ def wrath(game: Game, hex: int) -> None:
     corners = sorted(pieces.buildings.keys() & frame.corners_of[hex])
     edges = sorted(pieces.road_owner.keys() & frame.edges_of[hex])
     owners = [pieces.buildings[at][0] for at in corners] + [pieces.road_owner[at] for at in edges]
-    alarm(game, owners, facts.Wrath(hex))
+    if owners:
+        alarm(game, owners, facts.Wrath(hex))
     for corner in corners:
         game.raze(corner, "Nature's wrath")
         if_deserted(game, NATURE)

@@ -459,3 +459,9 @@ def test_t33_the_default_takes_the_nearest_site_and_ask_asks_each_time():
     assert "one road" in game.refusal("Blue", "road 6-5-4")
     game.do("Blue", "road 5-6")
     assert (placed(game, 0), placed(game, 1)) == (["12-22", 12], ["5-6"])
+
+
+def test_t7_a_set_up_road_takes_the_place_of_a_stranded_one():
+    game = war(stage="set-up", roads={"White": ["21-22"]})
+    game.do("Red", "prefer 21-22")
+    assert game["roads"] == {"Red": ["21-22"]}
