@@ -23,11 +23,11 @@ class ZombieRose(Fact, frozen=True):
 class ZombiesSpread(Fact, frozen=True):
     seat: int
     hex: int
-    onto: tuple[int, ...]
+    hexes: tuple[int, ...]  # those that gained one
 
     def tell(self, names: Names) -> str:
         chose = f"{names.seats[self.seat]} put a zombie on {names.hex(self.hex)}, which was full"
-        return f"{chose}: they spread to {listed(map(names.hex, self.onto))}."
+        return f"{chose}: they spread to {listed(map(names.hex, self.hexes))}."
 
 
 class NoRoom(Fact, frozen=True):
