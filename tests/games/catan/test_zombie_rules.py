@@ -207,6 +207,7 @@ def test_z15_any_two_of_the_three_buy_a_card():
     receipt = game.do("Red", "buy wheat, sheep; buy 1 ore 1 wool; buy grain ore; wait")
     assert receipt.accepted[:2] == ("buy wool grain", "buy wool ore")
     assert (game.hand("Red"), len(game["cards"]["Red"])) == ({"lumber": 1}, 3)
+    assert "Red paid 1 grain, 1 ore for a card." in game.report("public")
 
 
 def test_z16_a_knight_clears_any_numbered_hex_and_counts_for_the_army():

@@ -72,6 +72,16 @@ class Paid(Fact, frozen=True):
         return f"{seat} lost {self.losses(names)} to the zombies.{out}"
 
 
+class Spent(Fact, frozen=True):
+    """The bank's stocks would show it anyway (B16)."""
+
+    seat: int
+    cards: Cards
+
+    def tell(self, names: Names) -> str:
+        return f"{names.seats[self.seat]} paid {names.cards(self.cards)} for a card."
+
+
 class Cleared(Fact, frozen=True):
     seat: int
     hex: int
@@ -82,4 +92,4 @@ class Cleared(Fact, frozen=True):
         return f"{names.seats[self.seat]}'s knight {deed} on {names.hex(self.hex)}."
 
 
-FACTS = (SevenIgnored, ZombieRose, ZombiesSpread, NoRoom, ZombiesAttacked, Paid, Cleared)
+FACTS = (SevenIgnored, ZombieRose, ZombiesSpread, NoRoom, ZombiesAttacked, Paid, Spent, Cleared)

@@ -103,6 +103,10 @@ class Buy(building.Buy):
         price: Cards = args[0] if args else usual_price(view.hand.cards)
         return price
 
+    def pay(self, game: Game, seat: int, price: Cards) -> None:
+        super().pay(game, seat, price)
+        game.tell(facts.Spent(seat, price))
+
     def candidates(self, view: View) -> Iterable[str]:
         names = self.rules.resources
         return (f"{names[one]} {names[other]}" for one, other in combinations(CARD_GOODS, 2))
