@@ -38,6 +38,7 @@ def test_g7_longest_road_is_decided_when_the_rest_of_the_power_is_given_up(close
     game.do("Red", "move road 17-18 to 20-10 more")
     assert game["awards"]["Longest Road"] == "Blue"
     game.do("Red", close) if close else game.deadline()
+    assert ("declined the rest" in game.report("Blue")) == (close != "resign")
     assert game["awards"]["Longest Road"] is None
 
 

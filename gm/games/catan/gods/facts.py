@@ -55,11 +55,12 @@ class Prayed(Fact, frozen=True):
 class PowerUnused(Fact, frozen=True):
     seat: int
     lapsed: bool = False
+    begun: bool = False
 
     def tell(self, names: Names) -> str:
         if self.lapsed:
             return "There was no way to use that, so it lapsed."
-        return f"{names.seats[self.seat]} declined the power."
+        return f"{names.seats[self.seat]} declined {'the rest of ' * self.begun}the power."
 
 
 class HexChanged(Fact, frozen=True):

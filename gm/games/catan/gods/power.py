@@ -65,8 +65,7 @@ class Power(Question):
 
     def apply(self, game: Game, seat: int, choice: Choice, order: Order) -> None:
         if order.verb.name == DECLINE:
-            if not self.begun(choice):
-                game.tell(facts.PowerUnused(seat))
+            game.tell(facts.PowerUnused(seat, begun=self.begun(choice)))
             return
         before = {rival: _estate(game.table, rival) for rival in game.table.rivals(seat)}
         with casualties(game):
