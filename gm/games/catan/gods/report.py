@@ -8,7 +8,7 @@ from gm.games.catan.cards import covers, lacking
 from gm.games.catan.facts import Fact, Moved
 from gm.games.catan.gods import facts
 from gm.games.catan.gods.chart import odds, sacrifice
-from gm.games.catan.gods.land import spare_tokens
+from gm.games.catan.gods.land import Changing, spare_tokens
 from gm.games.catan.gods.power import DECLINE, MORE, Power
 from gm.games.catan.gods.roads import between_waters
 from gm.games.catan.gods.rules import WINNING_LEAD
@@ -67,6 +67,8 @@ class GodsReporter(Reporter):
         granted = choice and self.on_turn and any(PRAYED.of(table))
         for line in super().task():
             yield line.removeprefix(f"You rolled {table.roll}. ") if granted else line
+        if granted and self.rules.standing(self.view, "always end") != ("manual",):
+            yield 'To keep the turn open after your answer, end your reply with "wait".'
         if self.on_turn and table.stage == ROLLED and not granted and self._prayers():
             yield "If you mean to pray, do so before you trade or build."
         if eliminated(table, self.seat):
@@ -106,6 +108,8 @@ class GodsReporter(Reporter):
             yield Line(example, self.rules.read(self.table, example).verb.usage)
             if example.endswith(MORE):
                 yield Line(f'Name them all on one line, or end a line with "{MORE}" to go on.')
+            if isinstance(power, Changing):
+                yield Line(f"The reserve offers {listed(power.stock(self.table), 'or')}.")
         else:
             yield from map(Line, uses)
         yield Line(DECLINE)
