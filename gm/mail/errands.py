@@ -19,7 +19,7 @@ from gm.mail.identity import Identity
 from gm.mail.petitions import ONE_STEP_LEFT, Petition, Petitions
 from gm.mail.reading import Letter
 from gm.render import manual
-from gm.service import accounts, history, lobby, logbook, posts, press, records, requests
+from gm.service import accounts, history, listings, lobby, logbook, posts, press, records, requests
 from gm.service.judge import Declined, Desk
 from gm.service.overrides.kinds import Settings
 from gm.service.posts import Post
@@ -178,9 +178,11 @@ class Errands:
             self.answer.sections += lookups.status(sitting, viewer) if sitting.started else ()
             return
         desk = self.desk.without_lock()
-        sittings = [Sitting(desk, game.id) for game in lobby.games(desk)]
+        sittings = [Sitting(desk, game.id) for game in listings.newest(desk)]
         lines = tuple(Line(lookups.one_line(sitting)) for sitting in sittings)
         self.answer.sections.append(Section("Games", lines or (Line("none"),)))
+        if len(sittings) == listings.MOST_LISTED:
+            self.answer.said.append("Only the newest games are listed. LIST and a name finds any.")
         for sitting in sittings if command.full else ():
             self.answer.sections += lookups.description(sitting, "")
 

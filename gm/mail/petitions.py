@@ -6,10 +6,9 @@ from dataclasses import dataclass, field
 from msgspec.structs import replace
 
 from gm.mail.commands import kinds
-from gm.service import accounts, joining, lobby, plans, requests
+from gm.service import accounts, listings, plans, requests
 from gm.service.judge import Declined, Desk
 from gm.service.requests import AnyRequest
-from gm.service.sitting import Sitting
 
 ONE_STEP_LEFT = "One step is left: answer the mail that asks you to confirm."
 
@@ -96,10 +95,8 @@ class Petitions:
                 self.asked[at] = change(request)
 
     def _next_game(self) -> str:
-        for game in lobby.games(self.desk):
-            if game.status == "forming" and joining.admits(
-                Sitting(self.desk.without_lock(), game.id), ""
-            ):
+        for game in listings.recruiting(self.desk):
+            if game.status == "forming":
                 return game.name
         raise Declined("No listed game is forming.")
 

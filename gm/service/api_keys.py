@@ -4,6 +4,7 @@ import hashlib
 import hmac
 from collections.abc import Sequence
 
+from sqlalchemy import bindparam
 from sqlmodel import col, select
 
 from gm.service import posts
@@ -14,6 +15,8 @@ from gm.store.tables import ApiKey, Player, Seat
 PREFIX = "fogpost_"
 MOST_PER_SEAT = 10
 LONGEST_LABEL = 60
+
+_HOLDER = select(Seat, Player).join(Player).join(ApiKey).where(ApiKey.key_hash == bindparam("hash"))
 
 
 def _hashed(token: str) -> str:
@@ -58,9 +61,9 @@ def revoke_all(desk: Desk, player: Player) -> None:
 
 
 def seat_for(desk: Desk, token: str) -> Seat | None:
-    seat = desk.db.exec(select(Seat).join(ApiKey).where(ApiKey.key_hash == _hashed(token))).first()
-    if seat is None or seat.player_id is None:
+    found = desk.db.exec(_HOLDER, params={"hash": _hashed(token)}).first()
+    if found is None:
         return None
+    seat, player = found
     secret = token.removeprefix(PREFIX)[:CODE_LENGTH]
-    expected = _signed(desk.db.get_one(Player, seat.player_id), secret)
-    return seat if hmac.compare_digest(expected, token) else None
+    return seat if hmac.compare_digest(_signed(player, secret), token) else None

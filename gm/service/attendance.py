@@ -26,12 +26,12 @@ def take(sitting: Sitting, clock: Clock) -> bool:
         asked = [
             s for s in asked if s not in silent or sitting.rules.unordered(sitting.view(s.name))
         ]
-        for seat in asked:
-            records.note(sitting, seat, missed=seat in silent)
+        records.note(sitting, [seat for seat in asked if seat in silent], missed=True)
+        records.note(sitting, [seat for seat in asked if seat not in silent], missed=False)
         return True
     awaited = []
     for seat in silent:
-        records.note(sitting, seat, missed=True)
+        records.note(sitting, [seat], missed=True)
         seat.misses += 1
         if seat.misses >= terms.misses:
             seating.into_disorder(sitting, seat)
@@ -47,7 +47,5 @@ def take(sitting: Sitting, clock: Clock) -> bool:
             sitting.news.warn("You missed the deadline. Send orders to keep your seat.", name)
         sitting.news.tell(seating.GM_ADVICE, GM)
         return False
-    for seat in asked:
-        if seat not in silent:
-            records.note(sitting, seat, missed=False)
+    records.note(sitting, [seat for seat in asked if seat not in silent], missed=False)
     return True

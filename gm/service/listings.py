@@ -8,6 +8,16 @@ from gm.service.judge import Desk
 from gm.service.terms import terms_of
 from gm.store.tables import Entrant, Game, Player, Seat, Watcher
 
+MOST_LISTED = 100
+
+
+def newest(desk: Desk) -> list[Game]:
+    """By name. A large judge's list would be endless, so those in play come before the rest."""
+    latest = select(Game).order_by(col(Game.id).desc())
+    games = list(desk.db.exec(latest.where(Game.status != "finished").limit(MOST_LISTED)))
+    games += desk.db.exec(latest.where(Game.status == "finished").limit(MOST_LISTED - len(games)))
+    return sorted(games, key=lambda game: game.slug)
+
 
 def joined(desk: Desk, player: Player) -> Sequence[Game]:
     query = select(Game).join(Entrant).where(Entrant.player_id == player.id)

@@ -51,10 +51,12 @@ def end(sitting: Sitting, seat: Seat) -> None:
         tenure.ended_at = sitting.desk.now
 
 
-def note(sitting: Sitting, seat: Seat, missed: bool) -> None:
-    for tenure in _current(sitting, seat):
-        tenure.deadlines += 1
-        tenure.missed += missed
+def note(sitting: Sitting, seats: Sequence[Seat], missed: bool) -> None:
+    names = [seat.name for seat in seats]
+    for tenure in tenures(sitting) if names else ():
+        if tenure.seat in names and tenure.ended_at is None:
+            tenure.deadlines += 1
+            tenure.missed += missed
 
 
 def punctuality(desk: Desk, player: Player) -> Punctuality:

@@ -1,6 +1,7 @@
 """The mails that tell each seat what happened. What happens in one commit goes in one mail."""
 
 from collections.abc import Sequence
+from functools import cache, partial
 
 from msgspec.structs import replace
 from sqlmodel import col
@@ -68,12 +69,12 @@ def send_news(sitting: Sitting, opened: Sequence[Clock] = ()) -> None:
     if not prompts:
         return _send_ending(sitting, news.words_for(PUBLIC))
     notified = {name for clock in opened for name in prompts[clock.prompt].notified}
-    unattended = only_bots_left(sitting)
+    unattended, closed_since = only_bots_left(sitting), cache(partial(_closed_since, sitting))
     for seat in sitting.seats.values():
         if seat.player_id is None or (unattended and only_bots_left(sitting, at=seat.reported)):
             continue
         words, warnings = news.words_for(seat.name), tuple(news.warnings.get(seat.name, ()))
-        closed = _closed_since(sitting, seat.reported) if seat.name in notified else ()
+        closed = closed_since(seat.reported) if seat.name in notified else ()
         if closed:
             warnings += _lapsed_orders(sitting, seat)
         if closed and (words or warnings or seat.untold or not _spared(sitting, seat)):
@@ -89,7 +90,7 @@ def send_news(sitting: Sitting, opened: Sequence[Clock] = ()) -> None:
             posts.to_seat(sitting, seat, post)
         elif seat.name in notified and seat.reported < max(c.opened_position for c in opened):
             report(sitting, seat, Post(kind="notice", heading=sitting.clock_for(seat).title))
-    if opened and not unattended and (closed := _closed_since(sitting, sitting.game.published)):
+    if opened and not unattended and (closed := closed_since(sitting.game.published)):
         watching.send(sitting, _results(closed, news.words_for(PUBLIC)))
     return None
 

@@ -14,6 +14,7 @@ from gm.games.replay import Link, Record, WatchedDice, outcome, sha256
 from gm.service.judge import Declined, Desk
 from gm.service.news import News
 from gm.service.terms import terms_of
+from gm.store.database import remembered
 from gm.store.tables import Clock, Game, Journal, Player, Seat, Snapshot
 
 # Of journal entries and snapshots. A change to either needs a reader for the old form.
@@ -52,7 +53,9 @@ class Sitting:
         # To the table all its GMs are one, in the first one's seat.
         self.seats = {seat.name: seat for seat in rows if seat.name == GM or not is_gms(seat)}
         self.gms = [seat for seat in rows if is_gms(seat) and seat.player_id]
-        for worked_out in ("state", "dice"):
+        remembered(self.db, Clock).pop(self.game.id, None)
+        self._told: tuple[object, list[Any]] = (None, [])
+        for worked_out in ("state", "dice", "_people"):
             self.__dict__.pop(worked_out, None)
 
     @classmethod
@@ -77,7 +80,14 @@ class Sitting:
         return self.seats[GM if is_gms(seat) else seat.name]
 
     def player(self, seat: Seat) -> Player | None:
-        return self.db.get(Player, seat.player_id) if seat.player_id else None
+        if seat.player_id is None:
+            return None
+        return self._people.get(seat.player_id) or self.db.get(Player, seat.player_id)
+
+    @cached_property
+    def _people(self) -> dict[int, Player]:
+        seated = select(Player).join(Seat).where(Seat.game_id == self.game.id)
+        return {player.id: player for player in self.db.exec(seated)}
 
     def players(self) -> list[Seat]:
         """The seats that people play."""
@@ -122,14 +132,20 @@ class Sitting:
 
     def facts(self, viewer: str, after: int, until: int) -> list[Any]:
         """What a viewer was told between two journal positions, but for what is undone."""
+        asked = (after, until, self.game.head)
+        if self._told[0] != asked:  # each seat's results ask for the same steps
+            self._told = (asked, self._events(after, until))
+        return facts_for(self._told[1], viewer)
+
+    def _events(self, after: int, until: int) -> list[Any]:
         span = col(Snapshot.position).between(after + 1, until)
         mine = (Snapshot.game_id == self.game.id, ~col(Snapshot.undone))
         query = select(Snapshot.events).where(*mine, span)
         events_type = list[Event[self.rules.fact_type]]  # type: ignore[name-defined]
         return [
-            fact
+            event
             for stored in self.db.exec(query.order_by(col(Snapshot.position)))
-            for fact in facts_for(msgspec.json.decode(stored, type=events_type), viewer)
+            for event in msgspec.json.decode(stored, type=events_type)
         ]
 
     def chain_head(self) -> str:
@@ -184,7 +200,10 @@ class Sitting:
         return self.db.exec(query.execution_options(populate_existing=True)).all()
 
     def open_clocks(self) -> Sequence[Clock]:
-        return self.clocks(col(Clock.closed_at).is_(None))
+        known = remembered(self.db, Clock)  # one step asks dozens of times
+        if self.game.id not in known:
+            known[self.game.id] = self.clocks(col(Clock.closed_at).is_(None))
+        return [clock for clock in known[self.game.id] if clock.closed_at is None]
 
     def clock_for(self, seat: Seat | None) -> Clock:
         """The open prompt that concerns a seat most or, in a finished game, the last one."""

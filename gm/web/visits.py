@@ -11,7 +11,7 @@ from sqlmodel import select
 
 from gm.games.api import GM, PUBLIC
 from gm.mail import sorting
-from gm.service import lobby, phases, signing_in
+from gm.service import inbox, lobby, phases, signing_in
 from gm.service.judge import Declined, Desk, Judge
 from gm.service.sitting import Sitting, viewer_of
 from gm.store.tables import Game, Player, Seat
@@ -123,7 +123,10 @@ def reading(slug: str, name: str) -> Iterator[Visit]:
 def writing(slug: str, name: str) -> Iterator[Visit]:
     with reading(slug, name) as visit:
         visit.own_seat()  # a stranger must not be able to take the lock
-    let_earlier_things_happen(visit.sitting.game.id)
+        game_id = visit.sitting.game.id
+        behind = is_behind(visit.sitting.desk, game_id)
+    if behind:
+        let_earlier_things_happen(game_id)
     with judge().writing() as desk:
         yield _admit(desk, slug, name)
 
@@ -139,6 +142,10 @@ def acting() -> Iterator[tuple[Desk, Player]]:
         let_earlier_things_happen(game_id)
     with judge().writing() as desk:
         yield desk, member(desk)
+
+
+def is_behind(desk: Desk, game_id: int) -> bool:
+    return bool(inbox.next_unread(desk, game_id) or phases.due_games(desk, game_id))
 
 
 def let_earlier_things_happen(game_id: int) -> None:

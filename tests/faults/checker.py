@@ -10,7 +10,7 @@ from sqlmodel import col, select
 
 from gm.games import replay
 from gm.mail import tokens
-from gm.service.sitting import Sitting
+from gm.service.sitting import Sitting, as_json
 from gm.store.tables import Inbox, Journal, Outbox, ReplyToken
 
 
@@ -25,7 +25,7 @@ def verifies(sitting):
     if sitting.game.status == "parked":
         yield f"{name} is parked, by {sitting.game.trouble}"
     try:
-        replay.verify(msgspec.json.decode(sitting.final_record(), type=replay.Record))
+        replay.verify(msgspec.json.decode(as_json(sitting.whole_record()), type=replay.Record))
     except replay.Unsound as why:
         yield f"{name} does not verify: {why}"
 

@@ -59,8 +59,10 @@ def _reading() -> Iterator[Visit]:
 def _writing() -> Iterator[Visit]:
     with visits.judge().reading() as desk:
         game_id = _seat(desk).game_id
+        behind = visits.is_behind(desk, game_id)
     request.get_data()  # a slow sender must not hold the lock
-    visits.let_earlier_things_happen(game_id)
+    if behind:
+        visits.let_earlier_things_happen(game_id)
     with visits.judge().writing() as desk:
         sitting = Sitting(desk, game_id)
         # Looked up again under the lock, since the seat may have changed hands.
