@@ -3,10 +3,12 @@
 import secrets
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
+from sqlalchemy import bindparam
 from sqlmodel import col, select
+from sqlmodel.sql.expression import SelectOfScalar
 
 from gm.games import registry
 from gm.games.api import GM, PUBLIC, Event, Prompt, Step, facts_for
@@ -17,8 +19,20 @@ from gm.service.terms import terms_of
 from gm.store.database import remembered
 from gm.store.tables import Clock, Game, Journal, Player, Seat, Snapshot
 
+T = TypeVar("T")
+
 # Of journal entries and snapshots. A change to either needs a reader for the old form.
 FORMAT = 1
+
+# Every order runs these, and building a query costs a third of running it.
+_GAME: Any = bindparam("game")
+_POSITION: Any = bindparam("position")
+_FRESH = {"populate_existing": True}
+_SEATS = select(Seat).where(Seat.game_id == _GAME).order_by(col(Seat.id))
+_STATE = select(Snapshot.state).where(Snapshot.game_id == _GAME, Snapshot.position == _POSITION)
+_HASH = select(Journal.hash).where(Journal.game_id == _GAME, Journal.position == _POSITION)
+_CLOCKS = select(Clock).where(Clock.game_id == _GAME).order_by(col(Clock.id))
+_OPEN_CLOCKS = _CLOCKS.where(~col(Clock.undone), col(Clock.closed_at).is_(None))
 
 
 def as_json(value: object) -> str:
@@ -48,15 +62,19 @@ class Sitting:
     def reload(self) -> None:
         """Forget what was worked out from rows that have changed since."""
         self.terms = terms_of(self.game)
-        query = select(Seat).where(Seat.game_id == self.game.id).order_by(col(Seat.id))
-        rows = self.db.exec(query.execution_options(populate_existing=True)).all()
+        rows = self._rows(_SEATS)
         # To the table all its GMs are one, in the first one's seat.
         self.seats = {seat.name: seat for seat in rows if seat.name == GM or not is_gms(seat)}
         self.gms = [seat for seat in rows if is_gms(seat) and seat.player_id]
         remembered(self.db, Clock).pop(self.game.id, None)
+        self._asked: tuple[object, Sequence[Prompt]] = (None, ())
         self._told: tuple[object, list[Any]] = (None, [])
         for worked_out in ("state", "dice", "_people"):
             self.__dict__.pop(worked_out, None)
+
+    def _rows(self, query: SelectOfScalar[T], position: int = 0) -> Sequence[T]:
+        given = {"game": self.game.id, "position": position}
+        return self.db.exec(query, params=given, execution_options=_FRESH).all()
 
     @classmethod
     def named(cls, desk: Desk, name: str) -> "Sitting":
@@ -123,8 +141,7 @@ class Sitting:
         return self.state_at(self.game.head)
 
     def state_at(self, position: int) -> Any:
-        mine = (Snapshot.game_id == self.game.id, Snapshot.position == position)
-        stored = self.db.exec(select(Snapshot.state).where(*mine)).one()
+        [stored] = self._rows(_STATE, position)
         return msgspec.json.decode(stored, type=self.rules.state_type)
 
     def view(self, viewer: str) -> Any:
@@ -149,8 +166,7 @@ class Sitting:
         ]
 
     def chain_head(self) -> str:
-        mine = (Journal.game_id == self.game.id, Journal.position == self.game.head)
-        return self.db.exec(select(Journal.hash).where(*mine)).first() or ""
+        return next(iter(self._rows(_HASH, self.game.head)), "")
 
     def record(self, step: Step[Any, Any], **entry: object) -> None:
         """Add an input to the journal, and what came of it to the snapshots."""
@@ -188,21 +204,23 @@ class Sitting:
     # What it waits for
 
     def prompts(self) -> dict[str, Prompt]:
-        waited_for = () if self.game.agreed else self.rules.prompts(self.state)
-        return {prompt.id: prompt for prompt in waited_for}
+        if self.game.agreed:
+            return {}
+        if self._asked[0] is not self.state:
+            self._asked = (self.state, self.rules.prompts(self.state))
+        return {prompt.id: prompt for prompt in self._asked[1]}
 
     def clocks(self, *where: Any) -> Sequence[Clock]:
         return self.clocks_ever(~col(Clock.undone), *where)
 
     def clocks_ever(self, *where: Any) -> Sequence[Clock]:
         """Those that a rollback has undone too."""
-        query = select(Clock).where(Clock.game_id == self.game.id, *where).order_by(col(Clock.id))
-        return self.db.exec(query.execution_options(populate_existing=True)).all()
+        return self._rows(_CLOCKS.where(*where))
 
     def open_clocks(self) -> Sequence[Clock]:
         known = remembered(self.db, Clock)  # one step asks dozens of times
         if self.game.id not in known:
-            known[self.game.id] = self.clocks(col(Clock.closed_at).is_(None))
+            known[self.game.id] = self._rows(_OPEN_CLOCKS)
         return [clock for clock in known[self.game.id] if clock.closed_at is None]
 
     def clock_for(self, seat: Seat | None) -> Clock:

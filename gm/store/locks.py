@@ -8,12 +8,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from threading import Condition
 
-from sqlalchemy import Connection, Engine, text
+from sqlalchemy import Connection, Engine, bindparam, text
 from sqlalchemy.exc import DBAPIError
 from sqlmodel import Session, select
 
 from gm.store.tables import Game
 
+_GAME = select(Game).where(Game.id == bindparam("id")).with_for_update()
 _HOLD = text("SELECT pg_advisory_xact_lock(:key)")
 _OUTWAIT = text("SELECT pg_advisory_lock_shared(:key), pg_advisory_unlock_shared(:key)")
 _TAKE = text("SELECT true FROM pg_advisory_lock(:key)")
@@ -34,8 +35,8 @@ def _key(name: str) -> dict[str, int]:
 
 def lock_game(db: Session, game_id: int) -> Game | None:
     # Without populate_existing, a row that was read before the lock keeps its old values.
-    query = select(Game).where(Game.id == game_id).with_for_update()
-    return db.exec(query.execution_options(populate_existing=True)).first()
+    fresh = {"populate_existing": True}
+    return db.exec(_GAME, params={"id": game_id}, execution_options=fresh).first()
 
 
 def hold(connection: Connection, name: str) -> None:

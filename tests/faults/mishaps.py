@@ -57,7 +57,7 @@ class Mishaps:
     def _stay_down(self):
         """Now and then for long enough to count as downtime."""
         long = self.cluster.judge.settings.outage_seconds + 2
-        time.sleep(long if self.random.random() < 0.02 else self.random.uniform(0, 1))
+        time.sleep(long if self.random.random() < 0.015 else self.random.uniform(0, 0.6))
 
     @contextmanager
     def _frozen(self, names):

@@ -63,9 +63,9 @@ class Person:
 
 
 class Players:
-    def __init__(self, cluster, relay, seed):
+    def __init__(self, cluster, relay, seed, pause=0.15):
         self.cluster, self.relay, self.judge = cluster, relay, cluster.judge
-        self.random = random.Random(seed)
+        self.random, self._pause = random.Random(seed), pause
         self.people, self.submissions, self.failures = {}, [], []
         self.cut = Counter()  # by process: requests and mails that it took up and never answered
         self.in_flight = Counter()
@@ -123,7 +123,7 @@ class Players:
 
     def _play(self, games):
         with ThreadPoolExecutor(len(PEOPLE)) as table:
-            while not self._stop.wait(0.15):
+            while not self._stop.wait(self._pause * self.random.uniform(0.5, 1.5)):
                 try:
                     with suppress(DBAPIError):  # the database is down just now
                         # Both at once, so that they meet at the game's lock.

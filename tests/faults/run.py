@@ -42,7 +42,7 @@ class Report:
         return "\n".join([*lines, f"breaches: {len(self.breaches)}", *self.breaches[:20]])
 
 
-def run(folder, parts, games, faults, hits, seed=0, deadline=60, kinds=None, sabotage=None):
+def run(folder, parts, games, faults, hits, seed=0, deadline=60, pause=0.8, sabotage=None):
     """Goes on until there were so many faults, and each kind has hit work so often."""
     report, began = Report(), time.monotonic()
     broken = (sys.executable, Path(__file__).with_name("sabotage.py"), sabotage)
@@ -51,16 +51,16 @@ def run(folder, parts, games, faults, hits, seed=0, deadline=60, kinds=None, sab
         Sink() as relay,
         Cluster(folder, parts, command=command, smtp_url=relay.url, **SETTINGS) as cluster,
     ):
-        players, backup = Players(cluster, relay, seed), None
+        players, backup = Players(cluster, relay, seed, pause), None
         cluster.start_all()
         players.sit_down(games, deadline)
         mishaps = Mishaps(cluster, relay, players, random.Random(seed))
         with players:
             _await(lambda: len(players.submissions) >= min(games, 10), "the first orders")
-            for kind in _draw(kinds or list(mishaps.kinds), report, faults, hits, mishaps.random):
+            for kind in _draw(list(mishaps.kinds), report, faults, hits, mishaps.random):
                 report.hits[kind] += mishaps.kinds[kind]()
                 report.faults[kind] += 1
-                time.sleep(mishaps.random.uniform(0, 1))
+                time.sleep(mishaps.random.uniform(0, 0.4))
                 cluster.revive()
                 if backup is None and 2 * report.faults.total() >= faults and not sabotage:
                     backup = datetime.now(UTC)
