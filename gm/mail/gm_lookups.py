@@ -66,10 +66,15 @@ def mails(sitting: Sitting, which: str, timezone: str) -> list[Section]:
     return [Section("Mail, newest first", tuple(lines) or (Line("none"),))]
 
 
+def text_of(sitting: Sitting, row: Inbox | Outbox | None) -> str:
+    """Of a mail that the judge sent."""
+    text = compose.text_of(sitting.desk.settings, row) if isinstance(row, Outbox) else ""
+    return correspondence.without_codes(text)
+
+
 def sent_text(sitting: Sitting, handle: str) -> str:
     """Indented, so that its markers and order template do not read as the answer's own."""
-    row = correspondence.find(sitting, handle)
-    text = compose.text_of(sitting.desk.settings, row) if isinstance(row, Outbox) else ""
+    text = text_of(sitting, correspondence.find(sitting, handle))
     return "".join(f"| {line}\n" for line in text.splitlines() if not line.startswith("## "))
 
 

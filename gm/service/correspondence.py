@@ -51,9 +51,13 @@ class Item:
         return Line(text, self.fate, "bad" if self.trouble else "")
 
 
+def without_codes(text: str) -> str:
+    """A quoted header may hold a reply token, and a receipt may echo one."""
+    return _CODE.sub("[a code]", text)
+
+
 def note_reading(mail: Inbox, seat: Seat, reading: Reading) -> None:
-    # A quoted header may hold a reply token, and a line may hold a one-time code.
-    mail.seat_id, mail.reading = seat.id, _CODE.sub("[a code]", as_json(reading))
+    mail.seat_id, mail.reading = seat.id, without_codes(as_json(reading))
 
 
 def _handle(unique: str) -> str:

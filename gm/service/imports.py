@@ -139,6 +139,9 @@ def _check(sitting: Sitting, record: Record, entries: list[replay.Entry]) -> Non
         raise Unsound("Some of its steps or seats are missing.")
     if max(formats) > FORMAT:
         raise Unsound("It is from a later release.")
+    statuses = ("playing", "paused", "parked") if sitting.prompts() else ("finished",)
+    if sitting.game.status not in statuses:
+        raise Unsound("Its status is not that of its position.")
     if sorted(sitting.prompts()) != sorted(clock.prompt for clock in sitting.open_clocks()):
         raise Unsound("Its deadlines are not those of its position.")
     # Rules that have been corrected since may lead elsewhere, and the game must still open.

@@ -141,14 +141,16 @@ def preview(sitting: Sitting, gm: Seat | None, override: Override) -> Preview:
     try:
         sitting.reload()
         _carry_out(sitting, override, warrant, blind=False)
-        sections = [Section("The change", board.changes(sitting, before, GM).lines)]
+        told: dict[tuple[Line, ...], list[str]] = {}
         written = select(Outbox.post).where(Outbox.game_id == sitting.game.id, Outbox.id > last)
         for frozen in db.exec(written.order_by(col(Outbox.id))):
             post = msgspec.json.decode(frozen, type=Post)
             if post.seat not in ("", GM):
-                sections.append(Section(f"{post.seat} is told", _gist(post)))
-        seen = board.changes(sitting, before, PUBLIC).lines
-        return Preview(sitting.view(GM), [*sections, Section("Spectators are told", seen)])
+                told.setdefault(_gist(post), []).append(post.seat)
+        told.setdefault(board.changes(sitting, before, PUBLIC).lines, []).append("spectators")
+        change = Section("The change", board.changes(sitting, before, GM).lines)
+        notices = [Section(f"Told to {', '.join(who)}", lines) for lines, who in told.items()]
+        return Preview(sitting.view(GM), [change, *notices])
     finally:
         trial.rollback()
         sitting.rehearsing = False

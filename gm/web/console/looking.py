@@ -3,7 +3,7 @@
 from flask import Blueprint, abort, render_template, request
 
 from gm.games.api import GM, PUBLIC
-from gm.mail import compose
+from gm.mail import gm_lookups
 from gm.service import annals, correspondence, oversight, receipts, requests, review
 from gm.service.overrides import acts, rollback
 from gm.store.tables import Outbox
@@ -115,6 +115,6 @@ def mail(slug: str, name: str, handle: str) -> str:
             "console/mail.html",
             place=layout.place(visit),
             item=correspondence.item(sitting, row),
-            text=compose.text_of(sitting.desk.settings, row) if isinstance(row, Outbox) else "",
+            text=gm_lookups.text_of(sitting, row),
             reading=() if isinstance(row, Outbox) else correspondence.reading_of(row).sections,
         )

@@ -1,0 +1,231 @@
+from datetime import timedelta
+
+import pytest
+from sqlmodel import select
+
+from gm.games import replay
+from gm.service import outbox, oversight, phases
+from gm.service.judge import Declined
+from gm.service.overrides import acts, kinds
+from gm.service.sitting import Sitting
+from gm.store.tables import Outbox
+from tests.support.club import address
+from tests.support.positions import ARMED, FOGGED, TWO
+
+# A nuke on Munich sets off the one there, and the dice say where that goes.
+CHAIN = ARMED | {"nukes": {"France": ["PAR"], "Germany": ["MUN"]}}
+
+
+def run(club):
+    club.override(kinds.Process(club.position()["phase"]))
+
+
+def verified(club):
+    with club.judge.reading() as desk:
+        return replay.verify(Sitting.named(desk, "lantern").whole_record())
+
+
+def test_an_extension_is_told_with_its_reason(club):
+    club.create(people=TWO)
+    club.override(kinds.Extend(86400), "A storm <b>")
+    assert club.deadline() - club.time == timedelta(hours=72)
+    assert "by 1 day. The reason: A storm <b>" in club.last("France").text
+    with pytest.raises(Declined, match="Give a reason"):
+        club.override(kinds.Extend(86400), " ")
+
+
+def test_only_the_named_phase_is_run_and_nobody_has_missed_it(club):
+    club.create(people=TWO, position=ARMED, settings={"misses": "1"})
+    club.say("France", "A MAR - SPA")
+    club.override(kinds.Process("s1902m"), "We are all here")
+    result = club.last("Germany")
+    assert (result.subject, "We are all here" in result.text) == ("[lantern] S1902M results", True)
+    assert "disorder" not in result.text
+    with pytest.raises(Declined, match="the open phase is F1902M"):
+        club.override(kinds.Process("S1902M"))
+    assert club.position()["units"]["France"] == ["A BUR", "A SPA"]
+
+
+def test_a_phases_own_grace_and_soonest_run(club):
+    club.create(people=TWO, position=ARMED)
+    club.override(kinds.SetTime("start", club.time + timedelta(hours=5)))
+    for seat in TWO:
+        club.say(seat, "ready")
+    club.wait(hours=4)
+    assert club.position()["phase"] == "S1902M"
+    club.wait(hours=1)
+    club.override(kinds.SetTime("grace", club.deadline() + timedelta(hours=3)))
+    club.wait(hours=50)
+    assert club.position()["phase"] == "F1902M"
+    club.wait(hours=1)
+    assert club.position()["phase"] != "F1902M"
+
+
+def test_an_edit_in_the_dark_is_told_only_to_those_who_see_it(club):
+    club.create(people=TWO, position=FOGGED)
+    club.say("Germany", "A RUH - KIE\nready")
+    club.wait(hours=47)
+    club.override(kinds.Edit(("remove RUH", "add Germany A SIL")))
+    theirs, others = club.last("Germany").text, club.last("France").text
+    assert "no longer stand: A RUH - KIE" in theirs
+    assert "not marked ready" in theirs
+    assert "Nothing that you can see has changed" in others
+    assert club.deadline() - club.time == timedelta(hours=12)
+    assert "A SIL" not in club.say("France", "overrides").text
+    club.override(kinds.End())
+    assert "add Germany A SIL" in club.last("France").text
+
+
+def test_an_impossible_edit_and_a_preview_change_nothing(club):
+    club.create(people=TWO, position=ARMED)
+    mails = len(club.rows("France"))
+    with pytest.raises(Declined, match=r"Nothing was edited.*NTH"):
+        club.override(kinds.Edit(("center BEL France", "add France A NTH")))
+    with club.judge.writing() as desk:
+        seen = acts.preview(Sitting.named(desk, "lantern"), None, kinds.Edit(("remove MAR",)))
+    club.work()
+    assert [part.title for part in seen.sections][1:] == ["Told to France, Germany, spectators"]
+    assert (len(club.rows("France")), len(verified(club))) == (mails, 1)
+    assert club.position()["units"]["France"] == ["A BUR", "A MAR"]
+
+
+def test_a_rollback_keeps_or_clears_orders_and_waits_for_its_players(club):
+    club.create(people=TWO, ruleset="diplomacy")
+    club.say("France", "A PAR - BUR\nA MAR H\nF BRE H")
+    club.say("Germany", "A MUN H\nA BER H\nF KIE H")
+    club.say("France", "A BUR - BEL")
+    club.override(kinds.Rollback("S1901M"))
+    assert "no longer stand: A BUR - BEL" in club.last("France").text
+    club.wait(hours=1)
+    assert (club.position()["phase"], len(club.on_file("France"))) == ("S1901M", 3)
+    for seat in TWO:
+        club.say(seat, "ready")
+    assert club.position()["phase"] == "F1901M"
+    club.override(kinds.Rollback("Spring 1901 Movement", keep_orders=False))
+    assert club.on_file("France") == []
+    assert "No such phase has been played" in club.say("France", "history").text
+    assert len(verified(club)) > 10
+
+
+def test_the_same_dice_fall_the_same_and_fresh_ones_need_not(club):
+    club.create(people=TWO, position=CHAIN)
+    club.say("France", "Nuke PAR fires at MUN")
+    run(club)
+    craters = [club.position()["destroyed"]]
+    for fresh in (False, True, True, True, False):
+        club.override(kinds.Rollback("S1902M", fresh_dice=fresh))
+        run(club)
+        craters.append(club.position()["destroyed"])
+    assert (craters[0], craters[4]) == (craters[1], craters[5])
+    assert len({tuple(found) for found in craters}) > 1
+    verified(club)
+
+
+def test_a_dry_run_shows_other_dice_each_time_and_keeps_nothing(club):
+    club.create(people=TWO, position=CHAIN)
+    club.say("France", "Nuke PAR fires at MUN")
+    with club.judge.writing() as desk:
+        sitting = Sitting.named(desk, "lantern")
+        craters = {oversight.dry_run(sitting, "gm")[0].destroyed for _ in range(30)}
+        assert (len(craters) > 1, desk.has_work, sitting.game.head) == (True, False, 2)
+
+
+def test_unsent_results_are_withdrawn_but_press_is_not(club):
+    club.create(people=TWO, position=ARMED)
+    sent = len(club.rows("France"))
+    club.override(kinds.Process("S1902M"), work=False)
+    in_flight = outbox.lease(club.judge)
+    club.deliver(club.last("Germany").reply("press to France: Still friends?"), work=False)
+    phases.catch_up(club.judge)
+    club.override(kinds.Rollback("S1902M"), work=False)
+    outbox.failed(club.judge, in_flight, "the mailbox is full", permanent=False)
+    club.wait(hours=1)
+    assert [mail.subject.split()[-1] for mail in club.mails("France")[sent:]] == ["notice", "press"]
+    with club.judge.reading() as desk:
+        assert len(desk.db.exec(select(Outbox).where(Outbox.withdrawn)).all()) == 2
+
+
+def test_an_answer_to_an_undone_phase_is_held_even_if_the_board_is_the_same(club):
+    club.create(people=TWO, position=ARMED)
+    first = club.last("France")
+    run(club)
+    undone = club.last("France")
+    club.override(kinds.Rollback())
+    assert "the GM has rolled back" in club.say("France", "A MAR - SPA", to=undone).text
+    assert club.on_file("France") == []
+    club.say("France", "A MAR - PIE", to=first)
+    assert club.on_file("France") == ["A MAR - PIE"]
+
+
+def test_disorder_for_an_undone_miss_is_lifted_but_an_empty_seat_stays_empty(club):
+    club.create(people=TWO, position=ARMED, settings={"misses": "1"})
+    club.say("France", "A MAR H")
+    club.wait(hours=48)
+    club.override(kinds.Eject("France"))
+    club.override(kinds.Rollback("S1902M"))
+    with club.judge.reading() as desk:
+        sitting = Sitting.named(desk, "lantern")
+        assert sitting.state.disorder == ("France",)
+        assert [seat.name for seat in sitting.seats.values() if seat.offered] == ["France"]
+    verified(club)
+
+
+def test_a_finished_game_reopens_with_a_new_seed_and_that_can_be_undone(club):
+    club.create(people=TWO, position=ARMED, seed="old seed")
+    club.override(kinds.End(("France",)))
+    assert "a win for France" in club.last("Germany").text
+    club.override(kinds.Rollback("S1902M"))
+    (reopening,) = [entry for entry in verified(club) if entry.seed]
+    assert replay.sha256(reopening.seed) in club.last("Germany").text
+    assert reopening.seed not in club.last("Germany").text
+    assert "1 order filed" in club.say("Germany", "A MUN - RUH").text
+    club.override(kinds.UndoRollback())
+    assert reopening.seed in club.last("Germany").text
+    assert "is over" in club.say("Germany", "A MUN - RUH").text
+    verified(club)
+
+
+def test_results_wait_for_review_for_a_limited_time(club):
+    club.create(people=TWO, position=ARMED, settings={"review": "6h"})
+    club.say("France", "A MAR - SPA")
+    club.wait(hours=48)
+    assert "A MAR - SPA" in club.last("gm").text
+    assert "results" not in club.last("Germany").subject
+    assert "too late" in club.say("Germany", "A MUN - BUR").text
+    club.say("gm", "become France\nA MAR - PIE\nreason: misread")
+    club.say("gm", "release")
+    assert club.position()["units"]["France"] == ["A BUR", "A PIE"]
+    club.wait(hours=48)
+    club.wait(hours=5)
+    assert club.position()["phase"] == "F1902M"
+    club.wait(hours=1)
+    assert club.last("Germany").subject == "[lantern] F1902M results"
+
+
+def test_an_edit_under_review_opens_the_phase_again(club):
+    club.create(people=TWO, position=ARMED, settings={"review": "6h"})
+    for seat in TWO:
+        club.say(seat, "ready")
+    club.override(kinds.Edit(("add Germany A BEL",)))
+    assert "1 order filed" in club.say("Germany", "A BEL - PIC").text
+
+
+def test_a_parked_game_can_be_rolled_back(club, monkeypatch):
+    club.create(people=TWO, position=ARMED)
+    run(club)
+    with monkeypatch.context() as broken:
+        broken.setattr(phases, "_close", None)
+        club.wait(hours=48)
+    assert "is parked" in club.say("gm", "my games", to=club.mails("gm")[0]).text
+    club.override(kinds.Rollback("S1902M"))
+    club.wait(hours=48)
+    assert club.position()["phase"] == "F1902M"
+
+
+def test_the_first_gm_can_hand_the_game_on(club):
+    club.create(people=TWO, position=ARMED)
+    old = club.last("gm")
+    club.override(kinds.Promote(address("ann")))
+    club.say("gm", f"demote {address('gm')}\nreason: moving abroad")
+    assert "did nothing" in club.say("gm", "truth", to=old).text
+    assert "On file: France" in club.say("ann", "truth").text
