@@ -23,6 +23,7 @@ GM = "gm"
 GMS_RULING = "the GM's ruling"  # the `how` of an ending that the GM has declared
 
 Setting = bool | int | str
+Role = Literal["", "usual", "detail", "main", "minor"]
 
 
 class SetupError(ValueError):
@@ -127,20 +128,56 @@ class Tap(Struct, frozen=True, omit_defaults=True):
     label: str
     space: str = ""
     # The steps after a "usual" one are on offer without it. A "detail" with no rival is skipped.
-    role: Literal["", "usual", "detail"] = ""
+    # A "main" button stands out, and a "minor" one goes after the rest.
+    role: Role = ""
     asks: str = ""  # the question that the next step answers
 
 
 class Gesture(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """How an order is tapped out, and drawn while it is on file."""
 
-    taps: tuple[Tap, ...]  # no legal order's taps may begin with all of another's
+    # No legal order's taps may begin with all of another's. There are none if a Form gives it.
+    taps: tuple[Tap, ...]
     slot: str = ""  # a submission replaces all that is on file in each slot that it fills
     # What a tapped order does to its slot. "extends" adds its last word to the line there.
     joins: Literal["replaces", "adds", "extends"] = "adds"
     mark: str = ""  # arrow, aid, ferry, arc, strike, ring, plus or cross
     places: tuple[str, ...] = ()  # where the mark goes
     caution: str = ""  # what it does, if the site is to ask once more before filing it
+
+
+class Entry(Struct, frozen=True):
+    """Words that can go into a blank, and how they are tapped out."""
+
+    words: str
+    taps: tuple[Tap, ...]
+    most: int = 1  # times in one blank
+    worth: int = 1  # toward the blank's `least`
+
+
+class Blank(Struct, frozen=True):
+    asks: str
+    entries: tuple[Entry, ...]
+    least: int = 1  # in worth
+    most: int = 1  # entries
+    lead: str = ""  # written before them, if there are any
+
+
+class Form(Struct, frozen=True):
+    """Orders too many to list, such as offers: the line is `head`, and then each blank."""
+
+    taps: tuple[Tap, ...]
+    head: str
+    blanks: tuple[Blank, ...]
+
+
+class Glance(Struct, frozen=True, kw_only=True):
+    """What the site keeps in view while a player taps."""
+
+    task: str = ""  # what the game waits for from this viewer
+    counters: tuple[Line, ...] = ()  # above the map: each a number, and its name as the note
+    notices: tuple[Line, ...] = ()  # above the map
+    sections: tuple[Section, ...] = ()  # below it
 
 
 class Edit(Struct, frozen=True):
@@ -318,6 +355,13 @@ class Ruleset(ABC, Generic[StateT, ViewT, OrderT, FactT]):
     def gesture(self, view: ViewT, order: OrderT) -> Gesture:
         """By default the site offers each legal order as one button."""
         return Gesture(taps=(Tap(str(order)),))
+
+    def forms(self, view: ViewT) -> Sequence[Form]:
+        """The lists and amounts that the viewer could tap out now. They need not all be legal."""
+        return ()
+
+    def glance(self, view: ViewT) -> Glance:
+        return Glance()
 
     def withdrawal(self, view: ViewT, order: OrderT) -> Sequence[str]:
         """A submission that takes this order off the file and leaves the rest, if one can."""

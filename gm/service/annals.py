@@ -20,7 +20,24 @@ class Chapter:
 
 def latest(sitting: Sitting, viewer: str) -> tuple[Any, list[Any]]:
     """The view now, with the last news. Fog holds many phases in which nothing is seen."""
+    if sitting.rules.acts_at_once:
+        since = _last_turn_end(sitting, viewer)
+        return sitting.view(viewer), sitting.facts(viewer, since, sitting.game.head)
     return history.latest(sitting, viewer, MOST_QUIET_PHASES)
+
+
+def _last_turn_end(sitting: Sitting, viewer: str) -> int:
+    """The position before the step that ended the viewer's last turn, or else a round ago."""
+    rules = sitting.rules
+    turns = len(rules.in_play(sitting.view(viewer)))
+    for clock in reversed(history.played(sitting)):
+        prompts = rules.prompts(sitting.state_at(clock.opened_position))
+        prompt = next((each for each in prompts if each.id == clock.prompt), None)
+        if prompt and not prompt.stops:
+            turns -= 1
+            if viewer in prompt.asked or turns <= 0:
+                return (clock.closed_position or clock.opened_position) - 1
+    return 0
 
 
 def find(sitting: Sitting, prompt: str, replay: int | None) -> Clock | None:

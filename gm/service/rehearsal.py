@@ -1,9 +1,10 @@
 """The sandbox: a game made of one viewer's view, in which that viewer orders for every seat."""
 
 from collections.abc import Mapping, Sequence
+from itertools import groupby
 from typing import Any
 
-from gm.games.api import GM, AnyRuleset, Refusal, Setting, facts_for
+from gm.games.api import GM, AnyRuleset, Prompt, Refusal, Setting, facts_for
 from gm.games.dice import Dice
 from gm.service.judge import Declined
 
@@ -40,8 +41,22 @@ class Rehearsal:
                 found.append(("", line))
             else:
                 able = [s for s, view in views.items() if self.rules.check(view, [line]).accepted]
+                if self.rules.acts_at_once:  # anyone could give a standing order, say
+                    able = [seat for seat in able if seat in self._awaited()] or able
                 found.append((able[0] if len(able) == 1 else "", line))
         return found
+
+    def _running(self) -> Prompt | None:
+        prompts = self.rules.prompts(self.state)
+        stopped = {prompt.stops for prompt in prompts}
+        return next((prompt for prompt in prompts if prompt.id not in stopped), None)
+
+    def title(self) -> str:
+        """Of what is to be played next; empty once the game is over."""
+        return prompt.title if (prompt := self._running()) else ""
+
+    def _awaited(self) -> Sequence[str]:
+        return prompt.asked if (prompt := self._running()) else ()
 
     def play(self, lines: Sequence[str]) -> list[Refusal]:
         """Play the open phase, unless a line is refused."""
@@ -50,6 +65,8 @@ class Rehearsal:
             raise Declined("This trial game is over. Go back a phase, or start again.")
         given = self.by_seat(lines)
         refused = [nobodys(line) for seat, line in given if not seat]
+        if rules.acts_at_once:
+            return refused or self._act(given)
         for seat in self.views():
             for batch in rules.batches([line for owner, line in given if owner == seat]):
                 receipt = rules.check(rules.view(state, seat), batch)
@@ -59,6 +76,24 @@ class Rehearsal:
         if not refused:
             self._close(state)
         return refused
+
+    def _act(self, given: Sequence[tuple[str, str]]) -> list[Refusal]:
+        """In the order written, and with the turn kept. With no line, the deadline comes."""
+        rules, state, steps = self.rules, self.state, []
+        for seat, own in groupby(given, key=lambda line: line[0]):
+            lines = [*(line for _, line in own), *filter(None, [rules.keeps_turn])]
+            receipt = rules.check(rules.view(state, seat), lines)
+            if not receipt.refused:
+                steps.append(rules.submit(state, seat, receipt.accepted, self.dice))
+                state, receipt = steps[-1].state, steps[-1].receipt or receipt
+            if refused := [no for no in receipt.refused if no.line != rules.keeps_turn]:
+                return refused
+        if not given and (prompt := self._running()):
+            steps.append(rules.close(state, prompt.id, self.dice))
+        if steps:
+            self.state = steps[-1].state
+        self.facts = [fact for step in steps for fact in facts_for(step.events, GM)]
+        return []
 
     def _close(self, state: Any) -> None:
         """Then go past phases with nothing to order, which only keep a real game's secrets."""

@@ -1,9 +1,14 @@
 """The form that creates a game. It speaks to the service in the words that a mail would use."""
 
+from contextlib import suppress
+from functools import cache
+
 from flask import Blueprint, abort, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from gm.games import registry
+from gm.games.api import SetupError
+from gm.games.dice import Dice
 from gm.service import durations, plans, requests
 from gm.service.dates import DAYS
 from gm.service.judge import Declined, Desk
@@ -19,6 +24,19 @@ PRESS_WORDS = {
     "anonymous": "Powers sign, and nobody knows who plays them.",
     "gunboat": "No messages, and nobody knows who plays.",
 }
+USUAL_SIZE = "4"
+
+
+@cache
+def _sizes(ruleset: str) -> list[int]:
+    """The numbers of seats that a game can start with."""
+    rules, sizes = registry.load(ruleset), []
+    for size in range(1, len(rules.seats) + 1):
+        if len(seats := rules.seating(rules.seats[:size])) == size:
+            with suppress(SetupError):
+                rules.start(seats, registry.settle(rules, {}), Dice("size"))
+                sizes.append(size)
+    return sizes
 
 
 def _creator(desk: Desk) -> Player:
@@ -42,12 +60,15 @@ def _page(problem: str) -> str:
     }
     rulesets = {name: registry.load(name) for name in registry.names()}
     usual = {"ruleset": "diplomacy", "pace": "steady", "talk": "white", "plays": "yes"}
+    sizes = {name: [(str(size), size) for size in _sizes(name)] for name in rulesets}
+    usual |= {f"{name}.size": USUAL_SIZE for name in rulesets}
     return render_template(
         "new_game.html",
         problem=problem,
         form=request.form if problem else usual | {"zone": zone},
         skipped=request.form.getlist("skip"),
         rulesets=rulesets,
+        sizes=sizes,
         paces=paces,
         presses={name: PRESS_WORDS.get(name, "") for name in plans.PRESSES},
         meanings={key: meaning for key, (_, _, meaning) in plans.SETTINGS.items()},
@@ -85,6 +106,7 @@ def _words() -> list[str]:
         raise Declined("Choose the rules, a pace and a kind of press.")
     rules = registry.load(ruleset)
     typed = {key: forms.field(key) for key in plans.SETTINGS}
+    typed["size"] = forms.field(f"{ruleset}.size") or typed["size"]
     typed["skip"] = ",".join(request.form.getlist("skip"))
     for key in (*rules.clocks, *(option.name for option in rules.options)):
         typed[key] = forms.field(f"{ruleset}.{key}")

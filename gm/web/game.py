@@ -2,17 +2,19 @@
 
 import zlib
 from dataclasses import dataclass, field
+from typing import Any
 
 from flask import Blueprint, Response, render_template, request
 from flask.typing import ResponseReturnValue
 
+from gm.games.api import AnyRuleset
 from gm.render import manual
 from gm.service import annals, counter, house_rules, orders, receipts
 from gm.service.judge import Declined
 from gm.service.orders import Submission
 from gm.service.sitting import Sitting, as_json
 from gm.store.tables import Seat
-from gm.web import drafts, forms, layout, status, visits
+from gm.web import acting, drafts, forms, layout, status, visits
 
 routes = Blueprint("game", __name__, url_prefix="/games/<slug>/<name>")
 
@@ -23,6 +25,7 @@ class Outcome:
 
     text: str = ""  # what goes back into the form
     done: Submission | None = None
+    acted: acting.Acted | None = None  # in place of `done`, where orders act at once
     said: list[str] = field(default_factory=list)
     problem: str = ""
     phase: str = ""  # it may have run by the time that the answer is drawn
@@ -54,7 +57,9 @@ def _page(slug: str, name: str, outcome: Outcome | None) -> str:
         place=place,
         phase=phase,
         file=file,
-        seen=_seen(phase, file),
+        seen=_seen(phase, file, rules, view),
+        stamp=acting.stamp(rules, view) if file and rules.acts_at_once else "",
+        glance=rules.glance(view),
         warnings=filed.warnings if filed else (),
         removable=[str(o) for o in filed.standing if rules.withdrawal(view, o)] if filed else [],
         outcome=outcome,
@@ -67,9 +72,9 @@ def _page(slug: str, name: str, outcome: Outcome | None) -> str:
     )
 
 
-def _seen(phase: status.Phase, file: status.File | None) -> str:
+def _seen(phase: status.Phase, file: status.File | None, rules: AnyRuleset, view: Any) -> str:
     """Lets an open page notice that it is out of date. Made only of what that page shows."""
-    shown = as_json((phase.deadline, phase.review_until, file))
+    shown = as_json((phase.deadline, phase.review_until, file, view if rules.acts_at_once else 0))
     return f"{phase.id} {phase.replay} {zlib.crc32(shown.encode())}"
 
 
@@ -80,7 +85,7 @@ def check(slug: str, name: str) -> Response:
         rules, view = visit.sitting.rules, visit.view()
         phase, file = status.phase(visit), status.file(visit)
     left = layout.left(phase.deadline) if phase.deadline else ""
-    draft = drafts.Draft(seen=_seen(phase, file), left=left)
+    draft = drafts.Draft(seen=_seen(phase, file, rules, view), left=left)
     draft.lines = drafts.check(draft, rules, view, counter.lines_of(request.form.get("orders", "")))
     if "menu" in request.form:
         draft.menu = drafts.menu(rules, {"": view})
@@ -107,9 +112,10 @@ def hand_in(slug: str, name: str) -> ResponseReturnValue:
 
 
 def _act(sitting: Sitting, seat: Seat, text: str) -> Outcome:
-    form = request.form
-    counter.open_clock(sitting, seat, form.get("phase", ""), form.get("replay", -1, int))
-    action, _, what = form.get("do", "send").partition(" ")
+    action, _, what = request.form.get("do", "send").partition(" ")
+    if sitting.rules.acts_at_once:
+        return _act_at_once(sitting, seat, text, action, what)
+    _check_phase(sitting, seat)
     match action:
         case "send" | "ready" | "wait":
             return _send(sitting, seat, text, None if action == "send" else action == "ready")
@@ -129,6 +135,33 @@ def _act(sitting: Sitting, seat: Seat, text: str) -> Outcome:
         case "edit":
             return Outcome(text, said=["Nothing was filed. Your orders are below, still unsent."])
     raise Declined(forms.UNKNOWN)
+
+
+def _check_phase(sitting: Sitting, seat: Seat) -> None:
+    form = request.form
+    counter.open_clock(sitting, seat, form.get("phase", ""), form.get("replay", -1, int))
+
+
+def _act_at_once(sitting: Sitting, seat: Seat, text: str, action: str, what: str) -> Outcome:
+    """A tapped order has been agreed to on the page, and leaves what is typed where it is."""
+    if action == "edit":
+        return Outcome(text, said=["Nothing was done. Your orders are below, still unsent."])
+    if action == "withdraw":
+        lines = acting.withdrawal(sitting, seat, what)
+    elif action in ("tap", "send"):
+        lines = counter.lines_of(what if action == "tap" else text)
+    else:
+        raise Declined(forms.UNKNOWN)
+    if not lines:
+        raise Declined("There was nothing to send. Tap the map, or type one order on each line.")
+    if sitting.game.status == "finished" or not acting.is_timeless(sitting, seat, lines):
+        _check_phase(sitting, seat)
+        acting.check_stamp(sitting, seat, request.form.get("stamp"))
+    if action == "send":
+        _ask_again(sitting, seat, lines)
+    acted = acting.carry_out(sitting, seat, lines)
+    undone = [*(refusal.line for refusal in acted.done.refused), *acted.dropped]
+    return Outcome("\n".join(undone) if action == "send" else text, acted=acted)
 
 
 def _send(sitting: Sitting, seat: Seat, text: str, ready: bool | None) -> Outcome:

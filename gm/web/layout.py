@@ -38,6 +38,7 @@ class Place:
     title: str
     seated: bool
     plays: bool
+    at_once: bool  # its orders are carried out as they come
     runs: bool  # the visitor is a GM of it
 
     def url(self, endpoint: str, **more: Any) -> str:
@@ -56,6 +57,7 @@ def place(visit: Visit) -> Place:
         name=visit.name,
         title=TITLES.get(visit.name, visit.viewer),
         seated=visit.seat is not None,
+        at_once=visit.sitting.rules.acts_at_once,
         plays=visit.seat is not None and visit.seat.name != GM,
         runs=visit.holder is not None and visit.sitting.is_gm(visit.sitting.player(visit.holder)),
     )

@@ -24,7 +24,8 @@ def _begin(visit: Visit) -> tuple[Clock, Rehearsal]:
         names = [(clock.prompt, clock.replay) for clock in clocks]
         clocks = clocks[: names.index(named) + 1] if named in names else []
     for clock in reversed(clocks):
-        view = annals.before(sitting, clock, visit.viewer)
+        under_way = sitting.rules.acts_at_once and clock.closed_at is None
+        view = visit.view() if under_way else annals.before(sitting, clock, visit.viewer)
         try:
             return clock, Rehearsal(sitting.rules, view, sitting.game.options)
         except SetupError:
@@ -44,7 +45,7 @@ def show(slug: str, name: str) -> ResponseReturnValue:
         clock, trial = _begin(visit)
     current = (clock.prompt, clock.replay) == (now.id, now.replay)
     turns, text = request.form.getlist("turn"), request.form.get("orders", "")
-    if request.method != "POST" and file and current:
+    if request.method != "POST" and file and current and not place.at_once:
         text = "\n".join(f"{place.title}: {line}" for line in file.orders)
     going_back = request.form.get("do") == "back"
     if going_back and turns:
@@ -66,7 +67,7 @@ def show(slug: str, name: str) -> ResponseReturnValue:
         place=place,
         start={"phase": clock.prompt, "replay": clock.replay},
         start_title=clock.title,
-        title=next((prompt.title for prompt in trial.rules.prompts(trial.state)), ""),
+        title=trial.title(),
         turns=turns,
         text=text,
         refused=refused,

@@ -11,6 +11,9 @@ from gm.games.api import (
     GM,
     Edit,
     Ending,
+    Form,
+    Gesture,
+    Glance,
     Option,
     Prompt,
     Receipt,
@@ -26,6 +29,9 @@ from gm.games.catan import clerk, editing, positions, scene, starting, waiting
 from gm.games.catan.bot import Bot
 from gm.games.catan.changes import changes
 from gm.games.catan.facts import FACTS, Fact
+from gm.games.catan.gestures import Gestures
+from gm.games.catan.glance import glance
+from gm.games.catan.parts import Standing
 from gm.games.catan.report import Reporter
 from gm.games.catan.rules import ANY_TIME, Rules
 from gm.games.catan.script import Run
@@ -99,6 +105,8 @@ class Catan(Ruleset[State, View, str, Fact]):
     chapters: ClassVar[tuple[tuple[Rules, type[Bot], type[Reporter]], ...]] = (
         (Rules(), Bot, Reporter),
     )
+    # One for each chapter, or one for all.
+    gestures: ClassVar[tuple[type[Gestures], ...]] = (Gestures,)
 
     edit_help = edit_help(chapters[0][0])
 
@@ -220,6 +228,29 @@ class Catan(Ruleset[State, View, str, Fact]):
 
     def scene(self, view: View) -> scene.Scene:
         return scene.scene(self.rules(view.table), view)
+
+    def _gestures(self, view: View) -> Gestures:
+        return self.gestures[view.table.chapter % len(self.gestures)](self.rules(view.table), view)
+
+    def gesture(self, view: View, order: str) -> Gesture:
+        return self._gestures(view).gesture(self.rules(view.table).read(view.table, order))
+
+    def forms(self, view: View) -> Sequence[Form]:
+        playing = view.seat in view.table.order_from(0) and not view.table.ending
+        return list(self._gestures(view).forms()) if playing else ()
+
+    def glance(self, view: View) -> Glance:
+        rules, _, reporter = self.chapters[view.table.chapter]
+        return glance(reporter(rules, view, ()))
+
+    def withdrawal(self, view: View, order: str) -> Sequence[str]:
+        """Offers go all together, so one can go alone only if it is the only one."""
+        rules, table = self.rules(view.table), view.table
+        verb = rules.read(table, order).verb
+        if isinstance(verb, Standing):
+            return [line] if rules.allows(view, line := f"{verb.name} default") else ()
+        alone = sum(offer.seat == view.seat for offer in table.offers) == 1
+        return ["withdraw"] if verb.name == "offer" and alone else ()
 
     def ending(self, view: View) -> Ending | None:
         return view.table.ending

@@ -146,7 +146,7 @@ def spaces(sheet: Sheet) -> Iterator[str]:
 
     for tile in sheet.scene.tiles:
         if at := sheet.anchor(tile):
-            yield space(tile.name, "hex", outline(sheet.rim(tile, 0.86)), at)
+            yield space(tile.name, "hex", outline(sheet.rim(tile, 0.8)), at)
     edges = {
         (min(ends), max(ends))
         for tile in sheet.charted

@@ -6,7 +6,9 @@ const board = (() => {
   if (!svg) return null;
   const viewport = svg.parentElement;
   const sheet = svg.viewBox.baseVal;
-  const MOST_ZOOM = 5, FINGER = 24, ROOM = 70;
+  const MOST_ZOOM = 5, FINGER = 24, ROOM = 70, CROWD = 60;
+  // Spaces that have kinds are drawn to be tapped as they are: they need no ring, and no zoom.
+  const roomy = svg.querySelector(".space[data-kind]") !== null;
   let zoom = 1;
 
   function shape(tag, attributes, parent) {
@@ -17,7 +19,7 @@ const board = (() => {
   // On a sheet of their own, so that a tap does not make the phone paint the whole map again.
   const layers = viewport.appendChild(make("div", { className: "layers" }, svg));
   const overlay = shape("svg", { class: "overlay", viewBox: svg.getAttribute("viewBox"), "aria-hidden": true }, layers);
-  const offers = shape("g", { class: "offers" }, overlay);
+  const offers = shape("g", { class: roomy ? "offers roomy" : "offers" }, overlay);
   const marks = shape("g", { class: "marks" }, overlay);
 
   const spaces = new Map(), points = new Map();
@@ -32,18 +34,18 @@ const board = (() => {
   function zoomTo(level, [x, y] = middle()) {
     zoom = Math.min(Math.max(level, 1), MOST_ZOOM);
     layers.style.width = `${zoom * 100}%`;
-    viewport.scrollTo(x * scale() - viewport.clientWidth / 2, y * scale() - viewport.clientHeight / 2);
+    viewport.scrollTo((x - sheet.x) * scale() - viewport.clientWidth / 2, (y - sheet.y) * scale() - viewport.clientHeight / 2);
   }
 
   function middle() {
     const { scrollLeft, scrollTop, clientWidth, clientHeight } = viewport;
-    return [(scrollLeft + clientWidth / 2) / scale(), (scrollTop + clientHeight / 2) / scale()];
+    return [sheet.x + (scrollLeft + clientWidth / 2) / scale(), sheet.y + (scrollTop + clientHeight / 2) / scale()];
   }
 
   // On a small screen, bring these spaces close enough to tap.
   function frame(names) {
     const spots = names.map((name) => points.get(name)).filter(Boolean);
-    if (!spots.length || viewport.clientWidth > 600) return;
+    if (roomy || !spots.length || viewport.clientWidth > 600) return;
     const [xs, ys] = [0, 1].map((axis) => spots.map((spot) => spot[axis]));
     const span = (values) => Math.max(...values) - Math.min(...values) + 2 * ROOM;
     const centre = (values) => (Math.max(...values) + Math.min(...values)) / 2;
@@ -59,12 +61,14 @@ const board = (() => {
 
   function offer(open, chosen, quietly) {
     offers.replaceChildren();
-    for (const [names, kind] of [[open, quietly ? "own" : "open"], [chosen, "chosen"]]) {
+    if (roomy && quietly && open.length > CROWD) return; // to mark them all would say nothing
+    const ringed = quietly && !roomy;
+    for (const [names, kind] of [[open, ringed ? "own" : "open"], [chosen, "chosen"]]) {
       for (const name of names.filter((each) => spaces.has(each))) {
         const [cx, cy] = points.get(name);
         const attributes = { class: kind, "data-offer": name };
-        if (quietly) shape("circle", { ...attributes, cx, cy, r: 27 }, offers);
-        else shape("path", { ...attributes, d: spaces.get(name).getAttribute("d") }, offers);
+        if (ringed) shape("circle", { ...attributes, cx, cy, r: 27 }, offers);
+        else shape("path", { ...attributes, "data-kind": spaces.get(name).dataset.kind ?? "", d: spaces.get(name).getAttribute("d") }, offers);
       }
     }
   }
@@ -76,9 +80,9 @@ const board = (() => {
     const box = svg.getBoundingClientRect();
     const away = (name) => {
       const [x, y] = points.get(name);
-      return Math.hypot(box.left + x * scale() - event.clientX, box.top + y * scale() - event.clientY);
+      return Math.hypot(box.left + (x - sheet.x) * scale() - event.clientX, box.top + (y - sheet.y) * scale() - event.clientY);
     };
-    const near = open.filter((name) => points.has(name) && away(name) < FINGER / 2);
+    const near = open.filter((name) => points.has(name) && away(name) < (roomy ? FINGER : FINGER / 2));
     return near.sort((a, b) => away(a) - away(b))[0] ?? hit;
   }
 
@@ -125,5 +129,5 @@ const board = (() => {
     }
   }
 
-  return { svg, frame, offer, tapped, draw };
+  return { svg, roomy, frame, offer, tapped, draw };
 })();

@@ -7,6 +7,7 @@
   const [verdicts, alerts, send] = ["checked", "alerts", "send"].map((id) => document.getElementById(id));
   const key = form.dataset.draft; // the sandbox has none
   const phase = `${form.elements.phase.value} ${form.elements.replay.value}`;
+  const atOnce = "atOnce" in form.dataset; // then a tapped order is sent by itself
   const slots = new Map(); // of lines that hold one order
   const lists = new Set(); // lines that a tap may extend
   let picker, filed = [], timer, asked = 0, kept = true, leaving = false;
@@ -54,26 +55,49 @@
     timer = setTimeout(check, delay);
   }
 
+  async function consult(fields) {
+    const body = new URLSearchParams({ ...fields });
+    for (const [name, value] of new FormData(form)) if (!(name in fields)) body.append(name, value);
+    const answer = await fetch(form.dataset.check, { method: "POST", body, headers: { Accept: "application/json" } });
+    return answer.json();
+  }
+
+  async function vet(line) {
+    const draft = await consult({ orders: line }).catch(() => ({ error: "The judge cannot be reached. Try again." }));
+    if (draft.error) return { line, problem: draft.error };
+    const [{ orders, problem }] = draft.lines;
+    return {
+      line: orders.map((order) => order.line).join("; ") || line,
+      caution: orders.map((order) => order.caution).filter(Boolean).join(". "),
+      problem,
+    };
+  }
+
+  function act({ line }) {
+    if (leaving) return;
+    leaving = true;
+    form.append(make("input", { type: "hidden", name: "do", value: `tap ${line}` }));
+    form.submit();
+  }
+
   async function check() {
-    const body = new URLSearchParams(new FormData(form)), mine = ++asked;
-    if (!picker) body.set("menu", "");
+    const mine = ++asked;
     let draft;
     try {
-      const answer = await fetch(form.dataset.check, { method: "POST", body, headers: { Accept: "application/json" } });
-      draft = await answer.json();
+      draft = await consult(picker ? {} : { menu: "" });
     } catch {
       draft = { error: "The judge cannot be reached, so these lines are not checked yet." };
       clearTimeout(timer);
       timer = setTimeout(check, 5000);
     }
-    if (mine !== asked) return;
+    if (mine !== asked || leaving) return;
     if (draft.error) return verdicts.replaceChildren(make("li", { className: "warn" }, draft.error));
     if (key && draft.seen !== form.dataset.seen && outdated(draft.seen)) return;
     document.querySelector(".left")?.replaceChildren(`(${draft.left})`);
     filed = draft.filed;
     for (const order of filed) learn(order.line, order);
     for (const { text, orders } of draft.lines) if (orders.length === 1) learn(text, orders[0]);
-    picker ??= startPicker(draft.menu, add);
+    picker ??= atOnce ? startPicker(draft.menu, act, "order", vet) : startPicker(draft.menu, add);
     picker.markOrdered(draft.standing);
     board?.draw(draft.standing);
     const remark = (className) => (text) => make("li", { className }, text);
@@ -108,7 +132,8 @@
       location.replace(form.action);
       return true;
     }
-    const what = samePhase ? "What the judge has on file has changed." : `${form.dataset.title} is over.`;
+    const changed = atOnce ? "The game has moved on." : "What the judge has on file has changed.";
+    const what = samePhase ? changed : `${form.dataset.title} is over.`;
     document.getElementById("outdated")?.remove();
     alerts.append(make("p", { className: "note warn", id: "outdated" }, `${what} `, make("a", { href: form.action }, "Show how things stand.")));
     if (!samePhase) verdicts.replaceChildren(make("li", { className: "warn" }, `${what} Sending will not file these.`));
@@ -134,14 +159,20 @@
     restore();
     const look = () => document.hidden || check();
     document.addEventListener("visibilitychange", look);
-    setInterval(look, 60_000);
+    setInterval(look, atOnce ? 15_000 : 60_000);
     // The last player to be ready sets the phase off.
     if ("answered" in form.dataset) for (const wait of [2000, 6000]) setTimeout(look, wait);
     form.addEventListener("submit", (event) => {
       if (picker?.unfinished()) event.preventDefault();
       else leaving = true;
     });
+    // A page that the Back button brings out of the browser's cache has been used.
+    addEventListener("pageshow", (event) => event.persisted && atOnce && location.replace(form.action));
     addEventListener("beforeunload", (event) => !kept && !leaving && lines().length && event.preventDefault());
+  }
+  if (atOnce) {
+    document.getElementById("typing").open ||= lines().length > 0;
+    if ("answered" in form.dataset) document.querySelector(".heading").scrollIntoView();
   }
   box.addEventListener("input", () => edited(300));
   edited(0);

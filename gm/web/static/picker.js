@@ -1,7 +1,8 @@
 "use strict";
 // Walks the judge's tree of legal taps. It knows no rule of any game.
+// With `vet`, which asks the judge about a line, each order is shown and agreed to before it is given.
 
-function startPicker(menu, onOrder, noun = "order") {
+function startPicker(menu, onOrder, noun = "order", vet = null) {
   const panel = document.querySelector(".picker");
   const [question, back, cancel] = ["question", "back", "cancel"].map((id) => document.getElementById(id));
   const options = panel.querySelector(".options");
@@ -9,6 +10,7 @@ function startPicker(menu, onOrder, noun = "order") {
   const starts = new Map(); // the first step's buttons
   let trail = [root];
   let standing = [];
+  const MANY = 20, DOUBLE_TAP = 350, LAST = { minor: 1, main: 2 };
 
   const here = () => trail.at(-1);
   const leaves = (branch) => branch.order ? [branch.order] : branch.next.flatMap(leaves);
@@ -20,29 +22,49 @@ function startPicker(menu, onOrder, noun = "order") {
     for (const branch of here().next) {
       if (branch.tap.space) found.set(branch.tap.space, [branch]);
       if (branch.tap.role !== "usual") continue;
-      for (const then of branch.next) found.set(then.tap.space, [branch, then]);
+      for (const then of branch.next ?? []) if (then.tap.space) found.set(then.tap.space, [branch, then]);
     }
     return found;
   }
 
   function take(...steps) {
+    const { filling } = here(), { tap } = steps.at(-1);
     let last = steps.at(-1);
+    if (last.agreed) return onOrder(last.agreed);
     while (last.next?.length === 1 && last.next[0].tap.role === "detail") last = last.next[0];
+    if (last.blanks) last = blanks.begin(last);
+    else if (last.closes) last = blanks.close(filling);
+    else if (filling) last = last.order ? blanks.add(filling, last.order) : { ...last, filling };
+    if (last.order && vet) return propose(last.order, tap, trail.length + steps.length === 2);
     if (last.order) {
       trail = [root];
       onOrder(last.order);
       return show(`Added ${last.order.line}`);
     }
-    trail.push({ ...last, tap: steps.at(-1).tap });
+    trail.push({ ...last, tap });
     show();
-    options.firstChild.scrollIntoView({ block: "nearest" }); // on a phone it may be below the fold
+    options.firstChild?.scrollIntoView({ block: "nearest" }); // on a phone it may be below the fold
+  }
+
+  async function propose(order, tap, byName) {
+    const step = { tap, question: `${order.line} …`, next: [] }, asked = performance.now();
+    trail.push(step);
+    show();
+    const { line, problem, caution } = await vet(order.line);
+    // The second of a double tap must not land on the answer.
+    await new Promise((done) => setTimeout(done, asked + DOUBLE_TAP - performance.now()));
+    step.question = problem ? `${line}. ${problem}` : caution ? `${caution}. Are you sure?` : `${byName ? tap.label : line}?`;
+    if (!problem) step.next = [{ tap: { label: "Yes, do it", role: caution ? "grave" : "main" }, agreed: { line } }];
+    if (here() === step) show();
   }
 
   function words(atRoot, open) {
-    if (atRoot) return open.length ? "Tap a ringed space, or choose here." : "You can also:";
+    if (here().question) return here().question;
+    if (atRoot && panel.dataset.prompt) return panel.dataset.prompt;
+    if (atRoot) return open.length ? `Tap ${board?.roomy ? "the map" : "a ringed space"}, or choose here.` : "You can also:";
     const { label, asks } = here().tap;
     const usual = here().next.find((branch) => branch.tap.role === "usual");
-    if (usual) return `${label}: tap where to ${usual.tap.label.toLowerCase()}`;
+    if (usual && !asks) return `${label}: tap where to ${usual.tap.label.toLowerCase()}`;
     return asks ?? `${label}: choose one to finish the ${noun}.`;
   }
 
@@ -53,11 +75,13 @@ function startPicker(menu, onOrder, noun = "order") {
     back.hidden = trail.length < 3;
     cancel.hidden = atRoot;
     const places = here().next.filter((branch) => branch.tap.space);
-    places.sort((a, b) => a.tap.label.localeCompare(b.tap.label));
-    const branches = [...places, ...here().next.filter((branch) => !branch.tap.space)];
+    places.sort((a, b) => a.tap.label.localeCompare(b.tap.label, "en", { numeric: true }));
+    const others = here().next.filter((branch) => !branch.tap.space);
+    if (atRoot) others.sort((a, b) => (LAST[a.tap.role] ?? 0) - (LAST[b.tap.role] ?? 0));
+    const branches = here().filling || places.length > MANY ? [...others, ...places] : [...places, ...others];
     starts.clear();
     options.replaceChildren(...branches.map((branch) => {
-      const option = button(branch.tap.label, () => take(branch));
+      const option = button(branch.tap.label, () => take(branch), { main: "primary", grave: "danger" }[branch.tap.role]);
       if (atRoot && branch.tap.space) starts.set(option, branch);
       return option;
     }));
@@ -89,7 +113,7 @@ function startPicker(menu, onOrder, noun = "order") {
   board?.svg.addEventListener("click", (event) => {
     const found = ways(), space = board.tapped(event, [...found.keys()]);
     if (found.has(space)) return take(...found.get(space));
-    const another = trail.length === 2 && menu.find((branch) => space && branch.tap.space === space);
+    const another = trail.length === 2 && !here().filling && menu.find((branch) => space && branch.tap.space === space);
     if (another && space !== here().tap.space) {
       trail = [root];
       take(another);

@@ -36,6 +36,18 @@ if (document.querySelector("[data-answered]")) history.replaceState(null, "", lo
 
 document.querySelector("#sign-out")?.addEventListener("submit", drafts.clear);
 
+// A new game's form shows only the settings of the rules that are chosen.
+const rulesets = [...document.querySelectorAll("input[type=radio][name=ruleset]")];
+const showChosen = () => {
+  const chosen = rulesets.find((radio) => radio.checked)?.value;
+  for (const part of document.querySelectorAll("[data-ruleset]")) {
+    part.hidden = part.dataset.ruleset !== chosen;
+    for (const field of part.querySelectorAll("input, select")) field.disabled = part.hidden;
+  }
+};
+for (const radio of rulesets) radio.addEventListener("change", showChosen);
+if (rulesets.length) addEventListener("pageshow", showChosen);
+
 for (const link of document.querySelectorAll(".copy")) link.addEventListener("focus", () => link.select());
 
 for (const offer of document.querySelectorAll("#zone-offer")) {

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from gm.games.api import Standings
 from gm.games.catan.escape.bot import EscapeBot
 from gm.games.catan.escape.facts import FACTS
+from gm.games.catan.escape.gestures import EscapeGestures
 from gm.games.catan.escape.orders import RESIGNED
 from gm.games.catan.escape.report import EscapeReporter
 from gm.games.catan.escape.rules import EscapeRules
@@ -57,6 +58,7 @@ class EscapeFromCatan(Catan):
     order_help = ORDER_HELP
     fact_type = fact_type(*FACTS)
     chapters = ((EscapeRules(), EscapeBot, EscapeReporter),)
+    gestures = (EscapeGestures,)
 
     def position(self, view: View) -> dict[str, Any]:
         return {key: value for key, value in super().position(view).items() if key != "points"}

@@ -3,6 +3,7 @@
 from gm.games.catan.gods.bot import GodsBot
 from gm.games.catan.gods.chart import crib
 from gm.games.catan.gods.facts import FACTS
+from gm.games.catan.gods.gestures import GodsGestures
 from gm.games.catan.gods.report import GodsReporter
 from gm.games.catan.gods.rules import GodsRules
 from gm.games.catan.ruleset import ORDER_HELP, Catan, fact_type
@@ -47,3 +48,4 @@ class GodsOfCatan(Catan):
     order_help = f"{ORDER_HELP}\n{GODS_HELP}"
     fact_type = fact_type(*FACTS)
     chapters = ((GodsRules(), GodsBot, GodsReporter),)
+    gestures = (GodsGestures,)

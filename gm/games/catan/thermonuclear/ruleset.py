@@ -5,11 +5,13 @@ from typing import Any
 
 from gm.games.api import Option, Setting
 from gm.games.catan.bot import Bot
+from gm.games.catan.gestures import Gestures
 from gm.games.catan.report import Reporter
 from gm.games.catan.ruleset import ORDER_HELP, Catan, fact_type
 from gm.games.catan.thermonuclear.arsenal import MISSILES
 from gm.games.catan.thermonuclear.bot import Warlord
 from gm.games.catan.thermonuclear.facts import FACTS
+from gm.games.catan.thermonuclear.gestures import WarGestures
 from gm.games.catan.thermonuclear.report import WarReporter
 from gm.games.catan.thermonuclear.rules import Prelude, Warfare
 
@@ -44,6 +46,7 @@ class ThermonuclearCatan(Catan):
     order_help = order_help.replace(" ore", " uranium") + WAR_HELP
     fact_type = fact_type(*FACTS)
     chapters = ((Warfare(), Warlord, WarReporter), (Prelude(), Bot, Reporter))
+    gestures = (WarGestures, Gestures)
 
     def first_chapter(self, options: Mapping[str, Setting], position: Mapping[str, Any]) -> int:
         return int(options["start"] == "continue" and MISSILES.name not in position)

@@ -4,6 +4,7 @@ from gm.games.api import Option
 from gm.games.catan.ruleset import Catan, fact_type
 from gm.games.catan.zombies.bot import ZombieBot
 from gm.games.catan.zombies.facts import FACTS
+from gm.games.catan.zombies.gestures import ZombieGestures
 from gm.games.catan.zombies.report import ZombieReporter
 from gm.games.catan.zombies.rules import ZombieRules
 
@@ -57,3 +58,4 @@ class ZombieCatan(Catan):
     order_help = ORDER_HELP
     fact_type = fact_type(*FACTS)
     chapters = ((ZombieRules(), ZombieBot, ZombieReporter),)
+    gestures = (ZombieGestures,)

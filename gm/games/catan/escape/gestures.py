@@ -1,0 +1,22 @@
+"""Tapping out gifts, the ship's stock and a landing."""
+
+from collections.abc import Iterable
+
+from gm.games.catan.gestures import Gestures, Way
+from gm.games.catan.parts import Verb
+
+
+class EscapeGestures(Gestures):
+    ways = {
+        **Gestures.ways,
+        "give": Way("Give", ("To whom?", "What do you give?")),
+        "stock": Way("Stock the ship", ("With what?",)),
+        "prefer": Way("Place", ("Tap one settlement's corner.", "Tap the other's."), usual=True),
+    }
+
+    def planned(self, verb: Verb) -> Iterable[str]:
+        """A plan may give what has yet to be harvested, to one who has yet to be reached."""
+        if verb.name != "give":
+            return super().planned(verb)
+        others = (self.table.seats[seat] for seat in self.table.rivals(self.seat))
+        return (f"{other} 1 {name}" for other in others for name in self.rules.resources)

@@ -1,0 +1,104 @@
+"""Tapping out salvos, the terrorist's attempts and the plan for Civilization."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from gm.games.api import Blank, Entry, Form, Tap
+from gm.games.catan.cards import ORE
+from gm.games.catan.gestures import (
+    CARD,
+    LONGEST_LIST,
+    Gestures,
+    Way,
+    buttons,
+    spot,
+    spots,
+    standing,
+)
+from gm.games.catan.parts import Order
+from gm.games.catan.state import SETUP
+from gm.games.catan.thermonuclear import arsenal, exchange
+from gm.games.catan.thermonuclear.terrorist import KINDS
+from gm.games.catan.words import listed, some
+
+ATTEMPT = ("Tap the terrorist's new hex.", "Tap what he attacks.", "From whom?", "Tap its target.")
+MOST_KNIGHTS = 3
+
+
+class WarGestures(Gestures):
+    ways = {
+        **Gestures.ways,
+        "buy missile": Way("Buy a missile"),
+        "launch": Way("Launch"),
+        "retaliate": Way("Retaliate"),
+        "hold": Way("Hold"),
+        "reroll": Way("Re-roll", ("Spend up to how many knights?",)),
+        "terrorist": Way("Move the terrorist", ATTEMPT, usual=True, last="No attempt"),
+        "play knight": Way("Knight", ATTEMPT, CARD, last="No attempt"),
+        "play knight clean": Way("Knight, to clean up", ("Tap the hex to clean.",), CARD),
+        "play thermo": Way("Thermonuclear", ("Tap the centre of the blast.",), CARD),
+        "always robber": standing("Terrorist", "Where does he go when you do not say?"),
+        "always expand": standing("Civilization", "At each free placement:"),
+        "always reroll": standing("Re-rolls", "When the terrorist succeeds against you:"),
+        "always retaliate": standing(
+            "Retaliation",
+            "When missiles fly at you:",
+            none="Hold fire",
+            match="Match them",
+            all="Fire everything",
+            none_thermo="Only the card",
+            match_thermo="Match, card first",
+            all_thermo="Everything, card first",
+        ),
+    }
+    by_form = Gestures.by_form | {"launch", "retaliate", "expand", "pick"}
+
+    def caution(self, order: Order) -> str:
+        if order.verb.name not in ("launch", "retaliate", "play thermo"):
+            return super().caution(order)
+        name, aims = self.names.hex, Counter(order.args)
+        shots = (
+            f"{'the thermonuclear bomb' if thermo else some(count, 'missile')} at {name(hex)}"
+            for (hex, thermo), count in aims.items()
+        )
+        struck = {hex for aim in aims for hex in exchange.blast(self.table, *aim)}
+        own = sorted(struck & self.rules.hexes_of(self.table, self.seat))
+        harm = f". Your own buildings stand on {listed(map(name, own))}" * bool(own)
+        return f"Fire {listed(shots)}{harm}"
+
+    def forms(self) -> Iterator[Form]:
+        table = self.table
+        if self.can("launch"):
+            ready = arsenal.ready(table, self.seat)
+            targets = spots(map(self.names.hex, table.board.land), ready)
+            yield self.form("launch", Blank("Tap a hex for each missile.", targets, 1, ready))
+        if "retaliate" in self.asked:
+            yield from self.retaliation()
+        if table.stage == SETUP:
+            yield self.civilization()
+        yield from super().forms()
+        kinds = Blank("Spend knights to save what?", buttons(KINDS), 1, len(KINDS))
+        counts = buttons(str(n + 1) for n in range(MOST_KNIGHTS))
+        yield self.form("always reroll", kinds, Blank("Up to how many?", counts), via="Choose")
+
+    def retaliation(self) -> Iterator[Form]:
+        question, choice = self.rules.questions["retaliation"], self.table.choice
+        assert choice and isinstance(question, exchange.Retaliation)
+        hexes = [self.names.hex(hex) for hex in question.open_hexes(self.view, choice)]
+        ready = arsenal.ready(self.table, self.seat)
+        targets = spots(hexes, ready) if ready else ()
+        if targets:
+            yield self.form("retaliate", Blank("Tap a hex for each missile.", targets, 1, ready))
+        if hexes and exchange.has_thermo(self.view):
+            centres = tuple(Entry(f"thermo {hex}", (spot(hex),)) for hex in hexes)
+            blanks = [Blank("Tap the centre of the blast.", centres)]
+            blanks += [Blank("Tap a hex for each missile too.", targets, 0, ready)] * bool(ready)
+            yield Form((Tap("Retaliate with the card"),), "retaliate", tuple(blanks))
+
+    def civilization(self) -> Form:
+        """Both lines go together, since either alone answers the prompt."""
+        corners = sorted(self.table.board.land_corners)
+        free = spots(at for at in corners if not self.rules.site_fault(self.table, at))
+        where = Blank("Tap corners to spread to, best first.", free, 0, LONGEST_LIST)
+        cards = self.cards("Pick two cards to start with.", [2] * ORE, 2, 2, "; pick")
+        return Form((Tap("Plan Civilization"),), "expand", (where, cards))

@@ -1,0 +1,63 @@
+"""The game page where orders act at once: a submission keeps the turn, and shows its news."""
+
+import zlib
+from collections.abc import Sequence
+from typing import Any
+
+from msgspec import Struct
+
+from gm.games.api import AnyRuleset, Line
+from gm.service import counter
+from gm.service.judge import Declined
+from gm.service.orders import Submission
+from gm.service.sitting import Sitting, as_json
+from gm.store.tables import Seat
+
+MOST_NEWS = 8  # lines; the rest are further down the page
+
+
+class Acted(Struct, frozen=True):
+    done: Submission
+    dropped: list[str]
+    waiting: list[str]
+    news: list[Line]
+    more: bool
+
+
+def stamp(rules: AnyRuleset, view: Any) -> str:
+    """Of the viewer's own position, which a repeated post finds changed."""
+    return str(zlib.crc32(as_json(rules.report(view, ()).own).encode()))
+
+
+def is_timeless(sitting: Sitting, seat: Seat, lines: Sequence[str]) -> bool:
+    rules = sitting.rules
+    read = rules.check(sitting.view(seat.name), lines)
+    return bool(read.accepted) and not read.refused and all(map(rules.timeless, read.accepted))
+
+
+def check_stamp(sitting: Sitting, seat: Seat, stamped: str | None) -> None:
+    if stamped not in (None, stamp(sitting.rules, sitting.view(seat.name))):
+        raise counter.TooLate("Nothing was done: your position has changed since that page.")
+
+
+def withdrawal(sitting: Sitting, seat: Seat, line: str) -> list[str]:
+    rules, view = sitting.rules, sitting.view(seat.name)
+    for order in rules.check(view, ()).standing:
+        if str(order) == line and (lines := rules.withdrawal(view, order)):
+            return list(lines)
+    raise Declined("That order no longer stands.")
+
+
+def carry_out(sitting: Sitting, seat: Seat, lines: Sequence[str]) -> Acted:
+    """No receipt is mailed, since one turn can be a dozen of these."""
+    rules, before = sitting.rules, sitting.game.head
+    keep = rules.keeps_turn
+    done = counter.hand_in(sitting, seat, [*lines, *filter(None, [keep])], None)
+    done.accepted = [line for line in done.accepted if line != keep]
+    done.refused = [refusal for refusal in done.refused if refusal.line != keep]
+    dropped = [line for line in getattr(done, "dropped", ()) if line != keep]
+    waiting = [line for line in getattr(done, "waiting", ()) if line != keep]
+    facts = sitting.facts(seat.name, before, sitting.game.head)
+    news = rules.report(sitting.view(seat.name), facts).news
+    told = [line for part in news for line in part.lines]
+    return Acted(done, dropped, waiting, told[:MOST_NEWS], len(told) > MOST_NEWS)

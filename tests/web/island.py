@@ -1,0 +1,25 @@
+"""A game of Catan on the site, on the fixed board, with Red on turn."""
+
+from gm.service.sitting import Sitting
+from tests.support.club import address
+
+RED, BLUE = "/games/lantern/red", "/games/lantern/blue"
+SEATS = ("Red", "Blue", "White")
+POSITION = {
+    "stage": "after the roll",
+    "roll": 6,
+    "settlements": {"Red": [21, 1], "Blue": [12, 44], "White": [23, 47]},
+    "roads": {"Red": ["21-32", "1-2"], "Blue": ["12-22", "44-45"], "White": ["23-34", "37-47"]},
+    "hands": {"Red": "3 lumber 3 brick 4 wool 2 grain 1 ore", "Blue": "2 ore", "White": "1 grain"},
+}
+
+
+def settle(club, ruleset="catan", name="lantern", **position):
+    players = {seat: address(seat) for seat in SEATS}
+    club.create(name, ruleset=ruleset, players=players, position=POSITION | position)
+
+
+def position(club, viewer="gm", name="lantern"):
+    with club.judge.reading() as desk:
+        sitting = Sitting.named(desk, name)
+        return sitting.rules.position(sitting.view(viewer))
