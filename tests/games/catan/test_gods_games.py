@@ -97,6 +97,7 @@ def test_a_victim_is_mailed_and_reads_what_befell_first():
     assert [event.audience for event in game.step.events if event.urgent] == [("Blue", GM)]
     headlines = game.rules.report(game.view("Blue"), game.facts("Blue")).headlines
     assert [line.text for line in headlines] == [
+        "Red turned the gods against you.",
         "Blue lost the temple on E (the new volcano).",
         "Blue's city on 21 became a settlement (lava from E).",
     ]

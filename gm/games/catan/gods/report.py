@@ -40,6 +40,7 @@ class GodsReporter(Reporter):
 
     def __init__(self, rules: Rules, view: View, news: Sequence[Fact]) -> None:
         super().__init__(rules, view, [f for f in news if not isinstance(f, facts.Smitten)])
+        self.blows = [fact for fact in news if isinstance(fact, facts.Smitten)]
         self.on_turn = self.seat == self.table.on_turn and self.table.stage != SETUP
 
     def headlines(self) -> Iterator[Line]:
@@ -47,6 +48,8 @@ class GodsReporter(Reporter):
         last = prayers[-1] if prayers and self.on_turn and not self.table.ending else None
         if last and last.seat == self.seat and any(PRAYED.of(self.table)):
             yield Line(last.tell(self.names))
+        for blow in dict.fromkeys(self.blows) if self.playing and not self.table.ending else ():
+            yield Line(blow.tell(self.names), tone="bad")
         yield from super().headlines()
 
     def hurts(self, fact: Fact) -> bool:
