@@ -69,6 +69,9 @@ class Parser:
         raise self._unknown(words)
 
     def _unknown(self, words: Words) -> Refused:
+        if words.at_path():
+            guesses = [" ".join([*words.said, verb, *words.left]) for verb in ("prefer", "road")]
+            return Refused(f"say what is to go on {words.next[:20]}", "ambiguous", guesses)
         first, names = words.next[:20], [name for name, v in self.verbs.items() if name == v.name]
         meant = [name for name in names if name.split()[1:2] == [first]]  # "knight E"
         guesses = [" ".join([*words.said, name, *words.left[1:]]) for name in meant]
@@ -92,7 +95,7 @@ class Parser:
         known = sum(map(self._is_known, rest))
         if first in ("yes", "no") and rest:
             return " ".join(words) in self.verbs
-        if first in self.openers:
+        if first in self.openers or (first in self.names.frame.edge_named and known == len(rest)):
             return len(rest) <= 2 or 2 * known >= len(rest)
         if not first.isalpha() or len(first) < 3:
             return False

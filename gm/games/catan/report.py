@@ -15,7 +15,7 @@ from gm.games.catan.parts import Verb
 from gm.games.catan.positions import harbour_words
 from gm.games.catan.rules import Rules
 from gm.games.catan.scene import markers
-from gm.games.catan.state import KNIGHT, NOBODY, ROLLED, SETUP, Hand, View
+from gm.games.catan.state import KNIGHT, NOBODY, NOWHERE, ROLLED, SETUP, Choice, Hand, View
 from gm.games.catan.waiting import on_file
 from gm.games.catan.words import listed, some
 
@@ -56,9 +56,8 @@ class Reporter:
         if ending := self.table.ending:
             won = self.playing and self.table.seats[self.seat] in ending.winners
             yield Line(self.ending(ending), tone="good" if won else "")
-        for fact in self.facts:
-            if self.hurts(fact):
-                yield Line(fact.tell(self.names), tone="bad")
+        for text in dict.fromkeys(fact.tell(self.names) for fact in self.facts if self.hurts(fact)):
+            yield Line(text, tone="bad")
         got = NO_CARDS
         for fact in self.facts:
             if isinstance(fact, facts.Got) and fact.seat == self.seat:
@@ -89,6 +88,8 @@ class Reporter:
             rolled = f"You rolled {table.roll}. " * (self.seat == table.on_turn and table.roll > 0)
             yield f"{rolled}Now {task}."
             if self.seat not in choice.asked:
+                if choice.kind == "discard" and self.rules.robber and table.robber != NOWHERE:
+                    yield f"Then {self.rules.questions['robber'].task(view, Choice('robber'))}."
                 yield "The rest of your turn may follow in the same reply, one order on a line."
         elif choice and (self.seat == table.on_turn or self.seat in choice.asked):
             yield f"The game waits for {listed(table.seats[seat] for seat in choice.pending)}."

@@ -96,6 +96,7 @@ def test_b26_an_auto_choice_is_settled_and_any_other_stops_the_script():
 
 def test_b26_a_slip_in_a_discard_does_not_bring_the_default():
     game = Match(roll=7, hands={"Red": "4 wool 4 ore"})
+    assert "Then move the robber" in game.report("Red")
     assert "4 cards, not 3" in game.refusal("Red", "discard 3 ore; robber E")
     game.refusal("Red", "plan buy; discard 4 oar; robber E")
     assert game.hand("Red") == {"wool": 4, "ore": 4}

@@ -55,6 +55,7 @@ def test_b22_spelling_is_forgiven(typed, canonical):
         ("settle 21 23", "unreadable", "write settle CORNER", []),
         ("discard 0 ore", "unreadable", "1 or more", []),
         ("wait for Blue", "unreadable", "write wait", []),
+        ("21-22", "ambiguous", "what is to go", ["prefer 21-22", "road 21-22"]),
         ("robber I", "unreadable", "hex", []),
         ("robber E Green", "not allowed", "nobody plays Green", []),
     ],

@@ -146,7 +146,7 @@ class Terror(robber.Robbery):
         return (f"terrorist {rest}" for rest in moves(self.rules, view))
 
     def task(self, view: View, choice: Choice) -> str:
-        line = next(iter(self.candidates(view, choice)))
+        line = next(iter(self.candidates(view, choice)), "end")
         return f'move the terrorist, and name a target on his hex if you wish, as in "{line}"'
 
 
