@@ -5,6 +5,7 @@ import os
 import socket
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import click
 from werkzeug.middleware.dispatcher import DispatcherMiddleware
@@ -20,16 +21,42 @@ from workers import embedded, logs
 
 YOU = "you@fogpost.localhost"
 OPENINGS = Path(__file__).with_name("demo.json")
+CHOICES = [name for name in registry.BUILT_IN if name != registry.SHOWN]
 
 
 @click.command("demo")
-@click.option("--ruleset", default="nuclear-diplomacy", show_default=True)
+@click.option(
+    "--ruleset", default=registry.SHOWN, show_default=True, help=f"Or {', '.join(CHOICES)}."
+)
 def command(ruleset: str) -> None:
     """Play against bots, by mail that never leaves this machine."""
     try:
-        seats = registry.load(ruleset).seats
+        plan, opening = plan_for(registry.full_name(ruleset))
     except SetupError as error:
         raise click.UsageError(str(error)) from error
+    yours = next(seat for seat, who in plan.players.items() if who == YOU)
+    logs.install("demo", "text")
+    with TemporaryDirectory(prefix="fogpost-") as folder, wiring.opened(_settings(folder)) as judge:
+        with judge.writing() as desk:
+            lobby.start(lobby.create(desk, plan))
+        reader = mailbox.create_app(
+            judge.settings,
+            YOU,
+            opening.get("hint", ""),
+            opening.get("draft", "") if registry.load(plan.ruleset).acts_at_once else None,
+        )
+        site = DispatcherMiddleware(create_app(judge), {"/mailbox": reader})
+        url = f"{judge.settings.base_url}/mailbox/"
+        embedded.run(
+            judge,
+            site,
+            lambda: click.echo(f"You are {yours}. Ctrl-C ends the game. Your mail: {url}"),
+        )
+
+
+def plan_for(ruleset: str) -> tuple[plans.Plan, dict[str, Any]]:
+    rules = registry.load(ruleset)
+    seats = rules.seats[: rules.usual_size or None]
     opening = json.loads(OPENINGS.read_bytes()).get(ruleset, {})
     yours = opening.get("seat", seats[0])
     plan = plans.Plan(
@@ -39,18 +66,7 @@ def command(ruleset: str) -> None:
         players={seat: YOU if seat == yours else plans.BOT for seat in seats},
         position=opening.get("position"),
     )
-    logs.install("demo", "text")
-    with TemporaryDirectory(prefix="fogpost-") as folder, wiring.opened(_settings(folder)) as judge:
-        with judge.writing() as desk:
-            lobby.start(lobby.create(desk, plan))
-        reader = mailbox.create_app(judge.settings, YOU, opening.get("hint", ""))
-        site = DispatcherMiddleware(create_app(judge), {"/mailbox": reader})
-        url = f"{judge.settings.base_url}/mailbox/"
-        embedded.run(
-            judge,
-            site,
-            lambda: click.echo(f"You are {yours}. Ctrl-C ends the game. Your mail: {url}"),
-        )
+    return plan, opening
 
 
 def _settings(folder: str) -> Settings:

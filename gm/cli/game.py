@@ -1,7 +1,9 @@
 """`fogpost game`: the host's own commands. A running `serve` finds their work by its sweep."""
 
 import json
+import re
 from collections.abc import Mapping
+from secrets import SystemRandom
 from typing import Any, BinaryIO
 
 import click
@@ -40,16 +42,15 @@ def command() -> None:
 
 @command.command()
 @click.argument("name")
-@click.argument("more", nargs=-1, metavar="[SEAT=ADDRESS]...", callback=pairs)
-@click.option("--ruleset", required=True, help="Such as nuclear-diplomacy or diplomacy.")
+@click.argument("more", nargs=-1, metavar="[SEAT=ADDRESS]...")
+@click.option("--ruleset", required=True, help=f"Such as {', '.join(registry.BUILT_IN)}.")
 @click.option("--gm", required=True, metavar="ADDRESS", help="The game master.")
 @click.option(
     "--player",
     "players",
     multiple=True,
     metavar="SEAT=ADDRESS",
-    callback=pairs,
-    help="A seat and its player's address, or SEAT=bot. Give one for every seat.",
+    help="A seat and its player's address, or SEAT=bot. Without SEAT=, the seat is drawn by lot.",
 )
 @click.option("--deadline", default="48h", show_default=True, help="The length of a phase.")
 @click.option("--grace", default="0s", show_default=True, help="Extra time if somebody is late.")
@@ -69,8 +70,9 @@ def command() -> None:
 @click.option("--start", "at_once", is_flag=True, help="Start at once.")
 def create(
     name: str,
-    more: dict[str, str],
-    players: dict[str, str],
+    ruleset: str,
+    more: tuple[str, ...],
+    players: tuple[str, ...],
     deadline: str,
     grace: str,
     position: BinaryIO | None,
@@ -79,15 +81,16 @@ def create(
     **plain: Any,
 ) -> None:
     """Create the game NAME. The addresses count as confirmed."""
-    if twice := more.keys() & players.keys():
-        raise click.UsageError(f"{min(twice)} is given twice")
+    ruleset = registry.full_name(ruleset)
+    seated = _seated(ruleset, [*players, *more])
     with wiring.opened() as judge, judge.writing() as desk:
         plan = plans.Plan(
             name=name,
-            players=players | more,
+            ruleset=ruleset,
+            players=seated,
             phase_seconds=durations.seconds(deadline),
             grace_seconds=durations.seconds(grace),
-            position=_position(plain["ruleset"], position) if position else None,
+            position=_position(ruleset, position) if position else None,
             **plain,
         )
         sitting = lobby.create(desk, plans.with_settings(plan, settings))
@@ -102,6 +105,22 @@ def create(
         if at_once
         else f"To begin: fogpost game start {name}"
     )
+
+
+def _seated(ruleset: str, given: list[str]) -> dict[str, str]:
+    """Those who come without a seat draw lots for the first ones that are free."""
+    drawing = [who for who in given if re.fullmatch(r"(?i)bot|[^=]*@.*", who)]
+    named = tuple(text for text in given if text not in drawing)
+    flag = click.Option(["--player"], metavar="SEAT=ADDRESS")
+    seated = pairs(click.get_current_context(), flag, named)
+    try:
+        seats = registry.load(ruleset).seats if drawing else ()
+    except SetupError as error:
+        raise click.UsageError(str(error)) from error
+    free = [seat for seat in seats if seat.lower() not in map(str.lower, seated)]
+    if len(drawing) > len(free):
+        raise click.UsageError(f"{ruleset} has only {len(seats)} seats")
+    return seated | dict(zip(free, SystemRandom().sample(drawing, len(drawing)), strict=False))
 
 
 def _position(ruleset: str, file: BinaryIO) -> Mapping[str, Any]:

@@ -216,6 +216,9 @@ class Ruleset(ABC, Generic[StateT, ViewT, OrderT, FactT]):
     # Orders are carried out as they come, so a rollback cannot keep them, and draws fresh dice.
     acts_at_once: ClassVar[bool] = False
     keeps_turn: ClassVar[str] = ""  # a last line that keeps a submission from ending the turn
+    usual_size: ClassVar[int] = 0  # seats in a game that people join, if their number can vary
+    seats_by_lot: ClassVar[bool] = False  # those who join cannot ask for one
+    cooperative: ClassVar[bool] = False  # all win or lose together, so there are no draws
     clocks: ClassVar[tuple[str, ...]] = ("turn",)  # a GM may give each its own length
     quick_clocks: ClassVar[tuple[str, ...]] = ()  # by default these run 12 hours at most
 
@@ -351,6 +354,14 @@ class Ruleset(ABC, Generic[StateT, ViewT, OrderT, FactT]):
     def timeless(self, order: OrderT) -> bool:
         """Whether an order, such as a vote, holds whichever mail it answers."""
         return False
+
+    def owns(self, line: str) -> bool:
+        """Whether a line is an order, even if a mail command has the same spelling."""
+        return False
+
+    def final(self, view: ViewT, order: OrderT) -> str:
+        """What an order does, if it acts at once and is so grave that a mail must be confirmed."""
+        return ""
 
     def gesture(self, view: ViewT, order: OrderT) -> Gesture:
         """By default the site offers each legal order as one button."""

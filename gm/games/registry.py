@@ -18,6 +18,22 @@ BUILT_IN = {
     "zombie-catan": "gm.games.catan.zombies.ruleset:ZombieCatan",
     "escape-from-catan": "gm.games.catan.escape.ruleset:EscapeFromCatan",
 }
+USUAL = "diplomacy"  # where a new game names none
+SHOWN = "nuclear-diplomacy"  # whose orders a stranger is shown
+SHORT_NAMES = {
+    "standard": "diplomacy",
+    "nuclear": "nuclear-diplomacy",
+    "thermonuclear": "thermonuclear-catan",
+    "zombies": "zombie-catan",
+    "gods": "gods-of-catan",
+    "escape": "escape-from-catan",
+}
+
+
+def full_name(word: str) -> str:
+    """A short name gives way to an installed ruleset of that name."""
+    short = SHORT_NAMES.get(word.lower())
+    return short if short and word not in names() else word
 
 
 def names() -> list[str]:

@@ -10,6 +10,7 @@ from email.utils import format_datetime
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from gm.games import registry
 from gm.games.api import GM, Report
@@ -99,6 +100,8 @@ def _shown(post: Post, drawn: bool = True) -> tuple[Report, bytes | None]:
     view = msgspec.json.decode(post.view, type=rules.view_type)
     facts = msgspec.json.decode(post.facts, type=list[rules.fact_type])  # type: ignore[name-defined]
     report = Report() if post.shows == "map" else rules.report(view, facts)
+    if post.shows == "brief":
+        return replace(report, board=()), None
     if post.shows == "news":
         return Report(headlines=report.headlines, task=report.task), None
     try:

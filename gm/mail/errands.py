@@ -1,5 +1,6 @@
 """Carries out the commands that anyone may send, and gathers the one reply."""
 
+import dataclasses
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -30,7 +31,6 @@ from gm.store.tables import Seat
 
 # Each can be long, and one mail gets one reply.
 MOST_LOOKUPS = 5
-USUAL_RULESET = "nuclear-diplomacy"  # whose orders a stranger's HELP shows
 NO_RECORD = "This address is not registered, so it has no record."
 NOT_SIGNED_ON = (
     "This mail is tied to no seat, so no order was filed and no press was sent."
@@ -96,7 +96,7 @@ class Errands:
         said = self.answer.said
         match command:
             case kinds.Help():
-                names = [self.own.game.ruleset] if self.own else [USUAL_RULESET]
+                names = [self.own.game.ruleset] if self.own else [registry.SHOWN]
                 orders = "".join(f"ORDERS\n\n{registry.load(n).order_help}\n" for n in names)
                 if self.own and self.seat_in(self.own) == GM:
                     orders += f"EDITS\n\n{self.own.rules.edit_help}\n"
@@ -110,6 +110,8 @@ class Errands:
             case kinds.Status():
                 self.answer.sections += lookups.status(*self._game(command.game))
             case kinds.History():
+                if self.own and command.game in (c.prompt.lower() for c in self.own.clocks()):
+                    command = dataclasses.replace(command, game="", phase=command.game)
                 self.answer.sections += lookups.past(*self._game(command.game), command)
             case kinds.ShowOverrides():
                 log = logbook.section(self._game(command.game)[0])

@@ -6,11 +6,10 @@ from dataclasses import dataclass
 
 from sqlmodel import col, select
 
-from gm.games import registry
 from gm.mail import tokens
 from gm.mail.commands import kinds
 from gm.mail.commands.words import plain
-from gm.mail.parsing import parse_for
+from gm.mail.parsing import any_reading
 from gm.mail.reading import read
 from gm.service import accounts, inbox
 from gm.service.judge import Desk
@@ -39,7 +38,7 @@ def clues_in(raw: bytes) -> Clues:
         letter = read(raw)
         lines = [*letter.lines, *(x for file in letter.attachments for x in file.lines or ())]
         worth_it = any(_WORTH_PARSING.search(plain(line)) for line in lines)
-        commands = parse_for(registry.names(), letter).commands if worth_it else ()
+        commands = any_reading(letter) if worth_it else ()
     except Exception:
         log.exception("A mail raised as it came in")
         return Clues(unreadable=True)

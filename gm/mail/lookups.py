@@ -10,6 +10,7 @@ from gm.store.tables import Clock
 
 USUAL_PHASES = 3
 MOST_PHASES = 50
+MOST_TURNS = 200
 
 
 def one_line(sitting: Sitting, timezone: str = "UTC") -> str:
@@ -44,12 +45,15 @@ def status(sitting: Sitting, viewer: str) -> list[Section]:
     player = sitting.player(seat) if seat else None
     lines = [Line(one_line(sitting, player.timezone if player else "UTC")), *report.headlines]
     if awaited := readiness.awaited(sitting, sitting.clock_for(seat)):
-        lines.append(Line(f"Not yet ready: {', '.join(awaited)}"))
+        label = "Waiting for" if sitting.rules.acts_at_once else "Not yet ready"
+        lines.append(Line(f"{label}: {', '.join(awaited)}"))
     lines += map(Line, report.task)
     return [Section("Status", tuple(lines)), Section("Your position", report.own), *report.board]
 
 
 def past(sitting: Sitting, viewer: str, asked: History) -> list[Section]:
+    if sitting.rules.acts_at_once:
+        return _turns(sitting, viewer, asked)
     clocks = list(history.played(sitting))
     if asked.phase:
         clocks = [clock for clock in clocks if _compare(sitting, clock, asked.phase) == 0]
@@ -76,6 +80,28 @@ def past(sitting: Sitting, viewer: str, asked: History) -> list[Section]:
     return sections
 
 
+def _turns(sitting: Sitting, viewer: str, asked: History) -> list[Section]:
+    """As one story, since turns overlap with their interruptions, and some pass unasked."""
+    clocks = list(sitting.clocks())
+    first, last = asked.phase or asked.since, asked.phase or asked.until
+    clocks = [c for c in clocks if not first or _compare(sitting, c, first) >= 0]
+    clocks = [c for c in clocks if not last or _compare(sitting, c, last) <= 0]
+    if not clocks:
+        raise Declined("No such turn has been played.")
+    most = MOST_TURNS if first or last or asked.lines else 2 * len(sitting.in_play())
+    shown = clocks[-most:]
+    end = max(clock.closed_position or sitting.game.head for clock in shown)
+    view = sitting.rules.view(sitting.state_at(end), viewer)
+    # A turn's dice are rolled in the step that opens it.
+    facts = sitting.facts(viewer, shown[0].opened_position - 1, end)
+    sections = list(sitting.rules.report(view, facts).news)
+    sections = _last_lines(sections, asked.lines) if asked.lines else sections
+    if len(shown) < len(clocks):
+        more = f"Earlier turns are left out. Ask for them with: HISTORY TO {shown[0].prompt}"
+        sections.append(Section("More", (Line(more),)))
+    return sections or [Section("History", (Line("nothing yet"),))]
+
+
 def _sections(clock: Clock, report: Report) -> list[Section]:
     parts = (
         Section("in short", report.headlines),
@@ -99,7 +125,13 @@ def _compare(sitting: Sitting, clock: Clock, words: str) -> int:
     """Below zero if the phase came before the phase or date that is named."""
     rules = sitting.rules
     if day := dates.day_named(words, sitting.desk.now.date(), ahead=False):
-        return ((clock.closed_at or clock.deadline).date() - day).days
+        return ((clock.closed_at or sitting.desk.now).date() - day).days
+    if rules.acts_at_once:
+        named = [c for c in sitting.clocks() if c.prompt.lower() == words.lower()]
+        if not named:
+            now = sitting.clock_for(None).prompt
+            raise Declined(f'"{words}" is neither a turn that waited, such as {now}, nor a date.')
+        return clock.id - named[-1].id
     rank = rules.rank(rules.prompt_named(sitting.view(PUBLIC), words) or "")
     if rank is None:
         raise Declined(f'"{words}" is neither a phase such as {clock.prompt} nor a date.')

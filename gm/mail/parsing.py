@@ -1,11 +1,20 @@
 """A letter's commands, read with the seats and orders of the rulesets that it may be about."""
 
+import re
 from collections.abc import Iterable
 
+from sqlmodel import col, select
+
 from gm.games import registry
-from gm.mail.commands.kinds import Create
+from gm.mail.commands import kinds
 from gm.mail.commands.parse import Parsed, parse
+from gm.mail.commands.words import plain
 from gm.mail.reading import Letter
+from gm.service import accounts, lobby
+from gm.service.judge import Desk
+from gm.store.tables import Game
+
+_NAMES_A_SEAT = re.compile(r"sign ?on|take ?over", re.IGNORECASE)
 
 
 def parse_for(
@@ -17,8 +26,40 @@ def parse_for(
     def is_order(line: str) -> bool:
         return any(rules.is_order(line) for rules in rulesets)
 
-    parsed = parse(letter, seats, is_order, answering, for_gm)
+    def owns(line: str) -> bool:
+        return all(rules.owns(line) for rules in rulesets)
+
+    parsed = parse(letter, seats, is_order, answering, for_gm, owns)
     # Whoever creates a game is its GM from the next line on.
-    if not for_gm and any(isinstance(command, Create) for command in parsed.commands):
-        return parse(letter, seats, is_order, answering, for_gm=True)
+    if not for_gm and any(isinstance(command, kinds.Create) for command in parsed.commands):
+        return parse(letter, seats, is_order, answering, True, owns)
     return parsed
+
+
+def _usual() -> list[str]:
+    """Not games of scripts, whose everyday words ("no", "end") would make orders of chat."""
+    return [name for name in registry.names() if not registry.load(name).acts_at_once]
+
+
+def any_reading(letter: Letter) -> list[kinds.Command]:
+    """The commands that it holds for the usual rulesets, and then those for any other."""
+    lines = [*letter.lines, *(x for file in letter.attachments for x in file.lines or ())]
+    wide = any(_NAMES_A_SEAT.search(plain(line)) for line in lines)
+    readings = (_usual(), *[registry.names()] * wide)
+    return [command for names in readings for command in parse_for(names, letter).commands]
+
+
+def parse_unseated(desk: Desk, letter: Letter) -> Parsed:
+    """For a mail with no reply token: by the game in which it names a seat, or else as usual."""
+    usual = _usual()
+    seated = (kinds.SignOn, kinds.TakeOver)
+    slugs = [command.game for command in any_reading(letter) if isinstance(command, seated)]
+    named = desk.db.exec(select(Game.ruleset).where(col(Game.slug).in_(slugs))).all()
+    if named and set(named).isdisjoint(usual):
+        return parse_for(named, letter)
+    parsed = parse_for(usual, letter)
+    # A player who has written orders in a fresh mail must be told that they did nothing.
+    player = accounts.find(desk, letter.sender) if parsed.chat and not parsed.commands else None
+    games = [game for game, _ in lobby.seats_of(desk, player)] if player else []
+    own = {game.ruleset for game in games if game.status != "finished"}.difference(usual)
+    return parse_for([*usual, *sorted(own)], letter) if own else parsed

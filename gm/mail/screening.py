@@ -6,13 +6,12 @@ from enum import Enum, auto
 
 from sqlmodel import select
 
-from gm.games import registry
 from gm.mail import tokens
 from gm.mail.commands import kinds
 from gm.mail.commands.entry import Permission
 from gm.mail.commands.parse import Parsed
 from gm.mail.commands.table import permission
-from gm.mail.parsing import parse_for
+from gm.mail.parsing import parse_unseated
 from gm.mail.reading import Letter, read
 from gm.mail.reading.headers import addresses
 from gm.mail.reading.mime import HeadersTooLarge, Splitter
@@ -74,7 +73,7 @@ def by_text(desk: Desk, raw: bytes) -> bool:
         return _we_sent(desk, letter.bounce.message_id)
     if letter.kind != "message" or desk.settings.address not in recipients(raw):
         return False
-    parsed = parse_for(registry.names(), letter)
+    parsed = parse_unseated(desk, letter)
     games = {game.slug for game in lobby.games(desk)}
     if any(isinstance(c, kinds.SignOn) and c.game in games for c in parsed.commands):
         return True

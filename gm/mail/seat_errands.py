@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+import msgspec
+
 from gm.games.api import GM
 from gm.mail import table_errands
 from gm.mail.commands import kinds
@@ -13,10 +15,10 @@ from gm.mail.errands import Errands
 from gm.mail.identity import Identity
 from gm.mail.petitions import Petitions
 from gm.mail.reading import Letter
-from gm.service import accounts, orders, posts, press, receipts
+from gm.service import accounts, attendance, orders, phases, posts, press, receipts, seating
 from gm.service.judge import Declined, Desk
 from gm.service.sitting import Sitting, viewer_of
-from gm.store.tables import Clock, Player, Press, Seat
+from gm.store.tables import Clock, Player, Press, ReplyToken, Seat
 
 _WAIT = re.compile(r"(?i)(please )?(wait|hold on)\b")
 
@@ -45,7 +47,18 @@ class SeatErrands(Errands):
         self._unread = held or any(self.sitting.rules.is_order(p.line) for p in parsed.problems)
         # "Wait for me please" is no command, but it must not leave its writer ready.
         self._unread |= any(_WAIT.match(line) for line in parsed.chat)
-        acted = super().run(replace(parsed, commands=_merged(parsed.commands)))
+        sitting, commands = self.sitting, parsed.commands
+        asks_for = {type(command) for command in commands}
+        # A script that runs out may end the turn, which its writer may not have meant.
+        unfinished = kinds.Orders in asks_for and (self._unread or kinds.Wait in asks_for)
+        if unfinished and sitting.rules.keeps_turn:
+            commands = (*commands, kinds.Orders(None, (sitting.rules.keeps_turn,)))
+        is_back = sitting.rules.acts_at_once and commands and kinds.Leave not in asks_for
+        with receipts.to_come(sitting, self.seat):
+            if is_back and self.seat in seating.on_offer(sitting):
+                attendance.come_back(sitting, self.seat)
+                phases.play_on(sitting)
+            acted = super().run(replace(parsed, commands=_merged(commands)))
         self.answer.shows_orders |= not acted
         return acted
 
@@ -78,6 +91,7 @@ class SeatErrands(Errands):
             case kinds.Confirm(code=""):
                 for done in orders.confirm(sitting, seat):
                     self._note(done)
+                phases.play_on(sitting)
             case kinds.Clear():
                 named = command.phase and orders.prompt_named(sitting, seat, command.phase)
                 orders.clear_ahead(seat, named or None)
@@ -111,7 +125,15 @@ class SeatErrands(Errands):
         try:
             prompt = None if phase is None else orders.prompt_named(sitting, seat, phase)
             if prompt is None or prompt in sitting.prompts():
-                self._note(orders.submit(sitting, seat, lines, None if prompt else self._answering))
+                answering = None if prompt else self._answering
+                token = self.desk.db.get(ReplyToken, self.who.code)
+                invitation = token.invitation if token and token.seat_id == seat.id else None
+                self._note(
+                    orders.take(
+                        sitting, seat, lines, answering, invitation=invitation, by_mail=True
+                    )
+                )
+                phases.play_on(sitting)
             else:
                 orders.send_ahead(sitting, seat, prompt, lines)
                 self.answer.said.append(f"Your orders for {prompt} are kept until it opens.")
@@ -130,6 +152,8 @@ class SeatErrands(Errands):
             return
         self.answer.shows_orders = True
         past = self._answering if self._answering and self._answering.closed_at else None
+        if self.sitting.rules.acts_at_once and past and self.answer.understood:
+            return  # its own orders ended the turn
         if self._wants_ready and (doubt := self._why_not_ready(past)):
             raise Declined(f'"ready" was not taken: {doubt} Send it again if you mean it.')
         orders.set_ready(self.sitting, self.seat, self._wants_ready)
@@ -144,6 +168,8 @@ class SeatErrands(Errands):
             return (
                 f"it answered a mail about {past.title}, now {'undone' if past.undone else 'over'}."
             )
+        if sitting.prompts()[sitting.clock_for(self.seat).prompt].setup:
+            return "it would leave your choice to the default."
         silent = self.seat.name not in sitting.clock_for(self.seat).heard
         sentences = any(len(line.split()) > 2 for line in self.answer.passed_over)
         if silent and sentences and sitting.rules.unordered(sitting.view(self.viewer)):
@@ -192,7 +218,9 @@ class SeatErrands(Errands):
             return
         sitting = Sitting(self.desk, there.game_id)
         post = receipts.post_for(sitting, sitting.role(there), self.answer, self.letter.message_id)
-        posts.to_holder(sitting, there, self.with_map(post))
+        if post.shows == "brief" and self._map:
+            post = msgspec.structs.replace(post, shows="report")
+        posts.to_holder(sitting, there, post if post.shows else self.with_map(post))
 
 
 def _merged(commands: Sequence[kinds.Command]) -> tuple[kinds.Command, ...]:

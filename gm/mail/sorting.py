@@ -4,12 +4,11 @@ import logging
 from collections.abc import Callable
 from itertools import count, islice
 
-from gm.games import registry
 from gm.mail import identity, replies
 from gm.mail.commands import kinds
 from gm.mail.commands.parse import Parsed
 from gm.mail.identity import Identity
-from gm.mail.parsing import parse_for
+from gm.mail.parsing import parse_for, parse_unseated
 from gm.mail.reading import Letter, read
 from gm.service import inbox, phases, press
 from gm.service.judge import Desk, Judge, despite_conflicts
@@ -101,9 +100,11 @@ def _understand(desk: Desk, mail: Inbox, letter: Letter) -> tuple[Identity, Pars
 
 
 def _parse(desk: Desk, letter: Letter, who: Identity) -> Parsed:
-    names = [desk.db.get_one(Game, who.seat.game_id).ruleset] if who.seat else registry.names()
+    if who.seat is None:
+        return parse_unseated(desk, letter)
+    names = [desk.db.get_one(Game, who.seat.game_id).ruleset]
     answering = None
     if who.press_id:
         answered = desk.db.get_one(Press, who.press_id)
         answering = press.UNSIGNED if answered.grey else answered.sender
-    return parse_for(names, letter, answering, for_gm=who.seat is not None and is_gms(who.seat))
+    return parse_for(names, letter, answering, for_gm=is_gms(who.seat))

@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 
 from sqlmodel import col, select
 
-from gm.service import dates, seating
+from gm.service import dates, deadlines, seating, wording
 from gm.service.judge import Declined
 from gm.service.sitting import Sitting
 from gm.store.tables import Absence, Seat
@@ -65,7 +65,7 @@ def days_named(sitting: Sitting, seat: Seat, words: str) -> tuple[date, date]:
 def book(sitting: Sitting, seat: Seat, first: date, last: date) -> str:
     """Whole days in the player's time zone. Returns what to tell them."""
     if not seating.in_play(sitting, seat):
-        raise Declined("Only a power that is in play can book an absence.")
+        raise Declined(f"Only a {wording.side(sitting)} that is in play can book an absence.")
     zone, now = _zone(sitting, seat), sitting.desk.now
     today, days = now.astimezone(zone).date(), (last - first).days + 1
     if days < 1 or not today <= first <= today + FARTHEST:
@@ -83,7 +83,8 @@ def book(sitting: Sitting, seat: Seat, first: date, last: date) -> str:
     away = Absence(game_id=seat.game_id, seat=seat.name, starts_at=starts, ends_at=ends)
     sitting.db.add(away)
     told = f"You are away from {described(sitting, seat, away)}, and have {left - days} days left."
-    if starts <= sitting.clock_for(seat).deadline < ends:
+    clock = sitting.clock_for(seat)
+    if starts <= clock.deadline < ends and seat.name in deadlines.concerned(sitting, clock):
         told += " The present deadline falls in it, and stands: order now, or ask for a pause."
     return told
 

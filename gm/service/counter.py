@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from gm.service import orders
+from gm.service import bulletins, orders, phases, receipts, results, wording
 from gm.service.judge import Declined
 from gm.service.orders import Submission
 from gm.service.sitting import Sitting
@@ -34,7 +34,8 @@ def open_clock(sitting: Sitting, seat: Seat, prompt: str, replay: int) -> Clock:
     if clock.closed_at:
         raise TooLate(f"Nothing was filed: {sitting.game.name} is over.")
     if (clock.prompt, clock.replay) != (prompt, replay):
-        why = "has been reopened" if clock.prompt == prompt else "is not the open phase"
+        period = wording.period(sitting)
+        why = "has been reopened" if clock.prompt == prompt else f"is not the open {period}"
         raise TooLate(f"Nothing was filed: {prompt[:40]} {why}. It is now {clock.title}.")
     return clock
 
@@ -84,10 +85,24 @@ def _all_for(sitting: Sitting, seat: Seat, clock: Clock, lines: Sequence[str]) -
             )
 
 
+def _take(sitting: Sitting, seat: Seat, clock: Clock, lines: Sequence[str]) -> Submission:
+    """Its sender is looking at the page, so is mailed only when another prompt opens for them."""
+    if not sitting.rules.acts_at_once:
+        return orders.submit(sitting, seat, lines)
+    with receipts.to_come(sitting, seat):
+        done = orders.take(sitting, seat, lines)
+        phases.play_on(sitting)
+    if sitting.game.status != "finished":
+        if clock.closed_at is None and bulletins.is_due(sitting, seat):
+            seat.reported = sitting.game.head
+        results.send_news(sitting)
+    return done
+
+
 def hand_in(sitting: Sitting, seat: Seat, lines: Sequence[str], ready: bool | None) -> Submission:
     clock = sitting.clock_for(seat)
     _all_for(sitting, seat, clock, lines)
-    done = orders.submit(sitting, seat, lines) if lines else Submission()
+    done = _take(sitting, seat, clock, lines) if lines else Submission()
     if done.refused:  # unlike a mail this holds no chat, so every line was meant as an order
         done.spoilt = True
         orders.unsure(sitting, seat)

@@ -1,7 +1,7 @@
 """Downtime costs nobody a turn: an outage shows in the pulses, and deadlines move."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import datetime, timedelta
 from functools import partial
 
@@ -142,7 +142,7 @@ def give_back(sitting: Sitting, clock: Clock, down_since: datetime | None, what:
     later = pace.settle(sitting, now + max(lost, length / 4), length)
     why = f"{what} near the deadline, so you have more time."
     soon = ' Everyone is ready, though, so it runs early unless somebody soon sends "wait".'
-    move(sitting, clock, later, why + soon * bool(clock.ready_at))
+    move(sitting, clock, later, why + soon * bool(clock.ready_at), concerned(sitting, clock))
 
 
 def _give_back(judge: Judge, down_since: datetime | None, what: str) -> None:
@@ -155,10 +155,11 @@ def _clock_went_back(judge: Judge) -> None:
 
     def reset(sitting: Sitting, clock: Clock) -> None:
         clock.opened_at, clock.ready_at = min(clock.opened_at, sitting.desk.now), None
-        fresh = pace.deadline(sitting, clock.kind)
+        fresh = pace.deadline(sitting, clock.kind, clock.share)
         if clock.deadline > fresh + pace.length(sitting, clock) / 10:
             clock.deadline = fresh
-            move(sitting, clock, fresh, "The judge's clock was put back, so the deadline is new.")
+            why = "The judge's clock was put back, so the deadline is new."
+            move(sitting, clock, fresh, why, concerned(sitting, clock))
         readiness.schedule(sitting)
 
     with judge.writing() as desk:
@@ -168,7 +169,15 @@ def _clock_went_back(judge: Judge) -> None:
     _each(judge, _running(judge, near_the_end=False), reset)
 
 
-def postpone(sitting: Sitting, clock: Clock, deadline: datetime, why: str) -> None:
+def concerned(sitting: Sitting, clock: Clock) -> Sequence[str]:
+    """Those whose deadline it is."""
+    at_once = sitting.rules.acts_at_once
+    return sitting.prompts()[clock.prompt].needed if at_once else list(sitting.seats)
+
+
+def postpone(
+    sitting: Sitting, clock: Clock, deadline: datetime, why: str, told: Sequence[str] | None = None
+) -> None:
     """Never to an earlier time. The caller sends the news."""
     clock.deadline = max(deadline, clock.deadline)
     if clock.review_until:  # it takes orders again, and a miss has been counted already
@@ -177,11 +186,13 @@ def postpone(sitting: Sitting, clock: Clock, deadline: datetime, why: str) -> No
         readiness.ask_again(sitting)
     clock.remind_at = clock.remind_at and steps.reminder_time(sitting.desk.now, clock.deadline)
     readiness.schedule(sitting)
-    for name in sitting.seats:
+    for name in sitting.seats if told is None else told:
         sitting.news.tell(why, name)
 
 
-def move(sitting: Sitting, clock: Clock, deadline: datetime, why: str) -> None:
-    postpone(sitting, clock, deadline, why)
+def move(
+    sitting: Sitting, clock: Clock, deadline: datetime, why: str, told: Sequence[str] | None = None
+) -> None:
+    postpone(sitting, clock, deadline, why, told)
     sitting.news.heading = "A new deadline"
     results.send_news(sitting)

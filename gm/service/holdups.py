@@ -2,7 +2,7 @@
 
 from sqlmodel import col, select, update
 
-from gm.service import deadlines, pace
+from gm.service import deadlines, pace, wording
 from gm.service.judge import Desk
 from gm.service.sitting import Sitting
 from gm.store.tables import Clock, Outbox
@@ -49,5 +49,7 @@ def make_up_for(desk: Desk, row: Outbox) -> None:
         # A short delay is not worth a mail to everyone.
         worth_it = min(desk.now + length - clock.deadline, desk.now - row.created_at) > length / 10
         if worth_it and clock.opened_at == row.created_at and not clock.stopped_at:
-            why = "The mail that opened this phase was held up, so you have more time."
-            deadlines.move(sitting, clock, pace.settle(sitting, desk.now + length, length), why)
+            period = wording.period(sitting)
+            why = f"The mail that opened this {period} was held up, so you have more time."
+            later = pace.settle(sitting, desk.now + length, length)
+            deadlines.move(sitting, clock, later, why, deadlines.concerned(sitting, clock))

@@ -19,16 +19,23 @@ def table_rules(sitting: Sitting) -> Section:
     skip = terms.skip and f"never on {' or '.join(DAYS[day].title() for day in terms.skip)}"
     calendar = ", ".join(str(part) for part in (hour, skip) if part)
     miss = "runs with what is on file" if terms.miss == "run" else "waits for a replacement"
-    reviewed = terms.review and masters.sighted(sitting)
+    missing = f"After a miss the phase {miss}. Misses in a row for civil disorder: {terms.misses}."
+    timing = f"Time for {', '.join(lengths)}."
+    if at_once := sitting.rules.acts_at_once:
+        miss = "takes its defaults" if terms.miss == "run" else "waits for a replacement"
+        missing = f"A missed turn {miss}. After {terms.misses} in a row, a seat is not waited for."
+        timing = f"Time for each {', '.join(lengths)}.".replace(" turn ", " turn: ")
+    reviewed = terms.review and masters.sighted(sitting) and not at_once
+    delay = terms.delay and not at_once
     lines = [
         terms.comment,
         f"{sitting.rules.title}; {PRESS_RULES[game.press]}{'; anonymous' * game.anonymous}.",
-        f"Time for {', '.join(lengths)}.",
+        timing,
         calendar and f"Deadlines fall {calendar} ({terms.zone}).",
         game.grace_seconds and f"Grace for the late: {spoken(game.grace_seconds)}.",
-        terms.shortest and f"No phase runs in less than {spoken(terms.shortest)}.",
-        terms.delay and f"An early run comes {spoken(terms.delay)} after everyone is ready.",
-        f"After a miss the phase {miss}. Misses in a row for civil disorder: {terms.misses}.",
+        terms.shortest and not at_once and f"No phase runs in less than {spoken(terms.shortest)}.",
+        delay and f"An early run comes {spoken(terms.delay)} after everyone is ready.",
+        missing,
         terms.absence_days and f"Each player may book {terms.absence_days} days of absence.",
         not terms.partial and "Press goes to everyone, or to the GM alone.",
         terms.dias and "A draw includes everyone in play.",

@@ -75,13 +75,15 @@ def join(sitting: Sitting, player: Player, wishes: str | None = None, password: 
     lobby.must_be_forming(sitting)
     if any(seat.player_id == player.id for seat in sitting.players()):
         raise Declined(f"You have a seat in {sitting.game.name} already.")
-    ranks = None if wishes is None else preferences(sitting, wishes)
+    by_lot = sitting.rules.seats_by_lot
+    ranks = None if wishes is None or by_lot else preferences(sitting, wishes)
     one = entrant(sitting, player) or Entrant(game_id=sitting.game.id, player_id=player.id)
     one.preferences = one.preferences if ranks is None else ranks
     one.password = password or one.password
     sitting.db.add(one)
     liking = ", ".join(" or ".join(rank) for rank in one.preferences) or "none"
-    told = f"You have joined {sitting.game.name}. Your preferences: {liking}."
+    dealt = "Seats are drawn by lot." if by_lot else f"Your preferences: {liking}."
+    told = f"You have joined {sitting.game.name}. {dealt}"
     if more := wanted(sitting):
         return f"{told} It starts when {more} more {'has' if more == 1 else 'have'} joined."
     start(sitting)

@@ -38,7 +38,7 @@ def create(desk: Desk, plan: Plan) -> Sitting:
             raise SetupError("in a mail, its name would read as a seat")
         options = registry.settle(rules, plan.options)
         taken = _seating(rules, plan.players)
-        names = list(rules.seating(rules.seats[: plan.size] if plan.recruiting else list(taken)))
+        names = list(rules.seating(_seats(rules, plan, list(taken))))
         # A dry run, with a throwaway seed, finds a bad position now and not at the start.
         trial = rules.start(names, options, Dice(secrets.token_hex(32)), plan.position)
     except SetupError as error:
@@ -105,6 +105,17 @@ def _seating(rules: AnyRuleset, players: Mapping[str, str]) -> dict[str, str]:
             raise SetupError(f"{name} is given twice")
         taken[seats[name.lower()]] = BOT if who.lower() == BOT else who
     return {seat: taken[seat] for seat in rules.seats if seat in taken}
+
+
+def _seats(rules: AnyRuleset, plan: Plan, taken: Sequence[str]) -> Sequence[str]:
+    """Those that are taken and, where people are to join, the first of the others."""
+    if not plan.recruiting:
+        return taken
+    if rules.usual_size and (plan.size or 0) > len(rules.seats):
+        raise SetupError(f"{rules.title} has only {len(rules.seats)} seats")
+    size = plan.size or max(rules.usual_size or len(rules.seats), len(taken) + plan.terms.bots + 1)
+    more = [seat for seat in rules.seats if seat not in taken][: max(size - len(taken), 0)]
+    return [seat for seat in rules.seats if seat in (*taken, *more)]
 
 
 def must_be_forming(sitting: Sitting) -> None:

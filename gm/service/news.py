@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from msgspec.structs import replace
+
 from gm.games.api import PUBLIC, Event
 
 
@@ -21,3 +23,9 @@ class News:
 
     def words_for(self, seat: str) -> tuple[str, ...]:
         return tuple(dict.fromkeys([*self.words.get(seat, ()), *self.words.get(PUBLIC, ())]))
+
+    def call_off(self, seat: str, among: int) -> None:
+        """Of the first so many urgent events, the seat's last can wait for its next report."""
+        for at in [at for at, e in enumerate(self.urgent[:among]) if seat in e.audience][-1:]:
+            others = tuple(name for name in self.urgent[at].audience if name != seat)
+            self.urgent[at] = replace(self.urgent[at], audience=others)

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from gm.games.api import GM, Refusal
-from gm.service import attendance, readiness, results, review, steps
+from msgspec.structs import replace
+
+from gm.games.api import GM, Receipt, Refusal
+from gm.service import attendance, readiness, records, results, review, scripts, steps
 from gm.service.judge import Declined
 from gm.service.sitting import Sitting
 from gm.store.tables import Clock, Seat
@@ -23,6 +25,8 @@ class Submission:
     held: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    dropped: list[str] = field(default_factory=list)  # not tried, as after a refusal
+    waiting: list[str] = field(default_factory=list)  # to be carried out when others have answered
     fresh: bool = False  # it filed orders for the open phase, not only votes and the like
     spoilt: bool = False  # something meant as an order was not filed
 
@@ -47,11 +51,16 @@ def take(
     lines: Sequence[str],
     answering: Clock | None = None,
     by_gm: bool = False,
+    invitation: int | None = None,
+    by_mail: bool = False,
 ) -> Submission:
     """As `submit`, but the caller sends the news."""
     _may_order(sitting, seat, lines)
     if not by_gm:
         review.must_take_orders(sitting)
+    if sitting.rules.acts_at_once:
+        late = answering and scripts.why_late(sitting, seat, answering, invitation)
+        return _carry_out(sitting, seat, lines, late or "", by_mail)
     rules, done = sitting.rules, Submission()
     clock = sitting.clock_for(seat)
     stale = answering is not None and _is_stale(sitting, seat, answering)
@@ -63,9 +72,7 @@ def take(
         done.held += [str(order) for order in receipt.accepted if order not in taken]
         if taken:
             attendance.hear(sitting, clock, seat)
-            done.accepted += map(str, taken)
-            done.fresh |= not all(map(rules.timeless, taken))
-            file(sitting, seat, taken)
+            _note(sitting, done, file(sitting, seat, taken))
         if not stale:
             done.warnings += receipt.warnings
             done.notes += receipt.notes
@@ -93,9 +100,57 @@ def take(
     return done
 
 
-def file(sitting: Sitting, seat: Seat, orders: Sequence[Any]) -> None:
+def _carry_out(
+    sitting: Sitting, seat: Seat, lines: Sequence[str], late: str, by_mail: bool
+) -> Submission:
+    """A script. A page asks once more before a final order; a mail has to be confirmed."""
+    rules, done, seat.held = sitting.rules, Submission(), []
+    attendance.come_back(sitting, seat)
+    for batch in [lines] if late else rules.batches(lines):
+        if seat.held or sitting.game.status == "finished":
+            done.dropped += batch
+            continue
+        view = sitting.view(seat.name)
+        receipt = scripts.timeless_part(rules, view, batch) if late else rules.check(view, batch)
+        receipt, final = scripts.until_final(rules, view, receipt) if by_mail else (receipt, None)
+        if receipt.accepted:
+            for clock in sitting.open_clocks():
+                attendance.hear(sitting, clock, seat)
+            _note(sitting, done, file(sitting, seat, receipt.accepted))
+        _note(sitting, done, replace(receipt, accepted=()))
+        if final is not None and sitting.game.status != "finished":
+            done.held, seat.held = [str(final)], [[str(final)]]
+            done.warnings.append(
+                f'"{final}" is not done yet. {rules.final(view, final)} If you mean it, reply'
+                ' "confirm". To leave your seat to another player, reply "leave game".'
+            )
+    done.spoilt = bool(done.refused or done.held)
+    done.warnings += [late] * bool(late and done.refused)
+    return done
+
+
+def _note(sitting: Sitting, done: Submission, receipt: Receipt[Any]) -> None:
+    rules = sitting.rules
+    done.accepted += [line for line in map(str, receipt.accepted) if line != rules.keeps_turn]
+    done.fresh |= not all(map(rules.timeless, receipt.accepted))
+    done.refused += receipt.refused
+    done.dropped += [line for line in receipt.dropped if line != rules.keeps_turn]
+    done.waiting += [line for line in receipt.waiting if line != rules.keeps_turn]
+    done.warnings += receipt.warnings
+    done.notes += receipt.notes
+
+
+def file(sitting: Sitting, seat: Seat, orders: Sequence[Any]) -> Receipt[Any]:
+    """Returns what became of them."""
+    prompts, clocks = sitting.prompts(), list(sitting.open_clocks())
     step = sitting.rules.submit(sitting.state, seat.name, orders, sitting.dice)
+    still_open = sitting.rules.open_prompts(step.state)
+    for clock in clocks:
+        if clock.prompt not in still_open:  # their deadline is met
+            met = [name for name in prompts[clock.prompt].needed if name in clock.heard]
+            records.note(sitting, [sitting.seats[name] for name in met], missed=False)
     steps.take(sitting, step, kind="orders", seat=seat.name, orders=orders)
+    return step.receipt or Receipt(tuple(orders))
 
 
 def _may_order(sitting: Sitting, seat: Seat, lines: Sequence[str]) -> None:
@@ -142,7 +197,7 @@ def _second_look(
 
 def unsure(sitting: Sitting, seat: Seat) -> None:
     """A slip must not run the phase before its sender has read the receipt."""
-    if not sitting.started:
+    if not sitting.started or sitting.rules.acts_at_once:
         return
     clock = sitting.clock_for(seat)
     if clock.closed_at is None and clock.said.get(seat.name) != readiness.WAIT:
@@ -150,17 +205,20 @@ def unsure(sitting: Sitting, seat: Seat) -> None:
 
 
 def confirm(sitting: Sitting, seat: Seat) -> list[Submission]:
+    """The caller sends the news."""
     if not seat.held:
         raise Declined("There are no held orders to confirm.")
     review.must_take_orders(sitting)
     held, seat.held = seat.held, []
-    return [submit(sitting, seat, lines) for lines in held]
+    return [take(sitting, seat, lines) for lines in held]
 
 
 def set_ready(sitting: Sitting, seat: Seat, ready: bool) -> None:
     clock = sitting.clock_for(seat)
     if clock.closed_at or seat.name == GM:
         raise Declined("No phase is waiting for you.")
+    if sitting.rules.acts_at_once and seat.name not in sitting.prompts()[clock.prompt].needed:
+        raise Declined(f"The game is not waiting for you: it is {clock.title}.")
     review.must_take_orders(sitting)
     if ready:
         attendance.hear(sitting, clock, seat)

@@ -24,7 +24,7 @@ def length_of(sitting: Sitting, kind: str) -> timedelta:
 
 
 def length(sitting: Sitting, clock: Clock) -> timedelta:
-    return length_of(sitting, clock.kind)
+    return length_of(sitting, clock.kind) * clock.share
 
 
 def grace(sitting: Sitting, clock: Clock) -> timedelta:
@@ -32,9 +32,9 @@ def grace(sitting: Sitting, clock: Clock) -> timedelta:
     return timedelta(seconds=sitting.game.grace_seconds if own is None else own)
 
 
-def deadline(sitting: Sitting, kind: str) -> datetime:
+def deadline(sitting: Sitting, kind: str, share: float = 1) -> datetime:
     """For a phase that opens now."""
-    span, terms = length_of(sitting, kind), sitting.terms
+    span, terms = length_of(sitting, kind) * share, sitting.terms
     used = timedelta(seconds=sitting.game.grace_seconds)
     leeway = min(span / 4, LEEWAY + used) if terms.hour is not None else timedelta()
     soonest = max(span - leeway, timedelta(seconds=terms.shortest))
@@ -69,5 +69,9 @@ def _absences(sitting: Sitting) -> list[Absence]:
     """They count whether or not the seat has anything to order, or the clock would tell."""
     booked = sitting.db.exec(select(Absence).where(Absence.game_id == sitting.game.id)).all()
     in_play = [seat.name for seat in sitting.in_play()] if booked else []
+    if booked and sitting.rules.acts_at_once:  # all can see whose turn it is
+        prompts = sitting.prompts().values()
+        stopped = {prompt.stops for prompt in prompts}
+        in_play = [name for p in prompts if p.id not in stopped for name in p.needed]
     counted = [a for a in booked if a.seat in in_play and not a.cancelled]
     return sorted(counted, key=lambda away: away.starts_at)

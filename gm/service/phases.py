@@ -1,6 +1,7 @@
 """A worker's care of one game: bots, reminders, and closing a phase when its time has come."""
 
 import logging
+from copy import deepcopy
 from datetime import datetime
 
 from sqlmodel import col, select
@@ -13,8 +14,10 @@ from gm.service import (
     inbox,
     orders,
     pace,
+    pauses,
     posts,
     readiness,
+    records,
     reminders,
     results,
     review,
@@ -32,6 +35,7 @@ log = logging.getLogger(__name__)
 
 # Phases that wait for nobody run on in the same commit, so that their results share a mail.
 MOST_PHASES_AT_ONCE = 12
+MOST_TURNS_AT_ONCE = 60  # enough for a round of bots, each asked several times
 
 
 def due_games(desk: Desk, only: int | None = None, most: int | None = None) -> list[int]:
@@ -66,7 +70,9 @@ def tend(judge: Judge, game_id: int) -> None:
 def _tend(sitting: Sitting) -> None:
     desk, head = sitting.desk, sitting.game.head
     opened: list[Clock] = []
-    for _ in range(MOST_PHASES_AT_ONCE):
+    for _ in range(MOST_TURNS_AT_ONCE if sitting.rules.acts_at_once else MOST_PHASES_AT_ONCE):
+        if sitting.game.status != "playing":
+            break
         running = [clock for clock in sitting.open_clocks() if not clock.stopped_at]
         if fresh := [clock for clock in running if not clock.tended]:
             opened.append(fresh[0])
@@ -75,7 +81,7 @@ def _tend(sitting: Sitting) -> None:
             break
     if sitting.game.status == "finished":
         return
-    untended = [clock for clock in sitting.open_clocks() if not clock.tended]
+    untended = [clock for clock in sitting.open_clocks() if not (clock.tended or clock.stopped_at)]
     results.send_news(sitting, [clock for clock in (*opened, *untended) if not clock.closed_at])
     for clock in sitting.open_clocks():
         if clock.remind_at and clock.remind_at <= desk.now and not clock.stopped_at:
@@ -87,10 +93,41 @@ def _tend(sitting: Sitting) -> None:
     desk.has_work = had_work or sitting.game.head != head
 
 
+def play_on(sitting: Sitting) -> None:
+    """After a submission, send the news. Bots move first, so that one mail tells of it all."""
+    if sitting.rules.acts_at_once and sitting.game.status == "playing":
+        news = deepcopy(sitting.news)
+        try:
+            with sitting.db.begin_nested():
+                _let_bots_play(sitting)
+        except Exception as error:
+            if is_outage(error):
+                raise
+            # The submission stands. A worker will meet the same fault, and park the game.
+            sitting.reload()
+            sitting.news = news
+    if sitting.game.status != "finished":
+        readiness.schedule(sitting)
+        results.send_news(sitting)
+
+
+def _let_bots_play(sitting: Sitting) -> None:
+    invited, urgent = sitting.invited(), len(sitting.news.urgent)
+    for _ in range(MOST_TURNS_AT_ONCE):
+        fresh = [c for c in sitting.open_clocks() if not c.tended and not c.stopped_at]
+        if not fresh:
+            break
+        _open(sitting, fresh[0])
+    for name in invited - sitting.invited():  # a bot has taken what they were to be asked about
+        sitting.news.call_off(name, among=urgent)
+
+
 def _open(sitting: Sitting, clock: Clock) -> None:
     """File what was sent ahead for a new prompt, and let the bots answer it."""
     rules = sitting.rules
     clock.tended = True
+    if rules.acts_at_once and not (clock.heard or clock.renewed_at or clock.invitations):
+        votes.lapse_on_turn(sitting, sitting.prompts()[clock.prompt])
     for seat in sitting.players():
         batches = seat.ahead.get(clock.prompt, [])
         orders.clear_ahead(seat, clock.prompt)
@@ -100,9 +137,10 @@ def _open(sitting: Sitting, clock: Clock) -> None:
             refused = [f"Sent ahead, but not filed: {refusal_text(no)}" for no in done.refused]
             for warning in (*refused, *done.warnings):
                 sitting.news.warn(warning, seat.name)
-    for name in [] if clock.closed_at else sitting.prompts()[clock.prompt].asked:
+    prompt = None if clock.closed_at else sitting.prompts()[clock.prompt]
+    for name in dict.fromkeys((*prompt.invited, *prompt.asked) if prompt else ()):
         seat = sitting.seats[name]
-        if seat.bot and clock.closed_at is None:
+        if seat.bot and clock.closed_at is None and not clock.stopped_at:
             lines = rules.bot(sitting.view(name), sitting.dice.derive(f"bot {name}"))
             for batch in rules.batches(lines):
                 if accepted := rules.check(sitting.view(name), batch).accepted:
@@ -115,6 +153,14 @@ def _close_if_due(sitting: Sitting, clock: Clock) -> bool:
         if over := clock.review_until <= desk.now and _has_read(sitting, clock.review_until):
             _close(sitting, clock)
         return over
+    lapse = readiness.lapse_moment(sitting, prompt, clock)
+    if lapse and lapse <= desk.now and deadlines.is_sweeping(desk) and _has_read(sitting, desk.now):
+        answered = [sitting.seats[name] for name in prompt.needed]
+        for seat in answered:
+            seat.misses = 0
+        records.note(sitting, answered, missed=False)
+        _close(sitting, clock)
+        return True
     end = readiness.last_moment(sitting, prompt, clock)
     early = readiness.early_moment(sitting, prompt, clock)
     # Mail that came during grace is on time too, even if nobody is late any more.
@@ -124,9 +170,12 @@ def _close_if_due(sitting: Sitting, clock: Clock) -> bool:
     ready = early is not None and early <= desk.now and deadlines.is_sweeping(desk)
     if not timed_out and not (ready and _has_read(sitting, desk.now)):
         return False
+    present = [seat for seat in sitting.players() if not seat.disorder]
     if not attendance.take(sitting, clock) or review.hold(sitting, clock):
         return False
     _close(sitting, clock)
+    if any(seat.disorder for seat in present):
+        pauses.pause_if_deserted(sitting)
     return True
 
 
@@ -142,15 +191,16 @@ def force(sitting: Sitting, clock: Clock) -> None:
 
 def _close(sitting: Sitting, clock: Clock) -> None:
     prompt = sitting.prompts().get(clock.prompt)
+    at_once = sitting.rules.acts_at_once  # then it closes no differently than by an order
     for seat in sitting.players():
-        if seat.held:
+        if seat.held and not at_once:
             lines = "; ".join(line for lines in seat.held for line in lines)
             why = f"These orders were held and never confirmed, so they did not count: {lines}."
             sitting.news.warn(why, seat.name)
             seat.held = []
-    if prompt and prompt.counts_silence:
+    if prompt and prompt.counts_silence and not at_once:
         votes.lapse(sitting)
-    if sitting.game.proposal and not sitting.rules.acts_at_once:
+    if sitting.game.proposal and not at_once:
         sitting.game.proposal = None
         sitting.news.tell("The GM's proposal has lapsed, since the phase has run.")
     clock.review_until = None

@@ -182,10 +182,9 @@ def _with_setting(plan: Plan, key: str, text: str, is_clock: bool) -> Plan:
 
 def from_words(name: str, gm: str, words: list[str]) -> Plan:
     """A game that people join, from words such as: nuclear daily gunboat listed hour=18:00."""
-    rulesets = {known: known for known in registry.names()}
-    rulesets |= {"standard": "diplomacy", "nuclear": "nuclear-diplomacy"}
+    rulesets = registry.SHORT_NAMES | {known: known for known in registry.names()}
     presets = PACES | PRESSES | {"listed": {"listed": "yes"}}
-    ruleset = "diplomacy"
+    ruleset = registry.USUAL
     chosen: dict[str, str] = {}
     typed: dict[str, str] = {}
     for word in words:

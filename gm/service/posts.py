@@ -32,8 +32,9 @@ class Post(Struct, frozen=True, kw_only=True, omit_defaults=True):
     files: dict[str, str] = {}  # text attachments, by name
     in_reply_to: str = ""
     calendar: bool = False  # offers the game's calendar feed
-    # These show the reader's own view: "report" in words and as a map, "map" as a map alone.
-    shows: Literal["", "report", "news", "map"] = ""
+    # These show the reader's own view: "report" in words and as a map, "map" as a map alone,
+    # "brief" without the map and the board, and "news" as headlines.
+    shows: Literal["", "report", "brief", "news", "map"] = ""
     view: str = ""
     facts: str = "[]"
     map_ruleset: str = ""  # where the map is not of the mail's own game
@@ -62,7 +63,10 @@ def random_code() -> str:
 
 
 def showing(
-    post: Post, shows: Literal["report", "news", "map"], view: object, facts: Sequence[Any]
+    post: Post,
+    shows: Literal["report", "brief", "news", "map"],
+    view: object,
+    facts: Sequence[Any],
 ) -> Post:
     return replace(post, shows=shows, view=as_json(view), facts=as_json(facts))
 
@@ -103,11 +107,12 @@ def to_holder(sitting: Sitting, seat: Seat, post: Post, press: Press | None = No
     if player is None:
         return
     clock = sitting.clock_for(seat) if sitting.started else None
+    invitation = clock.invitations.get(seat.name, 0) if clock else 0
     post = replace(
         about(sitting, post, seat),
         seat=sitting.role(seat).name,
         timezone=player.timezone,
-        token=_reply_token(sitting, seat, clock, press),
+        token=_reply_token(sitting, seat, clock, press, invitation),
     )
     _send(sitting, seat, player.address, post)
 
@@ -118,7 +123,8 @@ def again(sitting: Sitting, seat: Seat, address: str, post: Post) -> None:
     token = db.get(ReplyToken, post.token)
     clock = db.get(Clock, token.clock_id) if token and token.clock_id else None
     press = db.get(Press, token.press_id) if token and token.press_id else None
-    _send(sitting, seat, address, replace(post, token=_reply_token(sitting, seat, clock, press)))
+    answer_to = _reply_token(sitting, seat, clock, press, token.invitation if token else 0)
+    _send(sitting, seat, address, replace(post, token=answer_to))
 
 
 def _send(sitting: Sitting, seat: Seat, address: str, post: Post) -> None:
@@ -140,14 +146,22 @@ def _queue(desk: Desk, row: Outbox, game: Game | None) -> None:
     desk.has_work = True
 
 
-def _reply_token(sitting: Sitting, seat: Seat, clock: Clock | None, press: Press | None) -> str:
+def _reply_token(
+    sitting: Sitting, seat: Seat, clock: Clock | None, press: Press | None, invitation: int
+) -> str:
     when = (clock.prompt, clock.replay) if clock else ("", 0)
     made_of = (seat.name, seat.token_round, *when, press and press.handle)
+    again = (invitation,) * bool(invitation)
     token = ReplyToken(
-        code=code(sitting.game.mail_key, "token", *made_of),
+        code=code(sitting.game.mail_key, "token", *made_of, *again),
         seat_id=seat.id,
         round=seat.token_round,
         clock_id=clock.id if clock else None,
         press_id=press.id if press else None,
+        invitation=invitation,
     )
-    return sitting.db.merge(token).code
+    with sitting.db.no_autoflush:  # so that a phase's mails are written together
+        waiting = (row for row in sitting.db.new if isinstance(row, ReplyToken))
+        if token.code not in [row.code for row in waiting]:
+            sitting.db.merge(token)
+    return token.code

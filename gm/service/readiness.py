@@ -93,6 +93,13 @@ def early_moment(sitting: Sitting, prompt: Prompt, clock: Clock) -> datetime | N
     )
 
 
+def lapse_moment(sitting: Sitting, prompt: Prompt, clock: Clock) -> datetime | None:
+    """When it closes as if it were answered. Nobody may be shown this."""
+    if not prompt.lapses or WAIT in clock.said.values():
+        return None
+    return (clock.renewed_at or clock.opened_at) + pace.length(sitting, clock) * prompt.lapses
+
+
 def schedule(sitting: Sitting) -> None:
     """Note on each open clock when a worker must next look at it."""
     desk, prompts = sitting.desk, sitting.prompts()
@@ -105,6 +112,7 @@ def schedule(sitting: Sitting) -> None:
         elif clock.review_until:
             clock.due_at = clock.review_until
         else:
-            moments = (early_moment(sitting, prompt, clock), clock.remind_at)
+            lapse = lapse_moment(sitting, prompt, clock)
+            moments = (early_moment(sitting, prompt, clock), lapse, clock.remind_at)
             clock.due_at = min([last_moment(sitting, prompt, clock), *filter(None, moments)])
         desk.has_work |= clock.due_at is not None and clock.due_at <= desk.now

@@ -1,10 +1,14 @@
 """The answer to a submission: what was understood, what was not and why, and what now stands."""
 
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+
+from msgspec.structs import replace
 
 from gm.games.api import GM, Line, Section
 from gm.render.text import refusal_reason
-from gm.service import absences, orders, posts, readiness, review, votes
+from gm.service import absences, bulletins, orders, posts, readiness, reports, review, votes
 from gm.service.orders import Submission
 from gm.service.posts import Post
 from gm.service.sitting import Sitting
@@ -21,6 +25,8 @@ class Answer:
     warnings: list[str] = field(default_factory=list)
     problems: list[Line] = field(default_factory=list)
     understood: list[Line] = field(default_factory=list)
+    dropped: list[Line] = field(default_factory=list)
+    waiting: list[Line] = field(default_factory=list)
     said: list[str] = field(default_factory=list)
     sections: list[Section] = field(default_factory=list)
     passed_over: list[str] = field(default_factory=list)
@@ -35,6 +41,8 @@ class Answer:
         self.shows_orders = True
         self.warnings += done.warnings
         self.understood += map(Line, done.accepted)
+        self.dropped += (Line(_short(line)) for line in done.dropped)
+        self.waiting += map(Line, done.waiting)
         self.said += done.notes
         for refusal in done.refused:
             self.problem(refusal.line, refusal_reason(refusal))
@@ -48,6 +56,7 @@ class Answer:
             understood, standing = (), (Section(both, understood), *standing[1:])
         sections = (
             Section("Not done", _few(self.problems)),
+            Section("Not tried", _few(self.dropped)),
             Section("Understood", understood),
             *standing,
             *self.sections,
@@ -64,9 +73,26 @@ class Answer:
             in_reply_to=in_reply_to,
         )
 
-    def _verdict(self) -> str:
-        filed, faults = len(self.understood), len(self.problems)
-        parts = [f"{filed} order{'s' * (filed != 1)} filed."] * bool(filed)
+    def script_post(self, state: str, in_reply_to: str) -> Post:
+        """For orders that act at once. It stands above a report."""
+        top = (
+            Section("Not done", _few(self.problems)),
+            Section("Not tried", _few(self.dropped)),
+            Section("Done", tuple(self.understood)),
+            Section("To be done when the others have answered", tuple(self.waiting)),
+            Section("Passed over as chat", _few([Line(_short(s)) for s in self.passed_over])),
+            *self.sections,
+        )
+        return replace(
+            self.post(in_reply_to=in_reply_to),
+            lead=tuple(filter(None, dict.fromkeys([self._verdict("done"), *self.said, state]))),
+            top=tuple(section for section in top if section.lines),
+            sections=(),
+        )
+
+    def _verdict(self, done: str = "filed") -> str:
+        filed, faults = len(self.understood), len(self.problems) + len(self.dropped)
+        parts = [f"{filed} order{'s' * (filed != 1)} {done}."] * bool(filed)
         parts += [f"{faults} thing{'s' * (faults != 1)} not done: see below."] * bool(faults)
         return " ".join(parts)
 
@@ -84,13 +110,12 @@ def standing(sitting: Sitting, seat: Seat) -> tuple[Section, ...]:
     """All that the judge has from a seat."""
     if sitting.game.status == "finished" or seat.name == GM:
         return ()
-    filed = orders.on_file(sitting, seat) or ["nothing"]
-    missing = sitting.rules.unordered(sitting.view(seat.name))
-    lists = {
-        f"Now on file for {sitting.clock_for(seat).title}": filed,
-        "Still without orders": missing,
-        'Held until you reply "confirm"': [line for lines in seat.held for line in lines],
-    }
+    lists: dict[str, Sequence[str]] = {}
+    if not sitting.rules.acts_at_once:  # or else the report has them
+        filed = orders.on_file(sitting, seat) or ["nothing"]
+        lists[f"Now on file for {sitting.clock_for(seat).title}"] = filed
+        lists["Still without orders"] = sitting.rules.unordered(sitting.view(seat.name))
+    lists['Held until you reply "confirm"'] = [line for lines in seat.held for line in lines]
     lists["Your secret votes"] = votes.standing(seat)
     lists["Your absences"] = [
         absences.described(sitting, seat, a) for a in absences.pending(sitting, seat)
@@ -106,9 +131,15 @@ def readiness_words(sitting: Sitting, seat: Seat) -> str:
     if prompt is None or seat.name == GM:
         return ""
     if sitting.game.status != "playing":
-        return f"The game is {sitting.game.status}, so nothing runs until it goes on."
+        stands = "its clock stands" if sitting.rules.acts_at_once else "nothing runs"
+        return f"The game is {sitting.game.status}, so {stands} until it goes on."
     if clock.review_until:
         return review.CLOSED
+    if sitting.rules.acts_at_once:
+        if clock.said.get(seat.name) == readiness.READY:
+            return "You have said that you are ready, so what is left takes its default."
+        idle = seat in sitting.in_play() and not bulletins.is_asked(sitting, seat)
+        return "Nothing waits for you now. You get a mail when something does." * idle
     if seat.name not in prompt.needed:
         return "This phase does not wait for you."
     if readiness.is_ready(prompt, clock, seat):
@@ -118,7 +149,24 @@ def readiness_words(sitting: Sitting, seat: Seat) -> str:
     return 'You are not marked ready. Reply "ready" to let the phase run before its deadline.'
 
 
+@contextmanager
+def to_come(sitting: Sitting, seat: Seat) -> Iterator[None]:
+    """Meanwhile the seat's news is kept back, to share a mail with its receipt."""
+    sitting.writer = seat.name
+    try:
+        yield
+    finally:
+        sitting.writer = ""
+
+
 def post_for(sitting: Sitting, seat: Seat, answer: Answer, in_reply_to: str = "") -> Post:
+    if sitting.started and sitting.rules.acts_at_once and seat.name != GM:
+        due = bulletins.is_due(sitting, seat)
+        if due or answer.shows_orders or seat.untold:
+            post = answer.script_post(readiness_words(sitting, seat), in_reply_to)
+            post = replace(post, sections=standing(sitting, seat))
+            whole = due or bulletins.is_asked(sitting, seat)
+            return reports.attach(sitting, seat, post, "report" if whole else "brief")
     if not answer.shows_orders or not sitting.started:
         return answer.post(in_reply_to=in_reply_to)
     return answer.post(standing(sitting, seat), readiness_words(sitting, seat), in_reply_to)

@@ -274,8 +274,9 @@ def _send_invitation(sitting: Sitting, address: str, request: AnyRequest) -> str
     pending = Confirmation(purpose=INVITED, address=address, seat_id=gm.id, value=value)
     code = accounts.issue(desk, pending, INVITATION_LIFE)
     host = known_as(desk.db.get_one(Player, gm.player_id))
-    wishes = ' To ask for seats, add a line such as "prefer France, England".'
-    wishes *= isinstance(request, Join) and not request.wishes
+    example = ", ".join(sitting.rules.seats[2:0:-1])
+    wishes = f' To ask for seats, add a line such as "prefer {example}".'
+    wishes *= isinstance(request, Join) and not (request.wishes or sitting.rules.seats_by_lot)
     post = Post(
         kind="notice",
         heading="An invitation",

@@ -8,16 +8,12 @@ from sqlmodel import col
 
 from gm.games.api import GM, PUBLIC, Line, Section, facts_for
 from gm.games.replay import sha256
-from gm.service import logbook, posts, readiness, records, watching
+from gm.service import bulletins, logbook, posts, readiness, records, reports, watching, wording
 from gm.service.house_rules import roster, table_rules
 from gm.service.posts import Post
-from gm.service.sitting import Sitting, viewer_of
+from gm.service.sitting import Sitting
 from gm.store.tables import Clock, Seat
 
-HOW_TO_ORDER = (
-    "To give orders, reply to this mail with one order on each line. You get a receipt,"
-    ' and can change them until the phase runs. Reply "help" for every command.'
-)
 HOW_TO_MEND = 'If anything goes wrong, you can mend it. Reply "get gm" for the GM\'s guide.'
 ADOPTED = "It starts paused, so that everyone can check the position. The GM then resumes it."
 
@@ -25,7 +21,7 @@ ADOPTED = "It starts paused, so that everyone can check the position. The GM the
 def how_to_be_ready(sitting: Sitting, seat: Seat) -> tuple[str, ...]:
     clock = sitting.clock_for(seat)
     prompt = sitting.prompts().get(clock.prompt)
-    if prompt is None or seat not in sitting.in_play():
+    if prompt is None or seat not in sitting.in_play() or sitting.rules.acts_at_once:
         return ()
     if seat.disorder:
         return ("Your seat is in civil disorder and on offer. Send any order to take it back.",)
@@ -48,9 +44,10 @@ def fairness(sitting: Sitting) -> str:
 
 def send_start(sitting: Sitting) -> None:
     sitting.take_news()  # the first report has it all
+    order = wording.how_to_order(sitting)
     for seat in sitting.seats.values():
         role = "are the GM" if seat.name == GM else f"play {seat.name}"
-        how = (HOW_TO_MEND,) if seat.name == GM else (HOW_TO_ORDER, *how_to_be_ready(sitting, seat))
+        how = (HOW_TO_MEND,) if seat.name == GM else (order, *how_to_be_ready(sitting, seat))
         paused = (ADOPTED,) * sitting.terms.adopted
         post = Post(
             kind="start",
@@ -60,7 +57,7 @@ def send_start(sitting: Sitting) -> None:
             closing=(fairness(sitting),),
             calendar=True,
         )
-        report(sitting, seat, post)
+        reports.send(sitting, seat, post)
 
 
 def send_news(sitting: Sitting, opened: Sequence[Clock] = ()) -> None:
@@ -68,7 +65,10 @@ def send_news(sitting: Sitting, opened: Sequence[Clock] = ()) -> None:
     news, prompts = sitting.take_news(), sitting.prompts()
     if not prompts:
         return _send_ending(sitting, news.words_for(PUBLIC))
+    if sitting.rules.acts_at_once:
+        return bulletins.send(sitting, news)
     notified = {name for clock in opened for name in prompts[clock.prompt].notified}
+    last_put = max((c.renewed_position or c.opened_position for c in opened), default=0)
     unattended, closed_since = only_bots_left(sitting), cache(partial(_closed_since, sitting))
     for seat in sitting.seats.values():
         if seat.player_id is None or (unattended and only_bots_left(sitting, at=seat.reported)):
@@ -79,17 +79,17 @@ def send_news(sitting: Sitting, opened: Sequence[Clock] = ()) -> None:
             warnings += _lapsed_orders(sitting, seat)
         if closed and (words or warnings or seat.untold or not _spared(sitting, seat)):
             lead = (*words, *how_to_be_ready(sitting, seat))
-            report(sitting, seat, _results(closed, lead, warnings))
+            reports.send(sitting, seat, _results(closed, lead, warnings))
         elif closed:
             seat.reported = sitting.game.head
         elif (facts := facts_for(news.urgent, seat.name) * (seat.name != GM)) or words or warnings:
-            lead = (*_untold(seat), *words)
+            lead = (*reports.untold(seat), *words)
             post = Post(kind="notice", heading=news.heading, warnings=warnings, lead=lead)
             if facts or seat.name in notified:
                 post = posts.showing(post, "news", sitting.view(seat.name), facts)
             posts.to_seat(sitting, seat, post)
-        elif seat.name in notified and seat.reported < max(c.opened_position for c in opened):
-            report(sitting, seat, Post(kind="notice", heading=sitting.clock_for(seat).title))
+        elif seat.name in notified and seat.reported < last_put:
+            reports.send(sitting, seat, Post(kind="notice", heading=sitting.clock_for(seat).title))
     if opened and not unattended and (closed := closed_since(sitting.game.published)):
         watching.send(sitting, _results(closed, news.words_for(PUBLIC)))
     return None
@@ -125,7 +125,7 @@ def _send_ending(sitting: Sitting, words: tuple[str, ...]) -> None:
         f" The journal's hash chain ends in {sitting.chain_head()}."
         ' "fogpost verify" replays the record that players get with this mail.'
     )
-    last = sitting.clocks()[-1]
+    last, at_once = sitting.clocks()[-1], sitting.rules.acts_at_once
     record = {f"{sitting.game.slug}-record.json": sitting.final_record()}
     attendance = Section("Who played", tuple(map(Line, records.who_played(sitting))))
 
@@ -135,7 +135,7 @@ def _send_ending(sitting: Sitting, words: tuple[str, ...]) -> None:
         return Post(
             kind="results",
             heading="Final results",
-            phase=[*_closed_since(sitting, since), last][0].prompt,
+            phase=[*(() if at_once else _closed_since(sitting, since)), last][0].prompt,
             lead=words,
             sections=tuple(section for section in (attendance, log) if section.lines),
             closing=(proof,),
@@ -145,7 +145,7 @@ def _send_ending(sitting: Sitting, words: tuple[str, ...]) -> None:
         # A seat that was sent nothing while others played on needs only the last phase.
         if seat.name == GM or only_bots_left(sitting, at=seat.reported):
             seat.reported = max(seat.reported, last.opened_position)
-        report(sitting, seat, replace(final(seat.reported), files=record))
+        reports.send(sitting, seat, replace(final(seat.reported), files=record))
     sitting.game.published = max(sitting.game.published, last.opened_position)
     watching.send(sitting, final(sitting.game.published))
 
@@ -153,21 +153,6 @@ def _send_ending(sitting: Sitting, words: tuple[str, ...]) -> None:
 def only_bots_left(sitting: Sitting, at: int | None = None) -> bool:
     """They play to the end in moments, and one last mail is enough."""
     return all(seat.bot for seat in sitting.in_play(sitting.state_at(at) if at else None))
-
-
-def _untold(seat: Seat) -> list[str]:
-    untold, seat.untold = seat.untold, []
-    return untold
-
-
-def report(sitting: Sitting, seat: Seat, post: Post) -> None:
-    if seat.player_id is None:
-        return
-    viewer, head = viewer_of(seat), sitting.game.head
-    facts = sitting.facts(viewer, seat.reported, head)
-    seat.reported = head
-    post = replace(post, lead=(*_untold(seat), *post.lead))
-    posts.to_seat(sitting, seat, posts.showing(post, "report", sitting.view(viewer), facts))
 
 
 def _spared(sitting: Sitting, seat: Seat) -> bool:

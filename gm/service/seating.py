@@ -9,6 +9,7 @@ from gm.service import (
     history,
     masters,
     pace,
+    pauses,
     posts,
     press,
     readiness,
@@ -16,14 +17,13 @@ from gm.service import (
     results,
     steps,
     votes,
+    wording,
 )
 from gm.service.house_rules import roster, table_rules
 from gm.service.judge import Declined
 from gm.service.posts import Post
 from gm.service.sitting import Sitting, is_gms
 from gm.store.tables import Absence, ApiKey, Confirmation, Player, Seat
-
-GM_ADVICE = 'To fill a seat, reply as in "replace France with ann@example.org", or "with bot".'
 
 
 def in_play(sitting: Sitting, seat: Seat) -> bool:
@@ -44,7 +44,7 @@ def offer(sitting: Sitting, seat: Seat) -> None:
         for reader in sitting.seats:  # not spectators, since it may take the code
             if reader != seat.name and (reader == GM or not sitting.terms.quiet):
                 sitting.news.tell(f"{seat.name} is on offer. A newcomer takes it {how}.", reader)
-        sitting.news.tell(GM_ADVICE, GM)
+        sitting.news.tell(wording.how_to_replace(seat), GM)
 
 
 def into_disorder(sitting: Sitting, seat: Seat) -> None:
@@ -106,6 +106,7 @@ def leave(sitting: Sitting, seat: Seat, farewell: str) -> None:
         into_disorder(sitting, seat)
     offer(sitting, seat)
     votes.count(sitting)
+    pauses.pause_if_deserted(sitting)
     if sitting.game.status != "finished":
         results.send_news(sitting)
 
@@ -142,17 +143,19 @@ def take_over(sitting: Sitting, seat: Seat, player: Player | None, by_gm: bool =
     if sitting.is_gm(player):
         sitting.news.tell(f"From now on a GM {masters.BLIND}")
     votes.lapse(sitting)  # they were cast at another table
+    pauses.end_silence(sitting)
     for clock in sitting.open_clocks():
-        if player:
+        if player and seat.name in (told := deadlines.concerned(sitting, clock)):
             paused = sitting.game.paused_at  # resuming gives what is left after this moment
             fresh = (
                 paused + pace.length(sitting, clock)
                 if paused
-                else pace.deadline(sitting, clock.kind)
+                else pace.deadline(sitting, clock.kind, clock.share)
             )
-            deadlines.postpone(sitting, clock, fresh, "This phase has its whole length again.")
+            why = f"This {wording.period(sitting)} has its whole length again."
+            deadlines.postpone(sitting, clock, fresh, why, told)
         else:
-            clock.tended = False
+            clock.tended = clock.tended and not seat.bot
             readiness.say(sitting, clock, seat, None)
     results.send_news(sitting)
     if player:
@@ -163,16 +166,20 @@ def take_over(sitting: Sitting, seat: Seat, player: Player | None, by_gm: bool =
 
 def _welcome(sitting: Sitting, seat: Seat) -> None:
     rules = sitting.rules
-    past = [
-        report_text(
-            f"{clock.prompt} results", rules.report(*history.result(sitting, clock, seat.name))
-        )
-        for clock in history.played(sitting)
-    ]
+    if rules.acts_at_once:  # a report for each turn would repeat the board a hundred times
+        story = sitting.facts(seat.name, 0, sitting.game.head)
+        past = [report_text("The game so far", rules.report(sitting.view(seat.name), story))]
+    else:
+        past = [
+            report_text(
+                f"{clock.prompt} results", rules.report(*history.result(sitting, clock, seat.name))
+            )
+            for clock in history.played(sitting)
+        ]
     filed = "; ".join(map(str, rules.check(sitting.view(seat.name), ()).standing))
     lead = (
         f"You now play {seat.name} in {sitting.game.name}. Its history is attached.",
-        results.HOW_TO_ORDER,
+        wording.how_to_order(sitting),
         *[f"The seat has these orders on file, until you replace them: {filed}."] * bool(filed),
     )
     letters = [

@@ -56,6 +56,7 @@ class Sitting:
         self.game = desk.lock_game(game_id) if desk.writer else desk.db.get_one(Game, game_id)
         self.rules = registry.load(self.game.ruleset)
         self.news = News()
+        self.writer = ""  # the seat whose receipt is yet to be written, and will carry its news
         self.rehearsing = False  # nothing will be kept, and the game's own dice must not show
         self.reload()
 
@@ -209,6 +210,9 @@ class Sitting:
         if self._asked[0] is not self.state:
             self._asked = (self.state, self.rules.prompts(self.state))
         return {prompt.id: prompt for prompt in self._asked[1]}
+
+    def invited(self) -> set[str]:
+        return {name for prompt in self.prompts().values() for name in prompt.invited}
 
     def clocks(self, *where: Any) -> Sequence[Clock]:
         return self.clocks_ever(~col(Clock.undone), *where)

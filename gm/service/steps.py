@@ -16,13 +16,33 @@ LONGEST_NOTICE = timedelta(hours=12)
 
 def take(sitting: Sitting, step: Step[Any, Any], **entry: object) -> None:
     """The results of a closed prompt go out when a worker has seen to the next one."""
+    was_open = list(sitting.open_clocks())
+    invited = sitting.invited() if was_open else set()
     sitting.record(step, **entry)
     follow(sitting)
-    sitting.news.urgent += [event for event in step.events if event.urgent]
-    if not sitting.prompts():
+    urgent, prompts = [event for event in step.events if event.urgent], sitting.prompts()
+    sitting.news.urgent += urgent
+    told = {name for event in urgent for name in event.audience}
+    for clock in sitting.open_clocks():
+        prompt = prompts[clock.prompt]
+        if prompt.id in step.renewed and clock in was_open:
+            _renew(sitting, clock, prompt)
+        if anew := [name for name in prompt.invited if name in told or name not in invited]:
+            counts = {name: clock.invitations.get(name, 0) + 1 for name in anew}
+            clock.invitations, clock.tended = clock.invitations | counts, False
+    if not prompts:
         sitting.game.status, sitting.game.proposal = "finished", None
         results.send_news(sitting)
     readiness.schedule(sitting)
+
+
+def _renew(sitting: Sitting, clock: Clock, prompt: Prompt) -> None:
+    now, least = sitting.desk.now, pace.length(sitting, clock) * prompt.renewal
+    clock.renewed_at, clock.renewed_position, clock.tended = now, sitting.game.head, False
+    clock.said, clock.ready_at = {}, None  # it was said of something else
+    if clock.deadline < now + least:
+        clock.deadline = pace.settle(sitting, now + least, least)
+        clock.remind_at = reminder_time(now, clock.deadline)
 
 
 def follow(sitting: Sitting) -> None:
@@ -45,12 +65,13 @@ def reminder_time(now: datetime, deadline: datetime) -> datetime | None:
 
 def _clock(sitting: Sitting, prompt: Prompt) -> Clock:
     game, now = sitting.game, sitting.desk.now
-    deadline = pace.deadline(sitting, prompt.clock)
+    deadline = pace.deadline(sitting, prompt.clock, prompt.share)
     return Clock(
         game_id=game.id,
         prompt=prompt.id,
         title=prompt.title,
         kind=prompt.clock,
+        share=prompt.share,
         replay=len(sitting.clocks_ever(Clock.prompt == prompt.id)),
         opened_at=now,
         opened_position=game.head,

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import msgspec
 
-from gm.games.api import PUBLIC, Ending
-from gm.service import pauses, steps
+from gm.games.api import PUBLIC, Ending, Prompt
+from gm.service import pauses, steps, wording
 from gm.service.judge import Declined
 from gm.service.sitting import Sitting
 from gm.store.tables import Seat
@@ -19,22 +19,26 @@ def _survivors(sitting: Sitting) -> list[str]:
 
 def _may_vote(sitting: Sitting, seat: Seat) -> None:
     if sitting.game.status == "finished" or seat.name not in _survivors(sitting):
-        raise Declined("Only a power that is in play has a vote.")
+        raise Declined(f"Only a {wording.side(sitting)} that is in play has a vote.")
 
 
 def cast(sitting: Sitting, seat: Seat, kind: str, powers: Sequence[str] = ()) -> None:
     """A draw with no powers named is among all who are in play. A concession names one."""
     _may_vote(sitting, seat)
-    survivors = _survivors(sitting)
+    if kind != PAUSE and sitting.rules.cooperative:
+        raise Declined("No vote was cast: you win or lose this game together. The GM can end it.")
+    survivors, side = _survivors(sitting), wording.side(sitting)
     if gone := [power for power in powers if power not in survivors]:
         raise Declined(f"No vote was cast: {gone[0]} is not in play.")
     named = [power for power in survivors if power in powers]
     if kind == CONCEDE and len(named) != 1:
-        raise Declined("No vote was cast: a concession names one power.")
+        raise Declined(f"No vote was cast: a concession names one {side}.")
     if kind == CONCEDE and named == [seat.name]:
         raise Declined("No vote was cast: only the others can concede to you.")
     if kind == DRAW and len(named) == 1:
-        raise Declined("No vote was cast: a draw needs two powers. To give one the game, concede.")
+        raise Declined(
+            f"No vote was cast: a draw needs two {side}s. To give one the game, concede."
+        )
     left_out = [name for name in survivors if named and name not in named]
     if kind == DRAW and left_out and sitting.terms.dias:
         raise Declined("No vote was cast: in this game a draw includes everyone in play.")
@@ -56,9 +60,15 @@ def standing(seat: Seat) -> list[str]:
     return [words[kind].format(", ".join(powers)) for kind, powers in seat.votes.items()]
 
 
-def lapse(sitting: Sitting) -> None:
+def lapse_on_turn(sitting: Sitting, prompt: Prompt) -> None:
+    """In a game of turns a vote lasts until its voter's next turn, so that all can add theirs."""
+    if prompt.counts_silence and not prompt.setup:
+        lapse(sitting, [sitting.seats[name] for name in prompt.needed])
+
+
+def lapse(sitting: Sitting, seats: Sequence[Seat] | None = None) -> None:
     """A vote cast for one board must not end the game on another."""
-    for seat in sitting.seats.values():
+    for seat in sitting.seats.values() if seats is None else seats:
         if seat.votes and not sitting.game.paused_by:
             sitting.news.tell(f"Your vote has lapsed: {'; '.join(standing(seat))}.", seat.name)
             seat.votes = {}

@@ -167,6 +167,11 @@ class Clock(Row, table=True):
     closed_position: int | None = None  # none if a rollback cut it short
     origin: int | None = None  # where the phase first opened, if a rollback has reopened it
     undone: bool = False
+    share: float = 1  # of the length of its kind
+    renewed_at: datetime | None = None  # when it was last put again
+    renewed_position: int | None = None
+    # By seat: how often something has been put to it that the game does not wait for.
+    invitations: dict[str, int] = Field(default_factory=dict, sa_type=JSON)
 
 
 class Journal(ManyRows, table=True):
@@ -212,6 +217,7 @@ class ReplyToken(SQLModel, table=True):
     round: int
     clock_id: int | None = Field(default=None, foreign_key="clock.id")  # none while forming
     press_id: int | None = Field(default=None, foreign_key="press.id")
+    invitation: int = 0  # the seat's count of them on that clock
 
 
 class Confirmation(Row, table=True):

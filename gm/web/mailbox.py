@@ -89,7 +89,8 @@ class Mailbox:
                 seen, until = len(self.mails()), min(time.monotonic() + QUIET, began + PATIENCE)
 
 
-def create_app(settings: Settings, address: str, hint: str) -> Flask:
+def create_app(settings: Settings, address: str, hint: str, script: str | None = None) -> Flask:
+    """In a game of scripts, `script` is the first reply, and later ones start blank."""
     app = Flask(__name__, template_folder=folder(), static_folder=None)
     app.config.update(
         SECRET_KEY=secrets.token_hex(32),
@@ -111,9 +112,9 @@ def create_app(settings: Settings, address: str, hint: str) -> Flask:
         mail = find(key) if key else next(iter(mails), None)
         opened.update([mail.key] if mail else [])
         words = {"mails": mails, "mail": mail, "opened": opened, "address": address}
-        page = render_template(
-            "web/mailbox/page.html", hint=hint if len(mails) < 2 else "", **words
-        )
+        first = len(mails) < 2
+        draft = (mail.draft() if mail else "") if script is None else script * first
+        page = render_template("web/mailbox/page.html", hint=hint * first, draft=draft, **words)
         return page, {"Content-Security-Policy": POLICY}
 
     @app.post("/<key>")

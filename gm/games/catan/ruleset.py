@@ -36,7 +36,7 @@ from gm.games.catan.report import Reporter
 from gm.games.catan.rules import ANY_TIME, Rules
 from gm.games.catan.script import Run
 from gm.games.catan.state import COLOURS, SETUP, Effect, State, Table, View
-from gm.games.catan.words import listed
+from gm.games.catan.words import Refused, listed
 from gm.games.dice import Dice
 
 ORDER_HELP = """\
@@ -99,6 +99,8 @@ class Catan(Ruleset[State, View, str, Fact]):
     order_help = ORDER_HELP
     acts_at_once = True
     keeps_turn = "stay"
+    usual_size = 4
+    seats_by_lot = True
     state_type, view_type, order_type, fact_type = State, View, str, fact_type()
 
     # A game is played by one of these at a time: `Table.chapter` says which.
@@ -257,6 +259,20 @@ class Catan(Ruleset[State, View, str, Fact]):
 
     def is_order(self, line: str) -> bool:
         return any(rules.parser(COLOURS).looks_like_order(line) for rules, _, _ in self.chapters)
+
+    def owns(self, line: str) -> bool:
+        for rules, _, _ in self.chapters:
+            try:
+                rules.parser(COLOURS).read(line)
+            except Refused as refusal:
+                if refusal.kind != "not allowed":  # as an order that a variant bars is
+                    continue
+            return True
+        return False
+
+    def final(self, view: View, order: str) -> str:
+        resigns = order.removeprefix("try ") == "resign"
+        return "It takes your colour out of the game for good." * resigns
 
     def timeless(self, order: str) -> bool:
         line = f"{order.removeprefix('try ')} "

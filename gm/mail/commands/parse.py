@@ -36,6 +36,7 @@ def parse(
     is_order: IsOrder,
     answering: str | None = None,
     for_gm: bool = False,
+    owns: IsOrder | None = None,
 ) -> Parsed:
     """The commands of a letter in order, and all that its sender must be told.
 
@@ -44,7 +45,7 @@ def parse(
     """
     if letter.kind != "message":
         return Parsed((), letter.problems)
-    parser = _Parser(letter, seats, is_order, for_gm)
+    parser = _Parser(letter, seats, is_order, for_gm, owns)
     parser.read(letter.lines, answering)
     parser.read_attachments()
     parser.read_the_rest()
@@ -53,8 +54,14 @@ def parse(
 
 class _Parser:
     def __init__(
-        self, letter: Letter, seats: Sequence[str], is_order: IsOrder, for_gm: bool
+        self,
+        letter: Letter,
+        seats: Sequence[str],
+        is_order: IsOrder,
+        for_gm: bool,
+        owns: IsOrder | None,
     ) -> None:
+        self._owns = owns
         self._for_gm = for_gm
         self._typed: list[str] = []
         self._letter = letter
@@ -73,7 +80,7 @@ class _Parser:
         self._ended = False
 
     def _row(self, line: str) -> Row:
-        return row_of(line, self._seats, self._is_order, self._for_gm)
+        return row_of(line, self._seats, self._is_order, self._for_gm, self._owns)
 
     def _tell(self, line: str, why: str) -> None:
         self._problems.append(Problem(line, why))

@@ -36,12 +36,21 @@ class Row:
         return len(self.text) in _WRAPPED and self.text[-1] not in ".!?:"
 
 
-def row_of(line: str, seats: Sequence[str], is_order: IsOrder, for_gm: bool = False) -> Row:
+def row_of(
+    line: str,
+    seats: Sequence[str],
+    is_order: IsOrder,
+    for_gm: bool = False,
+    owns: IsOrder | None = None,
+) -> Row:
+    """`owns` tells the lines that are orders, though a command has the same spelling."""
     tidy = plain(line)
     if not tidy:
         return Row(line, "", None, False)
     meaning = recognise(line, seats, for_gm)
     meaning = meaning or (None if line.isascii() else recognise(tidy, seats, for_gm))
+    if meaning and owns and owns(tidy):
+        return Row(line, tidy, None, True)
     # Each clause costs the ruleset a parse, and a list of orders shows itself in its first few.
     start = _FIRST_CLAUSES.match(tidy)
     return Row(line, tidy, meaning, meaning is None and is_order(start[0] if start else tidy))

@@ -24,7 +24,7 @@ OUR_LINE = re.compile(
     r"|Press from [\w ]{1,30} to [\w, ]{1,120} \([\w-]{1,60}, \w{1,30}\))"
 )
 SUBJECT = re.compile(
-    r"\[[\w-]{1,60}\] (?:\w{1,20} )?(?:start|results|receipt|reminder|press|notice)\b"
+    r"\[[\w-]{1,60}\] (?:[\w.]{1,20} )?(?:start|results|receipt|reminder|press|notice)\b"
 )
 
 PRESS_START = re.compile(

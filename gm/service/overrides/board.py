@@ -11,9 +11,11 @@ from gm.service import (
     logbook,
     orders,
     pace,
+    phases,
     posts,
     readiness,
     receipts,
+    reports,
     requests,
     results,
     steps,
@@ -60,11 +62,11 @@ def send_notices(sitting: Sitting, before: Any, heading: str, *lead: str) -> Non
     for seat in sitting.seats.values():
         viewer, words = viewer_of(seat), news.words_for(seat.name)
         if seat.name == GM:
-            results.report(sitting, seat, notice(viewer, words))
+            reports.send(sitting, seat, notice(viewer, words))
         elif seat.player_id:
             words += tuple(filter(None, [receipts.readiness_words(sitting, seat)]))
             filed, lost = receipts.standing(sitting, seat), _dropped(sitting, before, seat)
-            results.report(sitting, seat, notice(viewer, words, *filed, warnings=lost))
+            reports.send(sitting, seat, notice(viewer, words, *filed, warnings=lost))
     watching.send(sitting, notice(PUBLIC, ()))
 
 
@@ -115,13 +117,16 @@ def stand_in(sitting: Sitting, asked: kinds.Orders, warrant: Warrant) -> str:
             orders.set_ready(sitting, seat, True)
         else:
             orders.unsure(sitting, seat)  # the player gets to read the receipt first
+    if rules.acts_at_once:
+        with receipts.to_come(sitting, seat):
+            phases.play_on(sitting)
     answer = receipts.Answer(warnings=[warrant.told("entered orders for you")])
     answer.add(done)
     posts.to_seat(sitting, seat, receipts.post_for(sitting, seat, answer))
     if sitting.game.status == "finished":
         return told
     results.send_news(sitting)
-    filed = "; ".join(done.accepted if rules.acts_at_once else orders.on_file(sitting, seat))
-    return " ".join(
-        [f"Entered for {seat.name}, who now has: {filed or 'nothing'}.", refused]
-    ).strip()
+    if rules.acts_at_once:
+        return f"Done for {seat.name}: {'; '.join(done.accepted) or 'nothing'}. {refused}".strip()
+    filed = "; ".join(orders.on_file(sitting, seat))
+    return f"Entered for {seat.name}, who now has: {filed or 'nothing'}."

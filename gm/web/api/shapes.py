@@ -48,16 +48,19 @@ class Orders(Struct, forbid_unknown_fields=True):
 
 
 class Receipt(Struct):
-    """`standing` is all that is on file after these orders."""
+    """`standing` is all that is on file after these orders. Where orders act at once, `dropped`
+    were not tried, and `waiting` will be when others have answered."""
 
     accepted: list[str]
     refused: list[Refusal]
     warnings: list[str]
     notes: list[str]
     standing: list[str]
+    dropped: list[str] = []
+    waiting: list[str] = []
 
 
-class Filed(Receipt):
+class Filed(Receipt, kw_only=True):
     ready: bool
 
 

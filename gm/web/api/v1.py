@@ -124,11 +124,12 @@ def check() -> shapes.Receipt:
         rules, seen = visit.sitting.rules, visit.view()
     receipt = rules.check(seen, counter.lines_of("\n".join(_body(shapes.Lines).orders)))
     return shapes.Receipt(
-        accepted=[str(order) for order in receipt.accepted],
+        accepted=[line for line in map(str, receipt.accepted) if line != rules.keeps_turn],
         refused=list(receipt.refused),
         warnings=list(receipt.warnings),
         notes=list(receipt.notes),
         standing=[str(order) for order in receipt.standing],
+        dropped=list(receipt.dropped),
     )
 
 
@@ -151,6 +152,8 @@ def submit() -> shapes.Filed:
             warnings=done.warnings,
             notes=done.notes,
             standing=orders.on_file(sitting, seat),
+            dropped=done.dropped,
+            waiting=done.waiting,
             ready=bool(file and file.ready),
         )
 

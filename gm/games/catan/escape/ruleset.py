@@ -49,6 +49,8 @@ At any time
 class EscapeFromCatan(Catan):
     title = "Escape from Catan"
     seats = Catan.seats[:4]
+    usual_size = 3
+    cooperative = True
     options = tuple(
         replace(option, help="After this many rounds the game is lost, if it has not ended.")
         if option.name == "rounds"

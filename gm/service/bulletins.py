@@ -1,0 +1,66 @@
+"""Who is mailed in a game of turns: those who have to act, or must know at once, and no others."""
+
+from msgspec.structs import replace
+from sqlmodel import col
+
+from gm.games.api import GM, PUBLIC, facts_for
+from gm.service import posts, reports, watching
+from gm.service.news import News
+from gm.service.posts import Post
+from gm.service.sitting import Sitting
+from gm.store.tables import Clock, Seat
+
+
+def is_due(sitting: Sitting, seat: Seat) -> bool:
+    """Whether a prompt has been put to the seat since its last report."""
+    prompts = sitting.prompts()
+    for clock in sitting.open_clocks():
+        prompt = prompts[clock.prompt]
+        # Bots have yet to answer it, or it is about to close, so the report would be old at once.
+        fleeting = sitting.game.status == "playing" and (not clock.tended or clock.ready_at)
+        if seat.name in prompt.notified and not clock.stopped_at and not fleeting:
+            renewed = clock.renewed_position if seat.name in prompt.asked else None
+            if seat.reported < (renewed or clock.opened_position):
+                return True
+    return False
+
+
+def is_asked(sitting: Sitting, seat: Seat) -> bool:
+    """Whether the seat has something to answer now."""
+    prompts = sitting.prompts()
+    running = (prompts[clock.prompt] for clock in sitting.open_clocks() if not clock.stopped_at)
+    return any(
+        seat.name in prompt.invited or (seat.name in prompt.asked and seat.name not in prompt.done)
+        for prompt in running
+    )
+
+
+def send(sitting: Sitting, news: News) -> None:
+    for seat in sitting.seats.values():
+        words, warnings = news.words_for(seat.name), tuple(news.warnings.get(seat.name, ()))
+        if seat.player_id is None:
+            continue
+        if seat.name == sitting.writer:
+            seat.untold = [*seat.untold, *warnings, *words]
+            continue
+        post = Post(kind="notice", heading=news.heading, warnings=warnings, lead=words)
+        if is_due(sitting, seat):
+            title = sitting.clock_for(seat).title
+            reports.send(sitting, seat, replace(post, kind="results", heading=title))
+        elif seat.name != GM and facts_for(news.urgent, seat.name):
+            reports.send(sitting, seat, replace(post, heading=sitting.clock_for(seat).title))
+        elif (words or warnings) and is_asked(sitting, seat):
+            reports.send(sitting, seat, post)
+        elif words or warnings:
+            posts.to_seat(sitting, seat, replace(post, lead=(*reports.untold(seat), *words)))
+    _tell_spectators(sitting, news)
+
+
+def _tell_spectators(sitting: Sitting, news: News) -> None:
+    """About once a round, and not at all while bots play to the end in moments."""
+    seats = sitting.in_play()
+    closed = sitting.clocks(col(Clock.closed_position) > sitting.game.published)
+    if len(closed) >= max(len(seats), 1) and not all(seat.bot for seat in seats):
+        heading = f"From {closed[0].title} to {closed[-1].title}"
+        lead = news.words_for(PUBLIC)
+        watching.send(sitting, Post(kind="results", heading=heading, lead=lead))
