@@ -13,7 +13,7 @@ from gm.service.orders import Submission
 from gm.service.sitting import Sitting, as_json
 from gm.store.tables import Seat
 
-MOST_NEWS = 8  # lines; the rest are further down the page
+MOST_NEWS = 6  # lines; the rest are further down the page
 
 
 class Acted(Struct, frozen=True):

@@ -155,7 +155,10 @@ def _act_at_once(sitting: Sitting, seat: Seat, text: str, action: str, what: str
     if not lines:
         raise Declined("There was nothing to send. Tap the map, or type one order on each line.")
     if sitting.game.status == "finished" or not acting.is_timeless(sitting, seat, lines):
-        _check_phase(sitting, seat)
+        try:
+            _check_phase(sitting, seat)
+        except counter.TooLate as late:
+            raise counter.TooLate("Nothing was done: the game has moved on.") from late
         acting.check_stamp(sitting, seat, request.form.get("stamp"))
     if action == "send":
         _ask_again(sitting, seat, lines)

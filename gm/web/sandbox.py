@@ -73,6 +73,7 @@ def show(slug: str, name: str) -> ResponseReturnValue:
         refused=refused,
         problem=problem,
         report=trial.rules.report(view, trial.facts),
+        glance=trial.rules.glance(view),
         map=layout.drawn(place.ruleset, view, trial.facts),
         order_help=trial.rules.order_help,
     )

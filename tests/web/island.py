@@ -1,8 +1,11 @@
 """A game of Catan on the site, on the fixed board, with Red on turn."""
 
+from gm.games import registry
+from gm.games.catan.ruleset import Catan
 from gm.service.sitting import Sitting
 from tests.support.club import address
 
+RULESETS = [name for name in registry.names() if isinstance(registry.load(name), Catan)]
 RED, BLUE = "/games/lantern/red", "/games/lantern/blue"
 SEATS = ("Red", "Blue", "White")
 POSITION = {

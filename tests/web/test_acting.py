@@ -5,7 +5,7 @@ import re
 import pytest
 
 from tests.support.club import Club, address
-from tests.web.island import BLUE, RED, position, settle
+from tests.web.island import BLUE, RED, RULESETS, SEATS, position, settle
 from tests.web.visitors import Visitor, site_of, typed
 
 
@@ -136,3 +136,14 @@ def test_a_game_is_created_with_its_number_of_seats_and_of_rounds(tmp_path):
     assert "1 to 1000" in ann.submit(form, **fields, **{"catan.rounds": "0"}).text
     ann.submit(form, **fields, **{"catan.rounds": "37"})
     assert position(club, name="isle")["seats"] == ["Red", "Blue", "White"]
+
+
+@pytest.mark.parametrize("ruleset", RULESETS)
+def test_each_ruleset_opens_with_a_board_taps_and_a_sandbox(club, site, ruleset):
+    club.create(ruleset=ruleset, players={seat: address(seat) for seat in SEATS})
+    red = Visitor(site, club, "Red")
+    for path in (RED, f"{RED}/sandbox"):
+        page = red.get(path)
+        assert 'data-space="21"' in page.html
+        assert '"label":"Place"' in red.submit(page, f"{path}/check", menu="").html
+    assert red.get(f"{RED}/history").status == 200

@@ -7,14 +7,13 @@ import pytest
 
 from gm.games import registry
 from gm.games.api import GM, PUBLIC
-from gm.games.catan.ruleset import Catan
 from gm.games.dice import Dice
 from gm.render import maps
 from gm.web import drafts
 from tests.games.catan.match import Match
+from tests.web.island import RULESETS
 from tests.web.tapping import assert_unambiguous, every_tap, fill, gives, leaves
 
-RULESETS = [name for name in registry.names() if isinstance(registry.load(name), Catan)]
 HOMES = {"Red": [21, 1], "Blue": [12, 44], "White": [23, 47]}
 ROADS = {"Red": ["21-32", "1-2", "2-3"], "Blue": ["12-22", "44-45"], "White": ["23-34"]}
 RICH = "4 lumber 4 brick 4 wool 4 grain 8 ore"

@@ -136,7 +136,11 @@ class Gestures:
         rest = order.text.removeprefix(verb.name).strip()
         if verb.name == "wait":
             fresh = any(offer.fresh for offer in self.table.offers)
-            yield from [Tap("Mail my offers")] if fresh else [self._group(ALWAYS), Tap("Just wait")]
+            yield from (
+                [Tap("Mail my offers")]
+                if fresh
+                else [self._group(ALWAYS), Tap("Keep the turn open")]
+            )
             return
         yield from self.opening(verb.name)
         if verb.name == "trade":

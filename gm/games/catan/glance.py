@@ -5,10 +5,11 @@ from collections import Counter
 from collections.abc import Iterator
 
 from gm.games.api import Glance, Line, Section
-from gm.games.catan.cards import covers, lacking
+from gm.games.catan.cards import covers
 from gm.games.catan.facts import offer_words
 from gm.games.catan.report import Reporter
 from gm.games.catan.state import NOBODY, ROLLED, SETUP
+from gm.games.catan.words import listed
 
 ELSEWHERE = ("Open offers", "Pieces", "The island")  # among the notices, or on the map
 
@@ -56,10 +57,7 @@ def _counters(reporter: Reporter) -> Iterator[Line]:
 
 
 def _costs(reporter: Reporter) -> Iterator[Line]:
-    cards, words = reporter.view.hand.cards, reporter.names.cards
-    for thing, cost in reporter.rules.costs.items():
-        price = f"{thing.capitalize()}: {words(cost)}"
-        if covers(cards, cost):
-            yield Line(price, "you can pay", "good")
-        else:
-            yield Line(price, f"you lack {words(lacking(cards, cost))}")
+    cards, costs = reporter.view.hand.cards, reporter.rules.costs
+    if paid := [thing for thing, cost in costs.items() if covers(cards, cost)]:
+        yield Line(f"You have the cards for a {listed(paid, 'or')}.", tone="good")
+    yield from reporter.out_of_reach()

@@ -3,32 +3,35 @@
 // of the picker's trail, or `{ order }` once the line is whole. No step is changed afterwards.
 
 const blanks = (() => {
-  // The tree without the entries that are used up.
-  function unspent(branches, picked) {
-    return branches.flatMap((branch) => {
-      if (branch.order) return picked.filter((entry) => entry === branch.order).length < (branch.order.most ?? 1) ? [branch] : [];
-      const next = unspent(branch.next, picked);
-      return next.length ? [{ ...branch, next }] : [];
+  // What is used up keeps its button, so that none moves under a finger that is tapping.
+  function marked(branches, picked) {
+    return branches.map((branch) => {
+      const { order } = branch, next = branch.next && marked(branch.next, picked);
+      const spent = order ? picked.filter((entry) => entry === order).length >= (order.most ?? 1) : next.every((each) => each.spent);
+      return { ...branch, next, spent };
     });
   }
 
   function summary(picked) {
-    const counts = new Map();
-    for (const { line } of picked) counts.set(line, (counts.get(line) ?? 0) + 1);
-    return [...counts].map(([line, count]) => count > 1 ? `${count} × ${line}` : line).join(", ");
+    const runs = [];
+    for (const { line } of picked) {
+      if (runs.at(-1)?.line === line) runs.at(-1).count += 1;
+      else runs.push({ line, count: 1 });
+    }
+    return runs.map(({ line, count }) => count > 1 ? `${count} × ${line}` : line).join(", ");
   }
 
   function ask(filling) {
     const { left: [blank, ...later], picked } = filling;
     const worth = picked.reduce((sum, entry) => sum + (entry.worth ?? 1), 0);
-    const next = unspent(blank.next, picked), enough = worth >= blank.least;
-    if (enough && (picked.length >= blank.most || !next.length)) return close(filling);
+    const next = marked(blank.next, picked), enough = worth >= blank.least;
+    if (enough && (picked.length >= blank.most || next.every((each) => each.spent))) return close(filling);
     const progress = blank.least > 1 ? ` (${worth} of ${blank.least})` : "";
-    const done = { tap: { label: later.length ? "Next" : "Done", role: "main" }, closes: true };
+    const done = { tap: { label: later.length ? "Next" : "Done", role: "main" }, closes: true, spent: !enough };
     return {
       filling,
       question: picked.length ? `${blank.asks} So far: ${summary(picked)}${progress}` : blank.asks,
-      next: enough ? [done, ...next] : next,
+      next: blank.least === blank.most ? next : [done, ...next],
     };
   }
 

@@ -33,6 +33,7 @@ const board = (() => {
 
   function zoomTo(level, [x, y] = middle()) {
     zoom = Math.min(Math.max(level, 1), MOST_ZOOM);
+    controls.lastElementChild.hidden = roomy && zoom === 1; // it would cover a name
     layers.style.width = `${zoom * 100}%`;
     viewport.scrollTo((x - sheet.x) * scale() - viewport.clientWidth / 2, (y - sheet.y) * scale() - viewport.clientHeight / 2);
   }
@@ -57,6 +58,7 @@ const board = (() => {
   viewport.style.aspectRatio = `${sheet.width} / ${sheet.height}`;
   const controls = document.querySelector(".zoom");
   controls.hidden = false;
+  controls.lastElementChild.hidden = roomy;
   for (const control of controls.children) control.onclick = () => zoomTo(zoom * control.dataset.zoom);
 
   function offer(open, chosen, quietly) {

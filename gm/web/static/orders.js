@@ -136,7 +136,7 @@
     const what = samePhase ? changed : `${form.dataset.title} is over.`;
     document.getElementById("outdated")?.remove();
     alerts.append(make("p", { className: "note warn", id: "outdated" }, `${what} `, make("a", { href: form.action }, "Show how things stand.")));
-    if (!samePhase) verdicts.replaceChildren(make("li", { className: "warn" }, `${what} Sending will not file these.`));
+    if (!samePhase && !atOnce) verdicts.replaceChildren(make("li", { className: "warn" }, `${what} Sending will not file these.`));
     return !samePhase;
   }
 

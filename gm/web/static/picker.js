@@ -20,6 +20,7 @@ function startPicker(menu, onOrder, noun = "order", vet = null) {
   function ways() {
     const found = new Map();
     for (const branch of here().next) {
+      if (branch.spent) continue;
       if (branch.tap.space) found.set(branch.tap.space, [branch]);
       if (branch.tap.role !== "usual") continue;
       for (const then of branch.next ?? []) if (then.tap.space) found.set(then.tap.space, [branch, then]);
@@ -82,6 +83,7 @@ function startPicker(menu, onOrder, noun = "order", vet = null) {
     starts.clear();
     options.replaceChildren(...branches.map((branch) => {
       const option = button(branch.tap.label, () => take(branch), { main: "primary", grave: "danger" }[branch.tap.role]);
+      option.disabled = Boolean(branch.spent);
       if (atRoot && branch.tap.space) starts.set(option, branch);
       return option;
     }));
