@@ -18,8 +18,6 @@ MOST_NEWS = 6  # lines; the rest are further down the page
 
 class Acted(Struct, frozen=True):
     done: Submission
-    dropped: list[str]
-    waiting: list[str]
     news: list[Line]
     more: bool
 
@@ -55,9 +53,9 @@ def carry_out(sitting: Sitting, seat: Seat, lines: Sequence[str]) -> Acted:
     done = counter.hand_in(sitting, seat, [*lines, *filter(None, [keep])], None)
     done.accepted = [line for line in done.accepted if line != keep]
     done.refused = [refusal for refusal in done.refused if refusal.line != keep]
-    dropped = [line for line in getattr(done, "dropped", ()) if line != keep]
-    waiting = [line for line in getattr(done, "waiting", ()) if line != keep]
+    done.dropped = [line for line in done.dropped if line != keep]
+    done.waiting = [line for line in done.waiting if line != keep]
     facts = sitting.facts(seat.name, before, sitting.game.head)
     news = rules.report(sitting.view(seat.name), facts).news
     told = [line for part in news for line in part.lines]
-    return Acted(done, dropped, waiting, told[:MOST_NEWS], len(told) > MOST_NEWS)
+    return Acted(done, told[:MOST_NEWS], len(told) > MOST_NEWS)

@@ -24,7 +24,6 @@ PRESS_WORDS = {
     "anonymous": "Powers sign, and nobody knows who plays them.",
     "gunboat": "No messages, and nobody knows who plays.",
 }
-USUAL_SIZE = "4"
 
 
 @cache
@@ -61,7 +60,7 @@ def _page(problem: str) -> str:
     rulesets = {name: registry.load(name) for name in registry.names()}
     usual = {"ruleset": "diplomacy", "pace": "steady", "talk": "white", "plays": "yes"}
     sizes = {name: [(str(size), size) for size in _sizes(name)] for name in rulesets}
-    usual |= {f"{name}.size": USUAL_SIZE for name in rulesets}
+    usual |= {f"{name}.size": str(rules.usual_size) for name, rules in rulesets.items()}
     return render_template(
         "new_game.html",
         problem=problem,

@@ -30,6 +30,7 @@ def page(sitting: Sitting, player: Player | None, code: str = "", problem: str =
         seated=[s.name for s in sitting.players() if player and s.player_id == player.id],
         watches=player is not None and watching.watcher(sitting, player) is not None,
         seats=[seat.name for seat in joining.open_seats(sitting)],
+        by_lot=sitting.rules.seats_by_lot,
         wishes=request.form.getlist("wish") or liked,
         people=joining.lobby_section(sitting, for_gm=is_gm).lines,
         rules=house_rules.table_rules(sitting).lines,

@@ -163,7 +163,7 @@ def _act_at_once(sitting: Sitting, seat: Seat, text: str, action: str, what: str
     if action == "send":
         _ask_again(sitting, seat, lines)
     acted = acting.carry_out(sitting, seat, lines)
-    undone = [*(refusal.line for refusal in acted.done.refused), *acted.dropped]
+    undone = [*(refusal.line for refusal in acted.done.refused), *acted.done.dropped]
     return Outcome("\n".join(undone) if action == "send" else text, acted=acted)
 
 

@@ -40,7 +40,9 @@ def _page(code: str, problem: str) -> str:
             address=pending.address,
             seat=seat,
             too_late=sitting.started and not seat,
-            seats=[] if sitting.started else [s.name for s in joining.open_seats(sitting)],
+            seats=[]
+            if sitting.started or sitting.rules.seats_by_lot
+            else [s.name for s in joining.open_seats(sitting)],
             wishes=request.form.getlist("wish"),
         )
 

@@ -19,7 +19,7 @@ class Phase(Struct, frozen=True):
     deadline: datetime | None  # none while the clock stands still
     grace_until: datetime | None  # the same whoever is late, so it tells nothing
     in_grace: bool
-    paused_by: str | None  # "gm" or "vote"
+    paused_by: str | None  # "gm", "vote" or "silence"
     awaited: list[str]  # in fog, nobody is named
     disorder: list[str]  # seats in civil disorder
     offered: list[str]  # seats that a new player may take

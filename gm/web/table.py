@@ -58,6 +58,7 @@ def _page(slug: str, name: str, problem: str) -> str:
             form=request.form,
             ticked=request.form.getlist("power") if forms.field("do") == "draw" else None,
             own=_own(sitting, seat) if seat and seating.in_play(sitting, seat) else None,
+            cooperative=sitting.rules.cooperative,
             powers=[seat.name for seat in sitting.in_play()],
             people=house_rules.roster(sitting, addresses=seat is not None).lines,
             rules=house_rules.table_rules(sitting).lines,

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from tests.support.club import Club, address
-from tests.web.island import BLUE, RED, RULESETS, SEATS, position, settle
+from tests.web.island import BLUE, POSITION, RED, RULESETS, SEATS, position, settle
 from tests.web.visitors import Visitor, site_of, typed
 
 
@@ -46,10 +46,10 @@ def test_a_post_that_comes_twice_acts_once(club, red):
 
 def test_a_tap_leaves_what_is_typed_and_a_refusal_comes_back_to_be_mended(club, red):
     assert typed(red.post(RED, do="tap road 2-3", orders="settle 3")) == "settle 3"
-    page = red.post(RED, orders="city 21")
+    page = red.post(RED, orders="road 3-4\ncity 21\nroad 4-5")
     assert "you lack 2 ore" in page.text
-    assert typed(page) == "city 21"
-    assert "3-4" not in position(club)["roads"]["Red"]
+    assert typed(page) == "city 21\nroad 4-5"
+    assert "3-4" in position(club)["roads"]["Red"]
     assert position(club)["on_turn"] == "Red"
 
 
@@ -82,6 +82,35 @@ def test_the_news_runs_from_the_viewers_last_turn(club, site, red):
     assert "Red built a road on 2-3." in blue.get(BLUE).text
     assert "Red built a road on 2-3." not in red.get(RED).text
     assert "Blue rolled" in red.get(RED).text
+
+
+def test_an_offer_is_mailed_and_then_accepted_off_turn(club, site, red):
+    red.post(RED, do="tap offer 1 wool for 2 ore to Blue; wait")
+    club.work()
+    assert "Red offers Blue 1 wool for 2 ore" in club.last("Blue").text
+    blue = Visitor(site, club, "Blue")
+    assert "Red waits for your answer" in blue.get(BLUE).text
+    assert "Blue gave Red 2 ore for 1 wool." in blue.post(BLUE, do="tap yes").text
+    assert position(club)["on_turn"] == "Red"
+
+
+def test_a_launch_waits_for_retaliation_and_then_the_turn_goes_on(club, site):
+    hands = {"Red": "1 wool", "Blue": "1 wool"}
+    settle(club, "thermonuclear-catan", hands=hands, missiles={"Red": 1, "Blue": 1})
+    red, blue = Visitor(site, club, "Red"), Visitor(site, club, "Blue")
+    assert "Waiting for Blue." in red.post(RED, do="tap launch T").html
+    page = blue.get(BLUE)
+    assert "Red's missile is flying at T." in page.text
+    assert "Blue struck J" in blue.submit(page, do="tap retaliate J").text
+    assert "Build, trade or end your turn." in red.get(RED).text
+
+
+def test_bots_have_moved_by_the_time_that_the_page_comes_back(club, site):
+    players = {"Red": address("Red"), "Blue": "bot", "White": "bot"}
+    club.create(ruleset="catan", players=players, position=POSITION)
+    page = Visitor(site, club, "Red").post(RED, do="tap end")
+    assert "Red's turn 4" in page.text
+    assert "White rolled" in page.text
 
 
 def test_history_and_the_chart(club, red):
@@ -147,3 +176,16 @@ def test_each_ruleset_opens_with_a_board_taps_and_a_sandbox(club, site, ruleset)
         assert 'data-space="21"' in page.html
         assert '"label":"Place"' in red.submit(page, f"{path}/check", menu="").html
     assert red.get(f"{RED}/history").status == 200
+
+
+def test_the_site_offers_no_choice_that_the_rules_would_refuse(tmp_path):
+    club = Club(tmp_path, creators=address("Red"))
+    red = Visitor(site_of(club), club, "Red")
+    fields = {"name": "isle", "ruleset": "catan", "pace": "steady", "talk": "white"}
+    forming = red.post("/new-game", **fields)
+    assert "drawn by lot" in forming.text
+    assert "Choice 1" not in forming.text
+    settle(club, "escape-from-catan")
+    table = red.get(f"{RED}/table").text
+    assert "Vote to pause" in table
+    assert "draw" not in table.partition("Absences")[0]

@@ -112,7 +112,7 @@ class Gestures:
         return Gesture(taps=taps, joins="replaces", caution=self.caution(order))
 
     def caution(self, order: Order) -> str:
-        return "Leave the game for good, and take your pieces off" * (order.verb.name == "resign")
+        return "Leave the game for good" * (order.verb.name == "resign")
 
     def way(self, verb: Verb) -> Way:
         if verb.name in self.ways:
