@@ -96,6 +96,8 @@ def results_reached_their_players(sitting, arrivals):
     told = defaultdict(set)
     for mail in arrivals:
         code = tokens.in_addresses(sitting.desk.settings, [mail.reply_to])
+        if not code and mail.subject.endswith("notice"):
+            continue  # that the game is parked, which is a breach of its own
         token = sitting.db.get(ReplyToken, code)
         seat = token and seats.get(token.seat_id)
         whose = seat and f"({name}, {'GM' if seat.name == 'gm' else seat.name})"
