@@ -1,7 +1,6 @@
 """The load benchmarks: python -m tests.bench.load [NAME...]. docs/proof.md describes each."""
 
 import argparse
-import json
 import os
 import random
 import sys
@@ -11,6 +10,7 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from datetime import timedelta
+from functools import partial
 from http.client import HTTPConnection
 from pathlib import Path
 from statistics import median, quantiles
@@ -25,7 +25,7 @@ from gm.store.tables import Clock, Journal, Outbox
 from gm.web.app import create_app
 from tests.bench import load_games as games
 from tests.bench.load_meter import Meter
-from tests.faults.players import Players
+from tests.faults.players import Person, Players, Submission, post_of, signed_in
 from tests.support.club import letter
 from tests.support.cluster import EMBEDDED, SERVED, Cluster
 from tests.support.servers import eventually
@@ -153,47 +153,60 @@ def sweep(scale):
 
 
 def post_orders(scale):
-    """50 clients post orders through the API as fast as they are answered, two to a game."""
+    """50 clients, two to a game, post orders as fast as they are answered."""
     with judging() as (cluster, _):
-        judge, clients = cluster.judge, []
+        judge, clients, site = cluster.judge, [], create_app(cluster.judge)
         for number in range(25):
             game_id = games.create(judge, f"busy{number}")
             with judge.writing() as desk:
-                seats = Sitting(desk, game_id).seats
-                clients += [(api_keys.create(desk, seats[p], ""), p) for p in ("France", "Italy")]
+                sitting = Sitting(desk, game_id)
+                for seat in (sitting.seats["France"], sitting.seats["Italy"]):
+                    key, browser = (
+                        api_keys.create(desk, seat, ""),
+                        signed_in(site, sitting.player(seat)),
+                    )
+                    clients.append((sitting.game.name, seat.name, Person("", key, *browser, False)))
         cluster.start_all()
         ports = list(cluster.sites.values())
 
-        def client(number, end):
-            (key, power), waits = clients[number], []
-            http = HTTPConnection("127.0.0.1", ports[number % len(ports)], timeout=60)
+        def client(number, door, end):
+            (game, power, person), waits = clients[number], []
+            http = HTTPConnection("127.0.0.1", ports[number % len(ports)], timeout=120)
             unit, to = STROLLS[power]
             while (began := time.perf_counter()) < end:
                 order = f"{unit} - {to}" if len(waits) % 2 else f"{unit} H"
-                body = json.dumps({"phase": "S1901M", "replay": 0, "orders": [order]}).encode()
-                http.request("POST", "/api/v1/orders", body, {"Authorization": f"Bearer {key}"})
+                http.request(
+                    "POST",
+                    *post_of(person, Submission(game, power, "S1901M", [order], False, door)),
+                )
                 answer = http.getresponse()
-                assert json.load(answer)["accepted"] == [order]
+                assert answer.status == 200 and order.encode() in answer.read()
                 waits.append(time.perf_counter() - began)
             return waits
 
-        def burst(seconds):
+        def burst(door, seconds):
             with ThreadPoolExecutor(len(clients)) as pool:
-                ends = [time.perf_counter() + seconds] * len(clients)
-                return [wait for own in pool.map(client, range(len(clients)), ends) for wait in own]
+                post = partial(client, door=door, end=time.perf_counter() + seconds)
+                return [wait for own in pool.map(post, range(len(clients))) for wait in own]
 
-        warming = burst(3)
-        with Meter(cluster) as meter:
-            began, waits = time.perf_counter(), burst(30 * scale)
-            rate, spent = len(waits) / (time.perf_counter() - began), meter.cpu()
-        filed = count(judge, col(Journal.entry).contains('"kind":"orders"'))
-        slowest, lost = quantiles(waits, n=100)[98], len(warming) + len(waits) - filed
-        yield (
-            f"{rate:.0f} a second, 99% within {slowest:.2f} s, {lost} of {len(waits)} lost"
-            f" ({1000 * spent / len(waits):.1f} ms of CPU each)",
-            rate >= 100 and slowest <= 1 and lost == 0,
-        )
-        yield meter.memory()
+        def filed():
+            return count(judge, col(Journal.entry).contains('"kind":"orders"'))
+
+        for door, seconds in (("api", 30), ("form", 10)):
+            burst(door, 3)  # to warm up
+            before = filed()
+            with Meter(cluster) as meter:
+                began, waits = time.perf_counter(), burst(door, seconds * scale)
+                rate, spent = len(waits) / (time.perf_counter() - began), meter.cpu()
+            slowest, lost = quantiles(waits, n=100)[98], before + len(waits) - filed()
+            # The form also draws the game's page and mails a receipt. It has no target for speed.
+            yield (
+                f"{door}: {rate:.0f} a second, 99% within {slowest:.2f} s, {lost} of {len(waits)}"
+                f" lost ({1000 * spent / len(waits):.1f} ms of CPU each)",
+                lost == 0 and (door == "form" or (rate >= 100 and slowest <= 1)),
+            )
+            if door == "api":
+                yield meter.memory()
 
 
 def age(scale):

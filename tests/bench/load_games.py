@@ -85,7 +85,7 @@ def multiply(judge, times, tables=WHOLE_GAMES, **fixed):
             if span := spans.get(column.table.name if column.primary_key else parent):
                 return f"{name} + n * {span}"
             own = column.unique or (column.table.name, column.name) in _OWN
-            return f"'c' || n || '-' || {name}" if own else name
+            return f"'c{spans['game']}-' || n || '-' || {name}" if own else name
 
         for table in [t for t in Row.metadata.sorted_tables if t.name in tables]:
             names = ", ".join(f'"{column.name}"' for column in table.c)

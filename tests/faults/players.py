@@ -57,9 +57,33 @@ class Person:
     address: str
     api_key: str
     cookie: str
+    csrf_token: str
     dawdles: bool  # never says ready, so that the game goes by its deadlines
     said: set = field(default_factory=set)  # no two submissions are alike
     answered: str = ""
+
+
+def signed_in(site, player):
+    """The cookie and the form token of their browser."""
+    session = {"address": player.address, "proof": signing_in.proof(player), "csrf_token": "form"}
+    cookie = site.session_interface.get_signing_serializer(site).dumps(session)
+    return cookie, URLSafeTimedSerializer(site.secret_key, "wtf-csrf-token").dumps("form")
+
+
+def post_of(person, submission):
+    """The path, body and headers of its request."""
+    phase = {"phase": submission.prompt, "replay": 0}
+    if submission.door == "api":
+        path, headers = "/api/v1/orders", {"Authorization": f"Bearer {person.api_key}"}
+        body = json.dumps(phase | {"orders": submission.orders, "ready": submission.ready or None})
+    else:
+        path = f"/games/{submission.game}/{submission.seat.lower()}"
+        form = "application/x-www-form-urlencoded"
+        headers = {"Cookie": f"fogpost={person.cookie}", "Content-Type": form}
+        fields = {"orders": "\n".join(submission.orders), "csrf_token": person.csrf_token}
+        fields |= {"do": "ready" if submission.ready else "send", "sure": submission.sure}
+        body = urlencode(phase | fields, doseq=True)
+    return path, body.encode(), headers
 
 
 class Players:
@@ -73,19 +97,16 @@ class Players:
         self._count, self._stop, self._threads = Lock(), Event(), []
 
     def sit_down(self, games, deadline):
-        app = create_app(self.judge)
-        self._csrf = URLSafeTimedSerializer(app.secret_key, "wtf-csrf-token").dumps("form")
-        cookies = app.session_interface.get_signing_serializer(app)
+        self._site = create_app(self.judge)
         for number in range(games):
             with self.judge.writing() as desk:
                 sitting = self._create(desk, number, deadline)
                 for seat in sitting.players():
                     player = sitting.player(seat)
-                    session = {"address": player.address, "proof": signing_in.proof(player)}
                     self.people[sitting.game.name, seat.name] = Person(
                         player.address,
                         api_keys.create(desk, seat, "faults"),
-                        cookies.dumps(session | {"csrf_token": "form"}),
+                        *signed_in(self._site, player),
                         dawdles=number % 4 == 0 and seat.name == PEOPLE[0],
                     )
         self.games = sorted({game for game, _ in self.people})
@@ -236,19 +257,6 @@ class Players:
 
     def _by_web(self, person, submission):
         name, port = self.random.choice(list(self.cluster.sites.items()))
-        phase = {"phase": submission.prompt, "replay": 0}
-        if submission.door == "api":
-            path, headers = "/api/v1/orders", {"Authorization": f"Bearer {person.api_key}"}
-            body = json.dumps(
-                phase | {"orders": submission.orders, "ready": submission.ready or None}
-            )
-        else:
-            path = f"/games/{submission.game}/{submission.seat.lower()}"
-            form = "application/x-www-form-urlencoded"
-            headers = {"Cookie": f"fogpost={person.cookie}", "Content-Type": form}
-            fields = {"orders": "\n".join(submission.orders), "csrf_token": self._csrf}
-            fields |= {"do": "ready" if submission.ready else "send", "sure": submission.sure}
-            body = urlencode(phase | fields, doseq=True)
 
         def connect():
             http = HTTPConnection("127.0.0.1", port, timeout=PATIENCE)
@@ -256,7 +264,7 @@ class Players:
             return http
 
         def exchange(http):
-            http.request("POST", path, body, headers)
+            http.request("POST", *post_of(person, submission))
             answer = http.getresponse()
             return answer.status, answer.read()
 
