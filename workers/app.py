@@ -129,16 +129,16 @@ def sweep(judge: Judge) -> list[str]:
     """Leaves the pulse, and returns the tasks that have work."""
     deadlines.beat(judge)
     outbox.end_dead_leases(judge)
-    with judge.reading() as desk:
-        wanted = {"poll_mailbox": polls.is_due(desk), "prune": pruning.is_due(desk)}
-    return [*find_work(judge), *(task for task, has_work in wanted.items() if has_work)]
+    return find_work(judge, routine=True)
 
 
-def find_work(judge: Judge) -> list[str]:
+def find_work(judge: Judge, routine: bool = False) -> list[str]:
     with judge.reading() as desk:
         wanted = {
             "resolve": bool(phases.due_games(desk, most=1)),
             "read_inbox": inbox.has_unread(desk),
             "send_outbox": outbox.has_due(desk),
+            "poll_mailbox": routine and polls.is_due(desk),
+            "prune": routine and pruning.is_due(desk),
         }
     return [task for task, has_work in wanted.items() if has_work]

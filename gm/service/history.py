@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from sqlmodel import col
+from sqlmodel import col, select
 
 from gm.service.sitting import Sitting
 from gm.store.tables import Clock
@@ -23,6 +23,12 @@ def result(sitting: Sitting, clock: Clock, viewer: str) -> tuple[Any, list[Any]]
 
 def latest(sitting: Sitting, viewer: str, past_quiet: int = 0) -> tuple[Any, list[Any]]:
     """The view now, with the facts of the last phase played, looking past so many that had none."""
-    last = reversed(played(sitting)[-past_quiet - 1 :])
+    closed = (
+        Clock.game_id == sitting.game.id,
+        col(Clock.closed_at).is_not(None),
+        ~col(Clock.undone),
+    )
+    newest = select(Clock.id).where(*closed).order_by(col(Clock.id).desc()).limit(past_quiet + 1)
+    last = reversed(sitting.clocks(col(Clock.id).in_(newest)))
     told = (sitting.facts(viewer, c.opened_position, c.closed_position or 0) for c in last)
     return sitting.view(viewer), next(filter(None, told), [])
