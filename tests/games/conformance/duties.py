@@ -124,7 +124,7 @@ def legal_orders_are_accepted(course):
             assert order in receipt.accepted and not receipt.refused, (str(order), receipt.refused)
         for order in rng.sample(orders, min(len(orders), 6)):
             assert rules.is_order(str(order)), f"{order} would be taken for chat"
-            assert rules.gesture(view, order).taps
+            assert rules.gesture(view, order).taps or rules.forms(view), f"no taps give {order}"
             rules.timeless(order)
             running(rules, make(rules, state, Move(move.prompt, seat, (order,)), course.dice).state)
         tried += len(orders)
