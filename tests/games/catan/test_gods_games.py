@@ -104,6 +104,31 @@ def test_a_victim_is_mailed_and_reads_what_befell_first():
     assert "Volcano on E: erupts on 6 (dice 1 to 6 hit 11 12 22 21 20 10)" in game.report(PUBLIC)
 
 
+@pytest.mark.parametrize(
+    ("position", "sequel"),
+    [
+        ({"banished": {"robber": 1}}, 'After your discard, rob any player, as in "robber Blue".'),
+        ({"robber": None}, 'After your discard, move the robber, as in "robber M".'),
+    ],
+)
+def test_a_roller_who_must_discard_is_told_what_follows_with_no_robber_in_sight(position, sequel):
+    game = gods(roll=7, hands={"Red": "8 wool", "Blue": "ore"}, **position)
+    assert sequel in game.report("Red")
+
+
+def test_a_roller_who_chooses_gold_is_warned_of_the_eruption_and_one_who_prayed_is_not():
+    position = {"hexes": {"E": "volcano 6"}, "settlements": {"Red": [21]}}
+    game = gods(roll=6, temples={"A": ["Red"]}, hands={"Red": "2 ore"}, dice=[1, 4], **position)
+    assert "Once the gold is paid, the volcano on E erupts." in game.report("Red")
+    game.do("Red", "gold ore; pray A")
+    assert "for your gold" in game.report("Red")
+    assert "Once the gold is paid" not in game.report("Red")
+
+
+def test_the_example_of_a_changed_hex_spares_its_reader():
+    assert 'as in "change M forest"' in granted("water", 6).report("Red")
+
+
 def test_the_scene_shows_temples_volcanoes_new_hexes_and_a_bridges_far_end():
     hexes = {"E": "volcano 6", "X3": "forest 4"}
     game = gods(temples={"S1": ["Red", "Blue"]}, hexes=hexes, roads={"Red": ["3-4-59"]})

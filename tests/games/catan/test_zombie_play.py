@@ -174,6 +174,13 @@ def test_a_report_offers_only_what_is_left_after_paying():
     assert "buy wool ore" not in report
 
 
+@pytest.mark.parametrize(("zombies", "told"), [({"H": 2}, True), ({"H": 1}, False)])
+def test_a_roller_who_must_discard_is_told_of_the_payment_to_come(zombies, told):
+    game = island(roll=7, options={"discard": "on"}, zombies=zombies, hands={"Red": "8 wool"})
+    sequel = 'After your discard, pay 1 damage, as in "pay 1 wool".'
+    assert (sequel in game.report("Red")) == told
+
+
 @pytest.mark.parametrize(("leader", "line"), [("Red", "zombie E"), ("Blue", "zombie T")])
 def test_the_bot_overruns_the_island_only_when_it_leads(leader, line):
     game = island(roll=6, zombies=all_but("E"), cities={leader: [7]})

@@ -1,12 +1,13 @@
 """Powers over the land itself, and eruptions (G12 to G14, G21, G22)."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from gm.games.catan.board import EMPTY, WATER
 from gm.games.catan.editing import NUMBERS
 from gm.games.catan.game import Game
 from gm.games.catan.gods import facts
-from gm.games.catan.gods.power import Answer, Power, ruin_temple
+from gm.games.catan.gods.power import DECLINE, Answer, Power, ruin_temple
 from gm.games.catan.gods.state import RESERVE, TEMPLES, TERRAINS, TOKENS, VOLCANO
 from gm.games.catan.parts import Args, Order
 from gm.games.catan.state import NOWHERE, Choice, Table, View
@@ -14,7 +15,8 @@ from gm.games.catan.tables import Tables
 from gm.games.catan.words import Refused, Words, listed
 
 FIRST_ERUPTIONS = 3
-SPELLINGS = {"hill": "hills", "field": "fields", "mountain": "mountains", "sea": WATER}
+SPELLINGS = {"hill": "hills", "field": "fields", "mountain": "mountains"}
+SPELLINGS |= {"sea": WATER, "lake": WATER} | {terrain: terrain for terrain in TERRAINS}
 
 
 def in_reserve(table: Table) -> list[str]:
@@ -67,15 +69,28 @@ def erupt(game: Game, hex: int) -> None:
         game.reduce(corner, f"lava from {frame.hex_names[hex]}")
 
 
+def _risk(rules: Tables, view: View, hex: int) -> tuple[int, int]:
+    """Lowest for a hex that matters least to the viewer, and most to others."""
+    stakes = rules.stakes(view.table, hex)
+    return stakes[view.seat], -sum(stakes)
+
+
 class Create(Answer):
     name = "create"
     aliases = ("create hex",)
     takes = "HEX TERRAIN"
+    keywords = (*SPELLINGS, "into")
 
     def read(self, words: Words) -> Args:
+        """Also as "a forest on X3". In "a forest" alone, the "a" is a hex."""
+        if len(words.left) > 2 and words.left[1] in SPELLINGS:
+            words.skip("a")
+        if words.next in SPELLINGS:
+            words.left = [*words.left[1:], words.next]
         words.skip("on", "at")
         hex = words.hex()
         words.skip("to", "into", "as")
+        words.skip("a")
         if words.at_resource():
             resource = words.names.good_named[words.next]
             words.left[0] = next(kind for kind, r in Tables.yields.items() if r == resource)
@@ -120,6 +135,12 @@ class Changing(Power):
         if terrain not in (stock := self.stock(table)):
             raise Refused(f"the reserve has no {terrain}; take {listed(stock, 'or')}")
 
+    def example(self, view: View, choice: Choice) -> str:
+        def risk(line: str) -> tuple[int, int]:
+            return _risk(self.rules, view, self.rules.read(view.table, line).args[0])
+
+        return min(self.uses(view, choice), key=risk, default=DECLINE)
+
     def use(self, game: Game, seat: int, choice: Choice, args: Args) -> None:
         lay_hex(game, *args)
 
@@ -161,12 +182,7 @@ class MakingVolcano(Power):
 
     def uses(self, view: View, choice: Choice) -> Iterator[str]:
         """Those that threaten the user least, and others most, come first."""
-        table, board = view.table, view.table.board
-
-        def risk(hex: int) -> tuple[int, int]:
-            stakes = self.rules.stakes(table, hex)
-            return stakes[view.seat], -sum(stakes)
-
+        table, board, risk = view.table, view.table.board, partial(_risk, self.rules, view)
         if VOLCANO in in_reserve(table):
             hexes = [hex for hex, kind in enumerate(board.terrain) if kind not in (EMPTY, VOLCANO)]
             yield from (f"volcano {board.frame.hex_names[hex]}" for hex in sorted(hexes, key=risk))

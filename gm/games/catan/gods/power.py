@@ -9,6 +9,7 @@ from gm.games.catan.gods import facts
 from gm.games.catan.gods.state import lift_temple, temples_of
 from gm.games.catan.parts import Args, Order, Question, Timing, Verb
 from gm.games.catan.state import Choice, Table, View
+from gm.games.catan.words import Words
 
 DECLINE = "decline"
 MORE = "more"  # ends a line that uses part of a power, and keeps the rest open
@@ -20,6 +21,13 @@ class Answer(Verb):
 
 class Decline(Answer):
     name = DECLINE
+    aliases = ("decline power", "decline rest")
+
+
+def read_to(words: Words) -> None:
+    """The word between a piece and its new place, which may be left out."""
+    words.skip("to")
+    words.said.append("to")
 
 
 class Power(Question):

@@ -25,7 +25,7 @@ from gm.games.catan.gods.temples import unused_temples
 from gm.games.catan.parts import Verb
 from gm.games.catan.report import Reporter
 from gm.games.catan.rules import Rules
-from gm.games.catan.state import NOWHERE, ROLLED, SETUP, View
+from gm.games.catan.state import NOWHERE, ROLLED, SETUP, Choice, View
 from gm.games.catan.words import listed
 
 MOST_USES = 8
@@ -70,6 +70,8 @@ class GodsReporter(Reporter):
         granted = choice and self.on_turn and any(PRAYED.of(table))
         for line in super().task():
             yield line.removeprefix(f"You rolled {table.roll}. ") if granted else line
+        if choice and self.on_turn and self.seat in choice.pending:
+            yield from self._sequel(choice)
         if granted and self.rules.standing(self.view, "always end") != ("manual",):
             yield 'To keep the turn open after your answer, end your reply with "wait".'
         if self.on_turn and table.stage == ROLLED and not granted and self._prayers():
@@ -79,6 +81,18 @@ class GodsReporter(Reporter):
                 "You have no building, so you cannot win as things stand. A new settlement brings"
                 " you back: on your roads or, if they reach no legal corner, on any coast."
             )
+
+    def _sequel(self, choice: Choice) -> Iterator[str]:
+        """What comes between the answer and the rest of the turn."""
+        table, board = self.table, self.table.board
+        if choice.kind == "discard" and table.robber == NOWHERE:
+            robbery, raid = self.rules.questions["robber"], Choice("robber")
+            if not robbery.is_moot(self.view, raid):
+                yield f"After your discard, {robbery.task(self.view, raid)}."
+        elif choice.kind == "gold" and not choice.args[0]:
+            for hex in board.bearing[table.roll]:
+                if board.terrain[hex] == VOLCANO:
+                    yield f"Once the gold is paid, the volcano on {self.names.hex(hex)} erupts."
 
     def _prayers(self) -> list[int]:
         terrain, cards = self.table.board.terrain, self.view.hand.cards

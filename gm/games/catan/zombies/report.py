@@ -48,6 +48,16 @@ class ZombieReporter(Reporter):
         choice = self.table.choice
         if choice and self.seat in set(choice.pending) - set(choice.asked):
             yield 'If you leave that line out, it is used as shown. To pass, reply "end".'
+            if choice.kind == "discard":
+                yield from self._payment_to_come(choice)
+
+    def _payment_to_come(self, choice: Choice) -> Iterator[str]:
+        """A reply that went on without it would pay by default, perhaps with pieces."""
+        questions = self.rules.questions
+        usual = questions[choice.kind].default(self.view, choice)
+        view = foresight.after(self.rules, self.view, usual)
+        if payment := view.table.choice:
+            yield f"After your discard, {questions[payment.kind].task(view, payment)}."
 
     def score(self) -> Iterator[Line]:
         yield from super().score()
