@@ -8,8 +8,15 @@ from tests.games.catan.match import flaws
 from tests.games.catan.monkey import monkey
 
 
-@pytest.mark.parametrize("name", ["catan", "thermonuclear-catan"])
-@pytest.mark.parametrize("players", [3, 5])
+@pytest.mark.parametrize(
+    ("name", "players"),
+    [
+        *((name, players) for name in ("catan", "thermonuclear-catan") for players in (3, 5)),
+        ("zombie-catan", 4),
+        ("gods-of-catan", 5),
+        ("escape-from-catan", 3),
+    ],
+)
 def test_odd_play_keeps_the_game_sound(name, players, seed=0, steps=250):
     last = None
     for number, (rules, step, _) in enumerate(monkey(name, seed + players, steps, players)):

@@ -17,7 +17,10 @@ from gm.games.catan.state import POINT, ROLLED, SETUP, UNROLLED, Effect, Hand, T
 from gm.games.catan.words import Refused
 
 NO_ROBBER = "this game has no robber; a 7 brings a disaster"
-NO_TRADE = 'players do not trade in this game; you may "give" cards to those you are connected to'
+NO_TRADE = (
+    'players do not trade in this game; you may "give" cards to those you are connected to,'
+    ' or trade with the bank, as in "bank 4 wool for ore"'
+)
 # With no offers these answer nothing, and the words are left free for other commands.
 HAGGLING = (trading.Withdraw, trading.Yes, trading.No)
 

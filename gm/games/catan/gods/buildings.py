@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from gm.games.catan.board import SETTLEMENT
 from gm.games.catan.game import Game
 from gm.games.catan.gods import facts
-from gm.games.catan.gods.power import MORE, Answer, Power, prayer_of, ruin_temple, targets
+from gm.games.catan.gods.power import MORE, Answer, Power, prayer_of, read_to, ruin_temple, targets
 from gm.games.catan.gods.state import (
     ground_fault,
     has_temple,
@@ -63,9 +63,9 @@ class MoveSettlement(Answer):
     takes = "CORNER to CORNER"
 
     def read(self, words: Words) -> Args:
-        words.skip("from")
+        words.skip("from", "on", "at")
         origin = words.corner()
-        words.one_of("to")
+        read_to(words)
         return origin, words.corner()
 
 
@@ -93,6 +93,12 @@ class MovingSettlement(Power):
 
 
 def _read_temple(words: Words) -> tuple[int, int]:
+    """Also as "Blue's on E" and "on E Blue"."""
+    words.skip("on", "at", "from")
+    if words.at_hex() and words.left[1:2] and words.left[1] in words.names.seat_named:
+        words.left[:2] = words.left[1::-1]
+    if words.next.endswith(("'s", "’s")):
+        words.left[0] = words.next[:-2]
     seat = words.seat()
     words.skip("on", "at", "from")
     return seat, words.hex()
@@ -118,7 +124,7 @@ class MoveTemple(Answer):
 
     def read(self, words: Words) -> Args:
         temple = _read_temple(words)
-        words.one_of("to")
+        read_to(words)
         return *temple, words.hex()
 
 

@@ -22,6 +22,7 @@ class Gold(Answer):
     takes = "CARDS"
 
     def read(self, words: Words) -> Args:
+        words.skip("for", "as")
         return (words.cards(),)
 
 
@@ -110,6 +111,7 @@ class Favour(Answer):
     takes = "RESOURCE"
 
     def read(self, words: Words) -> Args:
+        words.left = [word for word in words.left if word not in ("1:1", "for")]
         return (words.resource(),)
 
 

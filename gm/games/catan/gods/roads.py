@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from gm.games.catan.awards import Change, LongestRoad
 from gm.games.catan.board import ROAD, WATER
 from gm.games.catan.game import Game
-from gm.games.catan.gods.power import MORE, Answer, Power, prayer_of, targets
+from gm.games.catan.gods.power import MORE, Answer, Power, prayer_of, read_to, targets
 from gm.games.catan.parts import Args, Order
 from gm.games.catan.state import Choice, Effect, Table, View
 from gm.games.catan.words import Refused, Words, some
@@ -24,9 +24,9 @@ def _lifted(table: Table, seat: int, edge: int) -> Table:
 
 
 def _read_move(words: Words) -> tuple[int, int]:
-    words.skip("from")
+    words.skip("from", "on", "at")
     origin = words.edge()
-    words.one_of("to")
+    read_to(words)
     return origin, words.edge()
 
 
@@ -38,6 +38,7 @@ class MoveRoad(Answer):
     name = "move road"
     aliases = ("move roads",)
     takes = f"EDGE to EDGE [EDGE to EDGE]... [{MORE}]"
+    keywords = (MORE,)
 
     def read(self, words: Words) -> Args:
         moves = [_read_move(words)]
@@ -115,6 +116,7 @@ class PatientLongestRoad(LongestRoad):
 
 class Bridge(Answer):
     name = "bridge"
+    aliases = ("build bridge", "build a bridge", "make bridge", "make a bridge")
     takes = "EDGE to EDGE"
 
     def read(self, words: Words) -> Args:

@@ -48,9 +48,12 @@ def unused_temples(table: Table, seat: int) -> list[int]:
 
 class OnHex(Verb):
     takes = "HEX"
+    keywords = ("on", "at", "in", "to", "my", TEMPLE, "hex")
 
     def read(self, words: Words) -> Args:
-        words.skip("on", "at", "in")
+        """Also as "at my temple on hex E"."""
+        while words.next in self.keywords:
+            words.skip(words.next)
         return (words.hex(),)
 
 
@@ -126,7 +129,14 @@ class Reveal(Verb):
     """Its timing is that of a standing order, so that it never ends a turn."""
 
     name = "reveal"
-    aliases = ("reveal point", "reveal point card", "play point", "play point card")
+    aliases = (
+        "reveal point",
+        "reveal point card",
+        "play point",
+        "play point card",
+        "reveal victory point",
+        "play victory point",
+    )
     timing = Timing.ANY_TIME
     deed = False
 

@@ -17,6 +17,8 @@ from gm.games.catan.words import Refused, Words, listed, some
 if TYPE_CHECKING:
     from gm.games.catan.rules import Rules
 
+MOST_STOLEN = 3
+
 
 def _vet_victim(view: View, victim: int) -> None:
     if victim == view.seat:
@@ -28,12 +30,19 @@ def _vet_victim(view: View, victim: int) -> None:
 class Steal(Answer):
     name = "steal"
     takes = "PLAYER [PLAYER [PLAYER]]"
+    keywords = ("cards", "from")
 
     def read(self, words: Words) -> Args:
-        words.skip("from")
-        victims = [words.seat()]
-        while words.left:
-            victims.append(words.seat())
+        """Also as "2 cards from Blue and 1 from White"."""
+        victims: list[int] = []
+        while words.left or not victims:
+            count = int(words.left.pop(0)) if words.at_number() else 1
+            if not 0 < count <= MOST_STOLEN:
+                raise Refused(f"a prayer steals 1 to {MOST_STOLEN} cards")
+            words.skip("card", "cards")
+            words.skip("from")
+            victims += [words.seat()] * count
+            words.said += words.said[-1:] * (count - 1)
         return tuple(victims)
 
 
@@ -89,7 +98,13 @@ class Stealing(Power):
 
 class StealCard(Answer):
     name = "steal card"
-    aliases = ("steal a card", "steal development card", "steal a development card")
+    aliases = (
+        "steal a card",
+        "steal development card",
+        "steal a development card",
+        "steal dev card",
+        "steal a dev card",
+    )
     takes = "PLAYER"
 
     def read(self, words: Words) -> Args:
@@ -175,6 +190,8 @@ def holders(table: Table, seat: int) -> list[int]:
 
 
 def _read_raid(words: Words) -> Args:
+    for fillers in (("on", "steal", "rob"), ("from",)):
+        words.skip(*fillers)
     if words.at_seat() or not words.left:
         return NOWHERE, words.seat() if words.left else NOBODY
     return robber.read_raid(words)

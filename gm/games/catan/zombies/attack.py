@@ -17,6 +17,8 @@ SINGULAR = dict(zip(("card", ROAD, CITY, SETTLEMENT), KINDS, strict=True))
 
 class Pay(Verb):
     name = "pay"
+    aliases = ("lose", "reduce")
+    keywords = (*KINDS, "my")
     takes = "[CARDS] [road EDGE] [city CORNER] [settlement CORNER]..."
     timing = Timing.ANSWER
 
@@ -37,16 +39,19 @@ class Pay(Verb):
         return (payment,)
 
     def _item(self, words: Words) -> Payment:
-        if words.accept(ROAD, "roads"):
+        words.skip("a", "my", "reduce")
+        if words.accept(ROAD, "roads") or words.at_path():
             words.skip("on", "at")
             return Payment(roads=words.edges())
         if words.accept(CITY, "cities"):
             return Payment(cities=self._corners(words))
-        if words.accept(SETTLEMENT, "settlements"):
+        if words.accept(SETTLEMENT, "settlements", "settle"):
             return Payment(settlements=self._corners(words))
         if not words.at_number() and not words.at_resource():
             words.fail("a resource or a piece", (*words.names.goods, ROAD, CITY, SETTLEMENT))
-        return Payment(words.cards())
+        cards = words.cards()
+        words.skip("card", "cards")
+        return Payment(cards)
 
     def _corners(self, words: Words) -> tuple[int, ...]:
         """In "city 21 44 2 wool", the 2 counts cards."""
@@ -57,13 +62,14 @@ class Pay(Verb):
         return tuple(corners)
 
     def _goes_on(self, word: str) -> bool:
-        return word.isdigit() or word in SINGULAR or word in KINDS
+        return word[0].isdigit() or word in (ROAD, CITY, SETTLEMENT, "settle", *KINDS[1:])
 
 
 class AlwaysPay(Standing):
     name = "always pay"
     takes = "KIND..."
     settings = ("ask",)
+    keywords = (*KINDS, "first")
 
     @property
     def usage(self) -> str:
@@ -72,7 +78,7 @@ class AlwaysPay(Standing):
     def read_value(self, words: Words) -> Args:
         if words.accept("ask"):
             return ("ask",)
-        words.left = [SINGULAR.get(word, word) for word in words.left]
+        words.left = [SINGULAR.get(word, word) for word in words.left if word != "first"]
         kinds = [words.one_of(*KINDS)]
         while words.left:
             kinds.append(words.one_of(*KINDS))

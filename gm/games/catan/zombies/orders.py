@@ -34,12 +34,13 @@ def raise_zombie(game: Game, seat: int, hex: int) -> None:
 
 class Zombie(Verb):
     name = "zombie"
-    aliases = ("zombies", "place zombie", "put zombie")
+    aliases = ("zombies", "place zombie", "put zombie", "place a zombie", "put a zombie")
     takes = "HEX"
     timing = Timing.ANSWER
 
     def read(self, words: Words) -> Args:
         words.skip("on", "at", "to", "in")
+        words.skip("hex")
         return (words.hex(),)
 
 
@@ -90,7 +91,7 @@ class Buy(building.Buy):
     takes = "[RESOURCE RESOURCE]"
 
     def read(self, words: Words) -> Args:
-        words.skip("with", "for")
+        words.skip("with", "for", "using")
         if not words.at_resource() and not words.at_number():
             return ()
         price = words.cards()

@@ -1,0 +1,76 @@
+"""B22 in Zombies, Gods and Escape: what players type, and that none of it is taken for chat."""
+
+import pytest
+
+from gm.games import registry
+from gm.games.catan.words import Refused
+from tests.games.catan.match import FOUR
+
+ZOMBIES, GODS, ESCAPE = "zombie-catan", "gods-of-catan", "escape-from-catan"
+
+
+def read(name, line):
+    return registry.load(name).chapters[0][0].parser(FOUR).read(line)
+
+
+@pytest.mark.parametrize(
+    ("name", "typed", "canonical"),
+    [
+        (ZOMBIES, "Put a zombie on hex E", "zombie E"),
+        (ZOMBIES, "zombie a", "zombie A"),
+        (ZOMBIES, "pay 2 wool cards and a road 44-45", "pay 2 wool road 44-45"),
+        (ZOMBIES, "pay with my settlement on 21", "pay settlement 21"),
+        (ZOMBIES, "pay settle 21 44 21-22", "pay road 21-22 settlement 21 settlement 44"),
+        (ZOMBIES, "pay ore and reduce city 21", "pay 1 ore city 21"),
+        (ZOMBIES, "reduce city 21", "pay city 21"),
+        (ZOMBIES, "lose road 21-22", "pay road 21-22"),
+        (ZOMBIES, "buy a card using wool and ore", "buy wool ore"),
+        (GODS, "Pray at my temple on E", "pray E"),
+        (GODS, "build a temple on hex a", "temple A"),
+        (GODS, "steal 2 cards from Blue and 1 from White", "steal Blue Blue White"),
+        (GODS, "steal from Blue and from White", "steal Blue White"),
+        (GODS, "steal 1 card from Blue", "steal Blue"),
+        (GODS, "steal a dev card from Blue", "steal card Blue"),
+        (GODS, "robber, steal from Blue", "robber Blue"),
+        (GODS, "play knight on Blue", "play knight Blue"),
+        (GODS, "play knight on E, rob Blue", "play knight E Blue"),
+        (GODS, "move road 4-5 5-6", "move road 4-5 to 5-6"),
+        (GODS, "make a bridge from 4-5 to 4-59", "bridge 4-5 to 4-59"),
+        (GODS, "move settlement on 21 43", "move settlement 21 to 43"),
+        (GODS, "move temple Blue’s on E to K", "move temple Blue E to K"),
+        (GODS, "destroy temples E Blue and White C", "destroy temple Blue E White C"),
+        (GODS, "create a forest at X3", "create X3 forest"),
+        (GODS, "change a forest", "change A forest"),
+        (GODS, "change a into a lake", "change A water"),
+        (GODS, "harbor wool 1:1", "harbour wool"),
+        (GODS, "gold for ore", "gold 1 ore"),
+        (GODS, "decline the rest", "decline"),
+        (GODS, "reveal victory point", "reveal"),
+        (ESCAPE, "give 2 ore to Blue", "give Blue 2 ore"),
+        (ESCAPE, "stock the ship with 8 ore", "stock ore"),
+    ],
+)
+def test_spelling_is_forgiven(name, typed, canonical):
+    assert read(name, typed) == read(name, canonical)
+    assert str(read(name, typed)) == canonical
+    assert registry.load(name).is_order(typed)
+
+
+@pytest.mark.parametrize(
+    ("name", "typed", "why"),
+    [
+        (ZOMBIES, "pay city 21 2 cards", '"cards" is not a resource'),
+        (GODS, "steal 4 from Blue", "1 to 3 cards"),
+        (GODS, "steal 0 from Blue", "1 to 3 cards"),
+        (GODS, "steal Blue 2", "colour is missing"),
+        (GODS, "move road 4-5", "an edge, such as 12-13 is missing"),
+        (GODS, "destroy temple E", "not a player's colour"),
+        (GODS, "create forest", "not the letter of a hex"),
+        (ESCAPE, "trade 4 wool for ore", '"bank 4 wool for ore"'),
+    ],
+)
+def test_a_slip_is_explained_and_never_taken_for_chat(name, typed, why):
+    with pytest.raises(Refused) as caught:
+        read(name, typed)
+    assert why in caught.value.why
+    assert registry.load(name).is_order(typed)
