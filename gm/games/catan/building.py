@@ -35,6 +35,8 @@ def vet_roads(rules: Tables, view: View, edges: Args) -> None:
 def lay_road(game: Game, seat: int, edge: int, cause: str = BUILT) -> None:
     """Where the rules let a road be built over another, that one goes back to its owner."""
     if edge in (owners := game.table.pieces.road_owner):
+        if game.change:
+            game.review()  # an earlier road of this line is judged as things stood then
         game.remove(ROAD, owners[edge], edge, "built over")
     game.add(ROAD, seat, edge, cause)
 
@@ -46,7 +48,7 @@ class Road(Verb):
     plannable = True
 
     def read(self, words: Words) -> Args:
-        words.skip("on", "at")
+        words.skip("on", "at", "from")
         return words.edges()
 
     def vet(self, view: View, args: Args) -> None:
@@ -113,7 +115,9 @@ class City(Verb):
 
 class Buy(Verb):
     name = "buy"
-    aliases = ("buy card", "buy a card", "buy development card", "buy a development card")
+    aliases = tuple(
+        f"buy {a}{card}" for a in ("", "a ") for card in ("card", "dev card", "development card")
+    )
     plannable = True
 
     def vet(self, view: View, args: Args) -> None:

@@ -1,7 +1,8 @@
 """Reads a submission. Only its first line can be judged from a view, since each line changes what
 the next may do; `Run` judges the rest as it comes to them, each against a fresh view."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 
 from gm.games.api import Receipt, Refusal
 from gm.games.catan.parser import split
@@ -13,8 +14,9 @@ from gm.games.catan.words import Refused, tokens
 
 
 def check(rules: Rules, view: View, lines: Sequence[str]) -> Receipt[str]:
-    table, parts = view.table, split(lines)
+    table = view.table
     read = rules.parser(table.seats).read
+    parts = _joined(read, split(lines))
     accepted: list[str] = []
     notes: list[str] = []
     standing = on_file(rules, table, view.seat, view.papers)
@@ -34,6 +36,20 @@ def check(rules: Rules, view: View, lines: Sequence[str]) -> Receipt[str]:
             )
         accepted.append(str(order))
     return Receipt(tuple(accepted), (), standing, (), tuple(notes))
+
+
+def _joined(read: Callable[[str], Order], lines: list[str]) -> list[str]:
+    """A list that is typed an entry to a line is one order, or only its last would count."""
+    joined = lines[:1]
+    for line in lines[1:]:
+        with suppress(Refused):
+            last, order = read(joined[-1]), read(line)
+            alike = order.verb.runs_on and order.verb is last.verb and order.args and last.args
+            if alike and not (order.tried or last.tried):
+                joined[-1] = last.text + order.text.removeprefix(order.verb.name)
+                continue
+        joined.append(line)
+    return joined
 
 
 def _may_order(view: View) -> bool:

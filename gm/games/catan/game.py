@@ -94,6 +94,7 @@ class Game:
         """Nothing that was pending, offered or scripted is to happen any more."""
         self.table.choice, self.table.offers = None, ()
         self.stack.clear()
+        self.papers = [replace(papers, sealed="") for papers in self.papers]
 
     def checkpoint(self) -> None:
         """After each atomic effect: decide the awards again, and see if the game is over."""

@@ -19,6 +19,7 @@ def spelt(entry: Entry) -> str:
 class Prefer(Standing):
     name = "prefer"
     takes = "CORNER-CORNER..."
+    runs_on = True
     corners = 2  # in an entry
 
     def read(self, words: Words) -> Args:

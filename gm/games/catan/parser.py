@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 from functools import lru_cache
+from itertools import dropwhile, islice
 
 from gm.games.catan.parts import Order, Verb
 from gm.games.catan.words import Names, Refused, Words, listed, tokens
@@ -10,6 +11,22 @@ from gm.games.catan.words import Names, Refused, Words, listed, tokens
 LONGEST_LINE = 2000
 LONGEST_NAME = 4  # words
 LINKS = frozenset(("for", "to", "with", "at", "on", "off", "ask", "default"))
+
+
+def _set_of(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+# How people put an order into words of their own.
+LEAD_INS = _set_of(
+    "i i'll i'd i'm we let's lets let me will would like want going to ok okay so now first next"
+    " finally also just order orders"
+)
+DOING = _set_of(
+    "use place put lay make purchase swap exchange convert sell give take accept decline rob steal"
+    " attack bomb shoot dev"
+)
+PADDING = _set_of("a an my another new of from into it")
 
 
 def split(lines: Iterable[str]) -> list[str]:
@@ -24,6 +41,7 @@ class Parser:
         )
         self.vocabulary = {word for name in (*self.verbs, *barred) for word in name.split()}
         self.openers = sorted({name.split()[0] for name in (*self.verbs, *barred)})
+        self._kinds = {name.split()[1] for name in verbs if name.startswith(("play ", "buy "))}
         self.read = lru_cache(maxsize=8192)(self._read)
 
     def _read(self, line: str) -> Order:
@@ -34,12 +52,16 @@ class Parser:
         words.skip("try")
         try:
             order = self.take(words)
+            if words.next in self.openers:
+                why = f'"{words.next}" begins another order; give each a line of its own'
+                raise Refused(why, "unreadable")
             words.done()
             if len(order.text) + len("try ") > LONGEST_LINE:
                 raise Refused("the line is too long", "unreadable")
         except Refused as refusal:
             mended = filter(None, map(self._spelling, refusal.suggestions))
-            refusal.suggestions = tuple(f"{'try ' * tried}{text}" for text in mended)
+            best = islice(mended, 1 if refusal.kind == "unreadable" else None)
+            refusal.suggestions = tuple(f"{'try ' * tried}{text}" for text in best)
             raise
         return order._replace(tried=tried)
 
@@ -79,7 +101,8 @@ class Parser:
             alike = [name for name in self.verbs if name.count(" ") == length - 1]
             for name in get_close_matches(" ".join(words.left[:length])[:40], alike, 1, 0.66):
                 guesses.append(" ".join([*words.said, name, *words.left[length:]]))
-        guesses = [guess for guess in guesses if self._spelling(guess)][:1]
+        if not words.said:
+            guesses += self._rewordings(words.left)
         if family := [name.split()[1] for name in names if name.startswith(f"{first} ")]:
             why = f'"{first}" goes on with {listed(dict.fromkeys(family), "or")}'
             return (
@@ -88,10 +111,22 @@ class Parser:
         why = f'"{first}" begins no order' if first else "the order is missing"
         return Refused(why, "unreadable", guesses)
 
+    def _rewordings(self, words: list[str]) -> list[str]:
+        """The order that a sentence may hold, after its first few words."""
+        tails = [" ".join(words[at:]) for at in range(min(len(words), 8))]
+        return [f"{verb}{tail}" for tail in tails for verb in ("", "play ", "bank ")]
+
     def looks_like_order(self, line: str) -> bool:
         """A slip must count, or the script would run on without it; chat must not."""
-        words = tokens(line[:LONGEST_LINE].split(";")[0])
-        first, *rest = words[words[:1] == ["try"] :] or [""]
+        head, *others = split([line[:LONGEST_LINE]])[:8] or [""]
+        if any(self._spelling(part) for part in others):
+            return True
+        words = tokens(head)
+        words = words[words[:1] == ["try"] :]
+        return self._opens_order(words) or ("?" not in head and self._is_reworded(words))
+
+    def _opens_order(self, words: list[str]) -> bool:
+        first, *rest = words or [""]
         known = sum(map(self._is_known, rest))
         if first in ("yes", "no") and rest:
             return " ".join(words) in self.verbs
@@ -104,6 +139,20 @@ class Parser:
         near = get_close_matches(first[:20], self.openers, 1, 0.74 if rest else 0.8)
         scrambled = any(sorted(first) == sorted(opener) for opener in self.openers)
         return bool(near or scrambled) and known == len(rest)
+
+    def _is_reworded(self, words: list[str]) -> bool:
+        """As "I'll put a city on 21" is. It is refused, and not guessed at."""
+        words = list(dropwhile(LEAD_INS.__contains__, words))
+        first, *rest = [word for word in words if word not in PADDING] or [""]
+        if not all(word in DOING or self._is_known(word) for word in rest):
+            return False
+        if first in DOING:
+            return bool(rest) or first in ("accept", "decline")  # "Rob" may be a signature
+        if first in self._kinds or first in self.openers:
+            return first not in ("yes", "no") or not rest
+        # "4 wool for ore", "2 roads 12-13-14"
+        counted = first.isdigit() or first in self.names.good_named
+        return counted and any(word == "for" or word in self.openers for word in rest)
 
     def _is_known(self, word: str) -> bool:
         names = self.names

@@ -41,6 +41,7 @@ class Verb:
     takes: ClassVar[str] = ""  # for help, such as "CARDS for CARDS"
     timing: ClassVar[Timing] = Timing.AFTER_ROLL
     plannable: ClassVar[bool] = False
+    runs_on: ClassVar[bool] = False  # several such lines in a row are one list
     deed: ClassVar[bool] = True  # being able to do it keeps a turn from passing (B38)
 
     def __init__(self, rules: "Rules") -> None:

@@ -13,6 +13,7 @@ from gm.games.catan.cards import NO_CARDS, covers, lacking, plus
 from gm.games.catan.facts import Fact
 from gm.games.catan.parts import Verb
 from gm.games.catan.positions import harbour_words
+from gm.games.catan.robber import hideouts
 from gm.games.catan.rules import Rules
 from gm.games.catan.scene import markers
 from gm.games.catan.state import KNIGHT, NOBODY, NOWHERE, ROLLED, SETUP, Choice, Hand, View
@@ -88,12 +89,17 @@ class Reporter:
             rolled = f"You rolled {table.roll}. " * (self.seat == table.on_turn and table.roll > 0)
             yield f"{rolled}Now {task}."
             if self.seat not in choice.asked:
-                if choice.kind == "discard" and self.rules.robber and table.robber != NOWHERE:
-                    yield f"Then {self.rules.questions['robber'].task(view, Choice('robber'))}."
+                yield from self.after_discards(choice)
                 yield "The rest of your turn may follow in the same reply, one order on a line."
         elif choice and (self.seat == table.on_turn or self.seat in choice.asked):
             yield f"The game waits for {listed(table.seats[seat] for seat in choice.pending)}."
+            if self.seat == table.on_turn and not (view.script or table.overdue):
+                for then in self.after_discards(choice):
+                    yield f"You rolled 7, and they are discarding. {then} You may reply at once."
         elif self.seat == table.on_turn and table.stage == ROLLED:
+            if awaited := sorted({seat for offer in table.offers for seat in offer.awaited}):
+                whom = listed(table.seats[seat] for seat in awaited)
+                yield f"Your offer waits for {whom}. You need not wait for it."
             rolled = f", and you rolled {table.roll}" * (table.roll > 0)
             yield f"It is your turn{rolled}. Reply with your orders, one on a line."
             manual = self.rules.standing(view, "always end") == ("manual",)
@@ -104,10 +110,25 @@ class Reporter:
             )
         elif self.seat == table.on_turn:
             yield 'It is your turn. Play a card first if you wish, or reply "roll".'
-        elif any(self.seat in offer.awaited for offer in table.offers):
-            yield f'{table.seats[table.on_turn]} has made you an offer. Reply "yes" or "no".'
+        else:
+            yield from self.haggling()
         if table.stage == SETUP:
             yield from self.invitation()
+
+    def robber_follows(self) -> bool:
+        """Whether the roller of a 7 is sure to move him."""
+        return bool(self.rules.robber) and self.table.robber != NOWHERE
+
+    def after_discards(self, choice: Choice) -> Iterator[str]:
+        if choice.kind == "discard" and self.robber_follows() and hideouts(self.table):
+            yield f"Then {self.rules.questions['robber'].task(self.view, Choice('robber'))}."
+
+    def haggling(self) -> Iterator[str]:
+        offers = [offer for offer in self.table.offers if self.seat in offer.awaited]
+        for offer in offers:
+            terms = f"{self.names.cards(offer.give)} for your {self.names.cards(offer.take)}"
+            take = f"trade {trading.mirror(self.names, offer)}" if offers[1:] else "yes"
+            yield f'{self.table.seats[offer.seat]} offers {terms}. Reply "{take}" or "no".'
 
     def invitation(self) -> Iterator[str]:
         """B31."""
@@ -186,7 +207,7 @@ class Reporter:
         else:
             rests = [line.removeprefix(f"{verb.name} ") for line in lines[1:]]
             brief = len(rests) <= MOST_PLACES and not any(" " in rest for rest in rests)
-            yield Line(lines[0], f"or {', '.join(rests)}" if brief else verb.usage)
+            yield Line(lines[0], f"or {', '.join(rests)}" if brief else f"or any {verb.usage}")
 
     def out_of_reach(self) -> Iterator[Line]:
         rules, table, cards = self.rules, self.table, self.view.hand.cards

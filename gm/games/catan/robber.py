@@ -55,6 +55,8 @@ def read_raid(words: Words) -> Args:
     words.skip("to", "on", "at")
     hex = words.hex()
     words.skip("steal", "rob")
+    if words.left[:2] in (["a", "card"], ["1", "card"]):
+        del words.left[:2]
     words.skip("from")
     return hex, words.seat() if words.left else NOBODY
 
@@ -142,6 +144,7 @@ class AlwaysRobber(Standing):
 class Discard(Verb):
     name = "discard"
     takes = "CARDS"
+    runs_on = True
     timing = Timing.ANSWER
 
     def read(self, words: Words) -> Args:

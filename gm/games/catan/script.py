@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from gm.games.api import Receipt, Refusal, Step
-from gm.games.catan import facts
+from gm.games.catan import facts, trading
 from gm.games.catan.facts import Fact
 from gm.games.catan.game import Game
-from gm.games.catan.parts import Order
+from gm.games.catan.parts import Order, Standing
 from gm.games.catan.rules import ANSWER, ANY_TIME, Rules
-from gm.games.catan.state import NOBODY, ROLLED, Choice, Effect, Script, State
+from gm.games.catan.state import NOBODY, ROLLED, Choice, Effect, Script, State, View
 from gm.games.catan.waiting import on_file
 from gm.games.catan.words import Refused
 from gm.games.dice import Dice
@@ -41,6 +41,7 @@ class Run(Game):
     def submit(self, lines: Sequence[str]) -> None:
         """Lines act one by one, until one begins the script of the player on turn."""
         seat, table, left = self.writer, self.table, list(lines)
+        answered = ""
         while left and not table.ending:
             order = self.rules.read(table, left[0])
             if seat == table.on_turn and not table.overdue and self._is_scripted(order):
@@ -48,8 +49,15 @@ class Run(Game):
                 self.lines, self.stays, self.passing = left, False, -1
                 return
             del left[0]
-            if not self._perform(seat, order):
+            answers, count = self.rules.answers(self.view(seat), order), self.performed
+            if answers and answered:
+                goes_on = self._refuse(seat, order, Refused(f'your answer was "{answered}"'))
+            else:
+                goes_on = self._perform(seat, order)
+            if not goes_on:
                 break
+            if answers and self.performed > count:
+                answered = order.text
         self._drop(seat, left)
 
     def _is_scripted(self, order: Order) -> bool:
@@ -135,8 +143,15 @@ class Run(Game):
                 self.papers[seat] = replace(papers, sealed="")
             return True
         seat = table.on_turn
-        if seat not in choice.pending or seat in choice.asked:
+        if seat not in choice.pending:
             return False
+        if seat in choice.asked:
+            # A waiting script may hold the answer already (B26). If not, it goes on waiting.
+            ahead = self.lines and self.rules.read(table, self.lines[0])
+            if not (ahead and question.answered_by(choice, ahead)):
+                return False
+            self._next_line()
+            return True
         if table.overdue:
             self._seal(seat, "")
             return True
@@ -174,7 +189,9 @@ class Run(Game):
             return self._passes(seat)
         elif self.stays or self.informed or self._is_manual(seat):
             self.lines = None
-            if not self.stays and not self._is_manual(seat):
+            if self.stays:
+                trading.haggle(self, seat)  # offers that were written after `wait`
+            elif not self._is_manual(seat):
                 self.passing = 0
         else:
             self._end_turn()
@@ -241,8 +258,14 @@ class Run(Game):
             return self._refuse(seat, order, refusal)
         self.performed += 1
         if seat == self.writer and order.text != "stay":
+            self._warn_of_replacing(view, order)
             self.done.append(order.text)
         return True
+
+    def _warn_of_replacing(self, before: View, order: Order) -> None:
+        was = before.papers.filed.get(order.verb.name)
+        if isinstance(order.verb, Standing) and was in self.done and was != order.text:
+            self.notes.append(f'"{order.text}" took the place of "{was}".')
 
     def _seal(self, seat: int, line: str) -> None:
         choice = self.table.choice

@@ -201,6 +201,9 @@ class Steps(Tables):
         game.gone = tuple(sorted(game.gone + hand.face_down))
         game.set_face_down(seat, (), ())
         game.papers[seat] = Papers()
+        awaited = {other for offer in table.offers for other in offer.awaited}
+        if awaited == {seat}:  # B30
+            game.whisper([table.on_turn], facts.Declined(), urgent=True)
         table.offers = tuple(
             Offer(o.seat, o.give, o.take, o.to, o.fresh, tuple(s for s in o.awaited if s != seat))
             for o in table.offers

@@ -87,9 +87,10 @@ class MakeOffer(Verb):
     deed = False
 
     def read(self, words: Words) -> Args:
-        return *_read_terms(words, wares=True), words.seat() if words.accept(
-            "to", "with"
-        ) else NOBODY
+        if words.at_seat():  # "offer Blue wool for ore"
+            words.left += ["to", words.left.pop(0)]
+        terms = _read_terms(words, wares=True)
+        return *terms, words.seat() if words.accept("to", "with") else NOBODY
 
     def _others(self, table: Table, seat: int, args: Args) -> tuple[Offer, ...]:
         """An offer made again is not listed twice."""
@@ -147,8 +148,9 @@ class Trade(Verb):
         ]
         if not mirrors:
             names = self.rules.names(table)
-            offer = f"offer {names.spell(give)} for {names.spell(take)}"
-            raise Refused("no such offer is open to you", suggestions=[offer])
+            terms = f"{names.spell(give)} for {names.spell(take)}"
+            bank = [f"bank {terms}"] * self.rules.allows(view, f"bank {terms}")
+            raise Refused("no such offer is open to you", suggestions=[*bank, f"offer {terms}"])
         return sorted(mirrors, key=lambda offer: (offer.seat - view.seat) % len(table.seats))
 
     def _vetted(self, view: View, args: Args) -> list[Offer]:

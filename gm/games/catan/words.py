@@ -14,11 +14,19 @@ from gm.games.catan.state import COLOURS
 
 Kind = Literal["unreadable", "not allowed", "ambiguous"]
 
-_DASH = re.compile(r" ?(?:[-‐-―−_~]+>?|→) ?")
+_DASH = re.compile(r" ?(?:[-‐-―−_~]+>?|→|(?<=[0-9])/(?=[0-9])) ?")
 _NUMBER = re.compile(r"[0-9]{1,3}")
 _PATH = re.compile(r"[0-9]{1,3}(?:-[0-9]{1,3})+")
+_SPOKEN_EDGE = re.compile(r"([0-9]{1,3}) to ([0-9]{1,3})")
 _COUNTED = re.compile(r"\b([0-9]+)(?: ?x\b|(?=[a-z]{3}))")
+_GLUED = re.compile(r"\b([a-z]{3,})(?=[0-9])")
+_BULLET = re.compile(r"^(?:[-*•· ]+|[0-9]{1,2}[.)] )")
+_MARKS = re.compile(r"""[,"“”„`*#()\[\]]|(?<![0-9]):|(?<![a-z])'|'(?![a-z])""")
+# What a report prints beside a line to copy.
+_NOTE = re.compile(r"\(or [^()]*\)$|^(prefer [^()]*)\([a-z][^()]*\)$")
 _FILLER = frozenset(("and", "&", "+", "then", "the", "please"))
+_COUNTS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_DIGITS = {word: str(count) for count, word in enumerate(_COUNTS, 1)}
 
 
 class Refused(Exception):
@@ -33,9 +41,10 @@ class Refused(Exception):
 def tokens(line: str) -> list[str]:
     text = unicodedata.normalize("NFKC", line).lower()
     text = "".join(c for c in text if unicodedata.category(c) != "Cf")
-    text = " ".join(text.replace(",", " ").split()).lstrip("-*•· ").rstrip(".! ")
-    text = _COUNTED.sub(r"\1 ", _DASH.sub("-", text))
-    return [word for word in text.split() if word not in _FILLER]
+    text = _BULLET.sub("", " ".join(text.replace("’", "'").replace("‘", "'").split()))
+    text = " ".join(_MARKS.sub(" ", _NOTE.sub(r"\1", text)).split()).rstrip(".! ")
+    text = _GLUED.sub(r"\1 ", _COUNTED.sub(r"\1 ", _DASH.sub("-", text)))
+    return [_DIGITS.get(word, word) for word in text.split() if word not in _FILLER]
 
 
 def listed(things: Iterable[object], joint: str = "and") -> str:
@@ -157,6 +166,8 @@ class Words:
     def path(self) -> tuple[int, ...]:
         """Neighbouring corners joined by dashes, in the order written."""
         places = self.names.frame
+        if spoken := _SPOKEN_EDGE.fullmatch(" ".join(self.left[:3])):
+            self.left[:3] = ["-".join(spoken.groups())]
         if self.at_number():
             corner = self._known(int(self.next))
             ways = (" ".join([*self.said, f"{corner}-{far}"]) for far in places.next_to[corner])
@@ -233,7 +244,11 @@ class Words:
         counts = [0] * len(self.names.goods if wares else RESOURCES)
         goods = {word: good for word, good in self.names.good_named.items() if good < len(counts)}
         start = len(self.said)
-        while not any(counts) or self.at_number() or self.next in goods:
+        while True:
+            if self.next in ("a", "an") and not goods.keys().isdisjoint(self.left[1:2]):
+                del self.left[0]
+            if any(counts) and not self.at_number() and self.next not in goods:
+                break
             count = self.number() if self.at_number() else 1
             if self.next not in goods:
                 self.fail("a resource", goods)

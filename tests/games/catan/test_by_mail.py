@@ -206,7 +206,8 @@ def test_b30_haggling_mails_those_addressed_once_and_the_maker_when_it_is_settle
     game.do("Red", "offer wool for ore; wait")
     game.do("Red", "wait")
     assert (urgent(game, Haggled), game.prompt.invited) == ([("Blue", "White")], ("Blue", "White"))
-    assert 'Reply "yes" or "no"' in game.report("White")
+    assert 'Red offers 1 wool for your 1 ore. Reply "yes" or "no"' in game.report("White")
+    assert "waits for Blue and White" in game.report("Red")
     game.do("White", "no")
     game.do("Blue", "yes")
     assert (urgent(game, Traded), urgent(game, Declined)) == ([("Red",)], [])
@@ -214,6 +215,7 @@ def test_b30_haggling_mails_those_addressed_once_and_the_maker_when_it_is_settle
     game.do("Red", "offer wool for grain to Blue; offer wool for brick to Blue; wait")
     assert "no offer is waiting" in game.refusal("White", "yes")
     assert game.send("Blue", "yes").refused[0].kind == "ambiguous"
+    assert 'Reply "trade 1 brick for 1 wool with Red" or "no"' in game.report("Blue")
     game.do("Blue", "no")
     assert urgent(game, Declined) == [("Red",)]
 
@@ -356,3 +358,48 @@ def test_b39_only_a_taker_who_could_pay_learns_no_deal():
 )
 def test_b29_what_holds_whichever_mail_it_answers(order, timeless):
     assert Match().rules.timeless(order) == timeless
+
+
+def test_b31_a_list_may_be_typed_an_entry_to_a_line():
+    game = Match(stage="set-up")
+    assert game.do("Red", "prefer 21-20\nprefer 44-45").standing == ("prefer 21-20 44-45",)
+    assert "one edge away" in game.refusal("Blue", "prefer 22-23")
+    game.do("Blue", "prefer 22-23\nprefer 1-2")
+    assert game["settlements"] == {"Red": [21], "Blue": [1]}
+
+
+def test_b34_so_may_a_discard_but_tries_stay_apart():
+    game = Match(roll=7, hands={"Red": "4 wool 4 ore"})
+    game.do("Red", "discard wool\ndiscard 3 ore")
+    assert game.hand("Red") == {"wool": 3, "ore": 1}
+    game = Match(roll=7, hands={"Blue": "4 wool 4 ore"}, standing=ASKING)
+    receipt = game.do("Blue", "try discard 4 grain; try discard 4 ore; try discard 4 wool")
+    assert (receipt.accepted, game.hand("Blue")) == (("discard 4 ore",), {"wool": 4})
+
+
+def test_b29_a_line_that_undoes_another_of_the_same_mail_is_pointed_out():
+    game = Match(**RED)
+    assert game.do("Blue", "plan buy").notes == ()
+    receipt = game.do("Blue", "plan city 1; plan city 3")
+    assert receipt.notes == ('"plan city 3" took the place of "plan city 1".',)
+
+
+def test_b27_a_roller_who_waits_for_discards_is_told_what_to_send():
+    game = Match(roll=7, hands={"Blue": "8 ore"}, standing=ASKING)
+    assert 'Then move the robber, as in "robber A"' in game.report("Red")
+    game.do("Red", "robber E")
+    assert "move the robber" not in game.report("Red")
+
+
+def test_b30_an_offer_after_wait_is_put_too_and_a_resigner_has_declined():
+    game = Match(hands={"Red": "wool"})
+    game.do("Red", "wait; offer wool for ore")
+    game.do("Blue", "no")
+    assert (game.prompt.invited, urgent(game, Declined)) == (("White",), [])
+    game.do("White", "resign")
+    assert urgent(game, Declined) == [("Red",)]
+
+
+def test_b30_a_trade_that_only_the_bank_would_make_suggests_the_bank():
+    (refusal,) = Match(hands={"Red": "4 wool"}).send("Red", "trade 4 wool for ore").refused
+    assert refusal.suggestions == ("bank 4 wool for 1 ore", "offer 4 wool for 1 ore")

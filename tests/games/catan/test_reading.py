@@ -31,6 +31,12 @@ def read(line, ruleset=CATAN):
         ("prefer 21-20, 44-45", "prefer 21-20 44-45"),
         ("always discard default", "always discard default"),
         ("End turn!", "end"),
+        ("2) Road from 12 to 13", "road 12-13"),
+        ("“road12/13”", "road 12-13"),
+        ("robber: E [Blue]", "robber E Blue"),
+        ("robber E, steal a card from Blue", "robber E Blue"),
+        ("offer Blue two sheep for an ore", "offer 2 wool for 1 ore to Blue"),
+        ("buy a dev card", "buy"),
         ("city\u00a021\u200b", "city 21"),
     ],
 )
@@ -56,6 +62,13 @@ def test_b22_spelling_is_forgiven(typed, canonical):
         ("discard 0 ore", "unreadable", "1 or more", []),
         ("wait for Blue", "unreadable", "write wait", []),
         ("21-22", "ambiguous", "what is to go", ["prefer 21-22", "road 21-22"]),
+        ("I’ll put a city on 21", "unreadable", "begins no order", ["city 21"]),
+        ("OK, use knight on E", "unreadable", "begins no order", ["play knight E"]),
+        ("swap 4 sheep for ore", "unreadable", "begins no order", ["bank 4 wool for 1 ore"]),
+        ("4 wool for ore", "unreadable", "begins no order", ["bank 4 wool for 1 ore"]),
+        ("steal from Blue", "unreadable", "begins no order", []),
+        ("road 21-22 and settle 22", "unreadable", "a line of its own", []),
+        ("road 21-22 (city 21)", "unreadable", "a line of its own", []),
         ("robber I", "unreadable", "hex", []),
         ("robber E Green", "not allowed", "nobody plays Green", []),
     ],
@@ -78,6 +91,12 @@ def test_b22_a_slip_is_explained_and_never_taken_for_chat(typed, kind, why, sugg
         "Road works kept me from my desk",
         "Sent from my phone",
         "Ed",
+        "Rob",
+        "Take care",
+        "Nice road, Blue",
+        "I have 2 wool but no ore",
+        "2 wool for ore?",
+        "I rolled a 7 again; typical",
         "Red",
         "Good luck, Blue",
         "try harder next time",
@@ -87,6 +106,36 @@ def test_b22_a_slip_is_explained_and_never_taken_for_chat(typed, kind, why, sugg
 )
 def test_chat_is_not_an_order(chat):
     assert not CATAN.is_order(chat)
+
+
+def test_an_order_after_a_greeting_is_not_chat():
+    assert CATAN.is_order("Hello all; city 21")
+
+
+@pytest.mark.parametrize(
+    ("typed", "canonical"),
+    [
+        ("launch 2 missiles at E and 1 at T", "launch E E T"),
+        ("fire a missile at E", "launch E"),
+        ("launch a e", "launch A E"),
+        ("retaliate with 2 at T, thermo at K", "retaliate T T thermo K"),
+        ("terrorist to E, attack the road on 21-22", "terrorist E 21-22"),
+        ("terrorist E steal a missile from Blue at F", "terrorist E steal Blue at F"),
+        ("always reroll none", "always reroll default"),
+    ],
+)
+def test_the_words_of_war_are_forgiven(typed, canonical):
+    assert read(typed, WAR) == canonical
+
+
+@pytest.mark.parametrize("stage", ["set-up", "after the roll"])
+def test_a_line_to_copy_may_be_copied_with_its_note(stage):
+    hand = {"hands": {"Red": "4 wood clay"}, "cards": {"Red": ["knight", "plenty"]}}
+    game = Match(stage=stage, settlements={"Red": [21, 44] * (stage != "set-up")}, **hand)
+    text = game.report("Red").split("good places:" if stage == "set-up" else "can copy:")[1]
+    lines = text.split("\n\n")[0].strip().splitlines()
+    assert sum("(" in line for line in lines) > 3
+    assert [read(line) for line in lines] == [line.split(" (")[0].strip() for line in lines]
 
 
 @pytest.mark.parametrize("ruleset", [CATAN, WAR])

@@ -35,6 +35,8 @@ def is_able(rules: Rules, table: Table, seat: int) -> bool:
 class Foresight(Standing):
     """Either line answers the one prompt, and the other keeps its default."""
 
+    runs_on = True
+
     def read(self, words: Words) -> Args:
         return super().read(words) if words.left else ()
 
@@ -54,6 +56,7 @@ class Expand(Foresight):
     takes = "CORNER..."
 
     def read_value(self, words: Words) -> Args:
+        words.skip("to")
         corners = [words.corner()]
         while words.left:
             corners.append(words.corner())

@@ -9,7 +9,7 @@ from gm.games.catan.parts import Args, Order, Question, Standing, Timing, Verb
 from gm.games.catan.rules import Rules
 from gm.games.catan.state import Choice, Effect, Table, View
 from gm.games.catan.thermonuclear import facts, nature
-from gm.games.catan.thermonuclear.arsenal import FIRED, MISSILES, THERMO, ready
+from gm.games.catan.thermonuclear.arsenal import FIRED, MISSILES, MOST_MISSILES, THERMO, ready
 from gm.games.catan.words import Refused, Words, listed, some
 
 IN_THE_AIR = "in the air"  # a key of the table's registers while an exchange lasts
@@ -125,15 +125,31 @@ def has_thermo(view: View) -> bool:
     return THERMO in view.hand.face_down and THERMO not in view.hand.new
 
 
+def read_volley(words: Words) -> list[Aim]:
+    """Missiles at one hex: "E", or "2 missiles at E"."""
+    count = 1
+    if words.at_number() and 0 < int(words.next) <= MOST_MISSILES:
+        count = int(words.left.pop(0))
+    elif words.left[:2] == ["a", "missile"]:  # and not hex A
+        words.skip("a")
+    words.skip("missile", "missiles")
+    words.skip("at", "on")
+    hex = words.hex()
+    words.said += words.said[-1:] * (count - 1)
+    return [(hex, False)] * count
+
+
 class Launch(Verb):
     name = "launch"
-    aliases = ("fire", "nuke", "launch missile", "launch missiles")
+    aliases = ("fire", "nuke")
     takes = "HEX..."
     timing = Timing.OWN_TURN
 
     def read(self, words: Words) -> Args:
-        words.skip("at", "on")
-        return tuple((hex, False) for hex in words.hexes())
+        aims = read_volley(words)
+        while words.at_hex() or words.at_number():
+            aims += read_volley(words)
+        return tuple(aims)
 
     def vet(self, view: View, args: Args) -> None:
         vet_salvo(view, args)
@@ -169,13 +185,17 @@ class Retaliate(Verb):
     name = "retaliate"
     takes = "[HEX...] [thermo HEX]"
     timing = Timing.ANSWER
+    runs_on = True
 
     def read(self, words: Words) -> Args:
-        words.skip("at", "on")
+        words.skip("with")
         aims: list[Aim] = []
         while words.left or not aims:
-            thermo = words.accept(THERMO, "thermonuclear")
-            aims.append((words.hex(), thermo))
+            if words.accept(THERMO, "thermonuclear"):
+                words.skip("at", "on")
+                aims.append((words.hex(), True))
+            else:
+                aims += read_volley(words)
         return tuple(aims)
 
 
@@ -212,6 +232,9 @@ class Retaliation(Question):
         unused = not any(THERMO in cards for cards in table.played)
         armed = ready(table, view.seat) > 0 or (unused and table.face_down[view.seat] > 0)
         return armed and self.policy(view)[0] == "ask"
+
+    def is_moot(self, view: View, choice: Choice) -> bool:
+        return not attackers(self.rules, view.table, view.seat, choice.args[0])
 
     def default(self, view: View, choice: Choice) -> str:
         return self.automatic(view, choice.args[0], *self.policy(view))

@@ -1,6 +1,7 @@
 """What a thermonuclear report adds: missiles, fallout, and who is about to win."""
 
 from collections.abc import Iterator
+from itertools import groupby
 
 from gm.games.api import Line, Section
 from gm.games.catan.facts import Fact
@@ -23,9 +24,9 @@ class WarReporter(Reporter):
 
     def headlines(self) -> Iterator[Line]:
         table = self.table
-        for shot in () if table.ending else exchange.shots(table):
+        for shot, words in self.flying():
             if self.playing and exchange.threatens(self.rules, table, shot, self.seat):
-                yield Line(self.shot_words(shot), tone="bad")
+                yield Line(words, tone="bad")
         yield from super().headlines()
         if table.ending:
             if not any(FIRED.of(table)):
@@ -42,9 +43,15 @@ class WarReporter(Reporter):
                 tone="bad",
             )
 
-    def shot_words(self, shot: exchange.Shot) -> str:
-        weapon = "thermonuclear bomb" if shot.thermo else MISSILE
-        return f"{self.table.seats[shot.seat]}'s {weapon} is flying at {self.names.hex(shot.hex)}."
+    def flying(self) -> Iterator[tuple[exchange.Shot, str]]:
+        for shot, alike in groupby([] if self.table.ending else exchange.shots(self.table)):
+            count, weapon = len(list(alike)), "thermonuclear bomb" if shot.thermo else MISSILE
+            what = f"{weapon} is" if count == 1 else f"{some(count, weapon)} are"
+            whose = self.table.seats[shot.seat]
+            yield shot, f"{whose}'s {what} flying at {self.names.hex(shot.hex)}."
+
+    def robber_follows(self) -> bool:
+        return True  # even from off the board (T25)
 
     def hurts(self, fact: Fact) -> bool:
         if isinstance(fact, facts.Scrapped):
@@ -72,8 +79,7 @@ class WarReporter(Reporter):
         yield from ["declared"] * DECLARED.of(self.table)[seat]
 
     def board(self) -> Iterator[Section]:
-        flying = () if self.table.ending else exchange.shots(self.table)
-        yield Section("In the air", tuple(Line(self.shot_words(shot)) for shot in flying))
+        yield Section("In the air", tuple(Line(words) for _, words in self.flying()))
         yield from super().board()
 
     def stocks(self) -> Iterator[Line]:

@@ -34,10 +34,14 @@ def read_move(words: Words) -> Args:
     words.skip("to", "on", "at")
     hex = words.hex()
     if words.accept("steal"):
-        words.skip("from")
+        for word in ("a", MISSILE, "from"):
+            words.skip(word)
         victim = words.seat()
         words.one_of("at")
         return hex, MISSILE, words.hex(), victim
+    if any(word[0].isdigit() for word in words.left):  # "attack the road on 21-22"
+        for padding in (("attack",), (ROAD, SETTLEMENT, CITY), ("on", "at")):
+            words.skip(*padding)
     if words.at_path():
         return hex, ROAD, words.edge(), NOBODY
     return (hex, BUILDING, words.corner(), NOBODY) if words.at_number() else (hex, "", 0, NOBODY)
@@ -218,6 +222,8 @@ class AlwaysReroll(Standing):
     def read_value(self, words: Words) -> Args:
         if words.accept("ask"):
             return ("ask",)
+        if words.accept("default", "none"):
+            return ()
         kinds = [words.one_of(*KINDS)]
         while words.left and not words.at_number():
             kinds.append(words.one_of(*KINDS))

@@ -200,3 +200,35 @@ def test_t39_a_ready_missile_is_something_to_do():
         standing={"Red": ["always preroll knight"]},
     )
     assert game["played"] == {}
+
+
+def test_t16_an_answer_on_several_lines_is_one_salvo_and_the_first_answer_stands():
+    game = armed(**always(Red="none"))
+    game.do("Red", "launch J J")
+    assert game.report("Blue").count("Red's 2 missiles are flying at J.") == 2
+    why = game.refusal("Blue", "retaliate T\nretaliate M\nhold")
+    assert (struck(game), why) == ("JJTM", 'your answer was "retaliate T M"')
+    game = armed(**always(Red="none"))
+    game.do("Red", "launch J")
+    game.do("Blue", "try retaliate thermo T; try retaliate T; try hold")
+    assert struck(game) == "JT"
+
+
+@pytest.mark.parametrize(("answer", "hexes"), [("", "JM"), ("retaliate A", "JMAM")])
+def test_t35_a_script_may_hold_the_launchers_own_answer(answer, hexes):
+    game = armed(**always(Blue="match"))
+    game.do("Red", f"launch J; {answer}; try hold; end")
+    assert (struck(game), game.prompt.id) == (hexes, "T2")
+
+
+def test_t35_nobody_is_asked_to_answer_an_attacker_who_has_resigned():
+    game = armed()
+    game.do("Red", "launch J")
+    game.do("Red", "resign")
+    assert (struck(game), [prompt.id for prompt in game.prompts]) == ("J", ["T2"])
+
+
+def test_t34_a_roller_who_discards_is_told_of_a_terrorist_off_the_board():
+    assert "Then move the terrorist" in war(roll=7, robber=None, hands={"Red": "8 ore"}).report(
+        "Red"
+    )

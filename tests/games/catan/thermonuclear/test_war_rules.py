@@ -465,3 +465,35 @@ def test_t7_a_set_up_road_takes_the_place_of_a_stranded_one():
     game = war(stage="set-up", roads={"White": ["21-22"]})
     game.do("Red", "prefer 21-22")
     assert game["roads"] == {"Red": ["21-22"]}
+
+
+@pytest.mark.parametrize("script", ["road 44-45; road 31-30", "road 44-45 31-30"])
+def test_t9_each_road_of_a_line_is_judged_as_it_is_built(script):
+    game = war(
+        settlements={"Red": [39]},
+        roads={"Red": ["39-40-41-42-43-44", "41-31"], "Blue": ["31-30-19-20-10-11-12"]},
+        hands={"Red": "2 lumber 2 brick"},
+    )
+    game.do("Red", script)
+    # The first only ties Blue's 6. The second cuts Blue's to 5, and lengthens nothing.
+    assert (game.state.table.lengths, game["awards"]["Longest Road"]) == ((6, 5, 0), "Blue")
+
+
+def test_t32_a_sealed_answer_does_not_outlive_the_base_game():
+    game = war(
+        seats=FOUR,
+        options={"start": "continue"},
+        roll=7,
+        cities={"Red": [1, 3, 5, 7]},
+        roads={"Red": ["1-2-3-4-5-6"], "Orange": ["39-40-41-42-43-44-45"]},
+        hands={"Blue": "8 wool", "White": "8 grain"},
+        standing={seat: ["always discard ask"] for seat in ("Blue", "White")},
+    )
+    game.do("Blue", "discard 4 wool")
+    game.do("Orange", "resign")
+    assert (game["champion"], game.view("Blue").papers.sealed) == ({"Red": 1}, "")
+
+
+def test_t33_lists_and_picks_may_be_typed_an_entry_to_a_line():
+    receipt = war(**SET_UP).do("Red", "expand 34\nexpand 3\npick wool\npick grain")
+    assert receipt.standing == ("expand 34 3", "pick 1 wool 1 grain")
