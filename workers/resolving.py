@@ -6,6 +6,7 @@ from collections.abc import Callable
 from gm.mail import polling, sorting
 from gm.service import phases, polls
 from gm.service.judge import Judge
+from workers.shifts import surviving
 
 # A game with more unread mail than this waits for the next round, so that the others need not.
 MOST_MAILS = 20
@@ -23,8 +24,9 @@ class Resolver:
         for done, game_id in enumerate(due):
             if self._stopping():
                 return
-            if self.resolve(game_id) and len(due) - done > RUSH:
-                self._rush_until = time.monotonic() + 0.5
+            with surviving(f"Game {game_id}"):  # the others must not wait for it
+                if self.resolve(game_id) and len(due) - done > RUSH:
+                    self._rush_until = time.monotonic() + 0.5
 
     def resolve(self, game_id: int) -> bool:
         """Whether the game is no longer due, thanks to this worker."""

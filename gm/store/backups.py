@@ -13,7 +13,7 @@ from datetime import UTC, datetime
 from typing import IO, Any
 
 import sqlalchemy as sa
-from sqlalchemy.exc import DataError, IntegrityError
+from sqlalchemy.exc import DataError, IntegrityError, NoSuchTableError
 
 from gm.store import database, locks
 from gm.store.tables import Row
@@ -81,7 +81,15 @@ def load(connection: sa.Connection, file: IO[bytes]) -> tuple[datetime, Counts]:
             _make_tables(connection, heading)
             taken_at = datetime.fromisoformat(heading["taken_at"])
             counts = _fill(connection, iter(lines))
-    except (OSError, EOFError, zlib.error, ValueError, TypeError, LookupError) as error:
+    except (
+        OSError,
+        EOFError,
+        zlib.error,
+        ValueError,
+        TypeError,
+        LookupError,
+        NoSuchTableError,
+    ) as error:
         raise Unfit("That file is not a whole backup of Fogpost. Nothing was changed.") from error
     except (DataError, IntegrityError) as error:
         why = str(error.orig).partition("\n")[0]
@@ -113,13 +121,13 @@ def _make_tables(connection: sa.Connection, heading: dict[str, Any]) -> None:
 
 
 def _fill(connection: sa.Connection, lines: Iterator[bytes]) -> Counts:
-    tables, counts = _tables(connection), Counts()
+    counts = Counts()
     mark = json.loads(next(lines, b""))
     while "table" in mark:
-        table = tables[mark["table"]]
+        table = sa.Table(mark["table"], sa.MetaData(), autoload_with=connection)
         counts[table.name], mark = _fill_table(connection, table, mark["columns"], lines)
     # Reading to the end has gzip check its sum.
-    if list(lines) or mark["rows"] != counts or counts.keys() != tables.keys():
+    if list(lines) or mark["rows"] != counts or _tables(connection).keys() - counts:
         raise ValueError("rows are missing")
     return counts
 

@@ -76,6 +76,8 @@ def _postgresql(url: str, options: dict[str, Any]) -> Engine:
     def prepare(connection: Any, record: object) -> None:
         connection.adapters.register_dumper(str, _text_dumper())
         connection.execute(f"SET lock_timeout = '{PATIENCE}s'; SET timezone = 'UTC'")
+        # A process that hangs must not keep a game locked for ever.
+        connection.execute("SET idle_in_transaction_session_timeout = '5min'")
         # So that the locks of a machine that has vanished are given up within a minute or so.
         connection.execute("SET tcp_keepalives_idle = 30; SET tcp_keepalives_interval = 5")
         connection.commit()
@@ -152,8 +154,10 @@ def transaction(url: str, writer: bool) -> Iterator[Connection]:
     engine = connect(url, foreign_keys=False)
     try:
         with _as(engine, writer).begin() as connection:
-            if writer and not locks.is_sqlite(engine):
-                connection.exec_driver_sql("SET LOCAL lock_timeout = 0")
+            if not locks.is_sqlite(engine):
+                connection.exec_driver_sql("SET lock_timeout = 0")
+                connection.exec_driver_sql("SET idle_in_transaction_session_timeout = 0")
+            if writer:
                 locks.hold(connection, "tables")  # several processes may start at once
             yield connection
     finally:

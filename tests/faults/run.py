@@ -2,6 +2,7 @@
 
 import argparse
 import random
+import signal
 import sys
 import tempfile
 import time
@@ -9,6 +10,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
+from threading import Event
 
 from sqlmodel import col, func, select
 
@@ -26,6 +28,8 @@ from tests.support.sink import Sink
 
 SETTINGS = {"sweep_seconds": 1, "outage_seconds": 15, "mails_per_hour": 100_000}
 STUCK = 180  # seconds without progress, once the faults are over
+
+enough = Event()
 
 
 @dataclass
@@ -62,7 +66,11 @@ def run(folder, parts, games, faults, hits, seed=0, deadline=60, pause=0.8, sabo
                 report.faults[kind] += 1
                 time.sleep(mishaps.random.uniform(0, 0.4))
                 cluster.revive()
-                if backup is None and 2 * report.faults.total() >= faults and not sabotage:
+                if (
+                    backup is None
+                    and report.faults.total() >= min(faults / 2, 100)
+                    and not sabotage
+                ):
                     backup = datetime.now(UTC)
                     cluster.run("backup", folder / "backup", check=True)
                 if report.faults.total() % 50 == 0:
@@ -80,7 +88,7 @@ def run(folder, parts, games, faults, hits, seed=0, deadline=60, pause=0.8, sabo
 
 
 def _draw(kinds, report, faults, hits, random):
-    while True:
+    while not enough.is_set():
         lacking = [kind for kind in kinds if report.hits[kind] < hits]
         if not lacking and report.faults.total() >= faults:
             return
@@ -197,6 +205,7 @@ def main():
     )
     parser.add_argument("--logs", type=Path, help="a new folder, in which to keep them")
     given = vars(parser.parse_args())
+    signal.signal(signal.SIGTERM, lambda *_: enough.set())  # ends the faults, and goes on to check
     parts = {"served": SERVED, "embedded": EMBEDDED}[given.pop("mode")]
     with tempfile.TemporaryDirectory() as folder:
         report = run(given.pop("logs") or Path(folder), parts, **given)
