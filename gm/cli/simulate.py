@@ -26,7 +26,9 @@ def command(
     gc.set_threshold(50_000)  # the rules make many small objects, and hardly a cycle
     for number in range(1, games + 1):
         try:
-            game = Simulation(registry.load(ruleset), f"{seed} {number}", players, options)
+            game = Simulation(
+                registry.load(registry.full_name(ruleset)), f"{seed} {number}", players, options
+            )
         except SetupError as error:
             raise click.UsageError(str(error)) from error
         deque(game.play(), maxlen=0)

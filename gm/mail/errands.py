@@ -14,7 +14,7 @@ from gm.mail.commands import kinds
 from gm.mail.commands.entry import Permission
 from gm.mail.commands.kinds import Parsed
 from gm.mail.commands.later import ONLY_THE_GM
-from gm.mail.commands.manual import help_text
+from gm.mail.commands.manual import help_in_turns, help_text
 from gm.mail.commands.table import permission
 from gm.mail.identity import Identity
 from gm.mail.petitions import ONE_STEP_LEFT, Petition, Petitions
@@ -100,7 +100,7 @@ class Errands:
                 orders = "".join(f"ORDERS\n\n{registry.load(n).order_help}\n" for n in names)
                 if self.own and self.seat_in(self.own) == GM:
                     orders += f"EDITS\n\n{self.own.rules.edit_help}\n"
-                self.answer.appendix = f"{orders}COMMANDS\n\n{help_text()}"
+                self.answer.appendix = f"{orders}COMMANDS\n\n{self._commands()}"
             case kinds.Get():
                 self._get(command.file)
             case kinds.Map():
@@ -139,6 +139,11 @@ class Errands:
             case _ if permission(command) is not Permission.ANYONE and not self._wants_seat:
                 self._wants_seat = True
                 raise Declined(NOT_SIGNED_ON)
+
+    def _commands(self) -> str:
+        if self.own and self.own.rules.acts_at_once and self.viewer != PUBLIC:
+            return help_in_turns(next(name for name in self.own.seats if name != self.viewer))
+        return help_text()
 
     def count_lookup(self) -> None:
         self._lookups += 1

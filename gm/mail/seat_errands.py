@@ -198,7 +198,8 @@ class SeatErrands(Errands):
         )
         colour = "Grey press" if sent.grey else "Press"
         self.answer.said.append(f"{colour} sent to {press.addressees(sent)}.")
-        if self.who.press_id and isinstance(recognise(command.text, ()), kinds.Ready | kinds.Wait):
+        for_judge = isinstance(recognise(command.text, ()), kinds.Ready | kinds.Wait)
+        if self.who.press_id and (for_judge or self.sitting.rules.owns(command.text)):
             self.answer.warnings.append("That went out as press. To tell the judge, reply to this.")
             self.answer.shows_orders = True
         bots = [name for name in sent.recipients if name != GM and self.sitting.seats[name].bot]

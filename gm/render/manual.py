@@ -8,6 +8,7 @@ from gm.render.templates import folder
 FOR_PLAYERS = (
     "guide.md",
     "long-games.md",
+    "turns.md",
     "commands.md",
     "gm.md",
     "diplomacy-edits.md",

@@ -106,6 +106,9 @@ def hand_in(sitting: Sitting, seat: Seat, lines: Sequence[str], ready: bool | No
     if done.refused:  # unlike a mail this holds no chat, so every line was meant as an order
         done.spoilt = True
         orders.unsure(sitting, seat)
+    prompt = sitting.prompts().get(clock.prompt)
+    if sitting.rules.acts_at_once and not (prompt and seat.name in prompt.needed):
+        return done  # there is nothing left to be ready for
     if ready and done.spoilt:
         done.warnings.append("You are not marked ready, since some orders were not filed.")
     elif ready is not None and clock.closed_at is None:

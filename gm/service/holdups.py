@@ -1,6 +1,6 @@
 """Nobody loses a turn to a relay that held up the mail which opened the phase."""
 
-from sqlmodel import col, select, update
+from sqlmodel import col, func, select, update
 
 from gm.service import deadlines, pace, wording
 from gm.service.judge import Desk
@@ -24,7 +24,7 @@ def is_held_up(desk: Desk, clock: Clock) -> bool:
     opening = select(Outbox.id).where(
         col(Outbox.due_at).is_not(None),
         Outbox.game_id == clock.game_id,
-        Outbox.created_at == clock.opened_at,
+        Outbox.created_at == (clock.renewed_at or clock.opened_at),
         col(Outbox.failure).startswith(HELD),
     )
     return desk.db.exec(opening).first() is not None
@@ -38,17 +38,17 @@ def make_up_for(desk: Desk, row: Outbox) -> None:
         return
     opened = select(Clock.id).where(
         Clock.game_id == row.game_id,
-        Clock.opened_at == row.created_at,
+        func.coalesce(Clock.renewed_at, Clock.opened_at) == row.created_at,
         col(Clock.closed_at).is_(None),
     )
     if desk.db.exec(opened).first() is None:
         return
     sitting = Sitting(desk, row.game_id)
     for clock in sitting.open_clocks() if sitting.game.status == "playing" else ():
-        length = pace.length(sitting, clock)
+        length, put = pace.length(sitting, clock), clock.renewed_at or clock.opened_at
         # A short delay is not worth a mail to everyone.
         worth_it = min(desk.now + length - clock.deadline, desk.now - row.created_at) > length / 10
-        if worth_it and clock.opened_at == row.created_at and not clock.stopped_at:
+        if worth_it and put == row.created_at and not clock.stopped_at:
             period = wording.period(sitting)
             why = f"The mail that opened this {period} was held up, so you have more time."
             later = pace.settle(sitting, desk.now + length, length)

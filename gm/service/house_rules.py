@@ -25,7 +25,7 @@ def table_rules(sitting: Sitting) -> Section:
         miss = "takes its defaults" if terms.miss == "run" else "waits for a replacement"
         missing = f"A missed turn {miss}. After {terms.misses} in a row, a seat is not waited for."
         timing = f"Time for each {', '.join(lengths)}.".replace(" turn ", " turn: ")
-    reviewed = terms.review and masters.sighted(sitting) and not at_once
+    reviewed = terms.review and masters.sighted(sitting)
     delay = terms.delay and not at_once
     lines = [
         terms.comment,

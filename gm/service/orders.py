@@ -7,7 +7,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from gm.games.api import GM, Receipt, Refusal
-from gm.service import attendance, readiness, records, results, review, scripts, steps
+from gm.service import attendance, readiness, records, results, review, scripts, steps, wording
 from gm.service.judge import Declined
 from gm.service.sitting import Sitting
 from gm.store.tables import Clock, Seat
@@ -155,7 +155,8 @@ def file(sitting: Sitting, seat: Seat, orders: Sequence[Any]) -> Receipt[Any]:
 
 def _may_order(sitting: Sitting, seat: Seat, lines: Sequence[str]) -> None:
     if seat.name == GM:
-        raise Declined("You are the GM of this game, and have no units to order.")
+        what = "turn to play" if sitting.rules.acts_at_once else "units to order"
+        raise Declined(f"You are the GM of this game, and have no {what}.")
     if sitting.game.status == "finished":
         raise Declined(f"{sitting.game.name} is over, so it takes no more orders.")
     if len(lines) > MOST_LINES:
@@ -205,18 +206,17 @@ def unsure(sitting: Sitting, seat: Seat) -> None:
 
 
 def confirm(sitting: Sitting, seat: Seat) -> list[Submission]:
-    """The caller sends the news."""
     if not seat.held:
         raise Declined("There are no held orders to confirm.")
     review.must_take_orders(sitting)
     held, seat.held = seat.held, []
-    return [take(sitting, seat, lines) for lines in held]
+    return [submit(sitting, seat, lines) for lines in held]
 
 
 def set_ready(sitting: Sitting, seat: Seat, ready: bool) -> None:
     clock = sitting.clock_for(seat)
     if clock.closed_at or seat.name == GM:
-        raise Declined("No phase is waiting for you.")
+        raise Declined(f"No {wording.period(sitting)} is waiting for you.")
     if sitting.rules.acts_at_once and seat.name not in sitting.prompts()[clock.prompt].needed:
         raise Declined(f"The game is not waiting for you: it is {clock.title}.")
     review.must_take_orders(sitting)

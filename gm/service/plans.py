@@ -181,7 +181,7 @@ def _with_setting(plan: Plan, key: str, text: str, is_clock: bool) -> Plan:
 
 
 def from_words(name: str, gm: str, words: list[str]) -> Plan:
-    """A game that people join, from words such as: nuclear daily gunboat listed hour=18:00."""
+    """A game that people join, from words such as: standard daily gunboat listed hour=18:00."""
     rulesets = registry.SHORT_NAMES | {known: known for known in registry.names()}
     presets = PACES | PRESSES | {"listed": {"listed": "yes"}}
     ruleset = registry.USUAL

@@ -25,7 +25,7 @@ def hold(sitting: Sitting, clock: Clock) -> bool:
     if not sitting.terms.review or clock.closed_at or results.only_bots_left(sitting):
         return False
     prompt, reviewers = sitting.prompts()[clock.prompt], masters.sighted(sitting)
-    if not reviewers or not prompt.needed or sitting.rules.acts_at_once:
+    if not reviewers or not prompt.needed:
         return False
     clock.review_until = sitting.desk.now + timedelta(seconds=sitting.terms.review)
     clock.remind_at = None

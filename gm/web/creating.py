@@ -58,7 +58,7 @@ def _page(problem: str) -> str:
         for name, pace in plans.PACES.items()
     }
     rulesets = {name: registry.load(name) for name in registry.names()}
-    usual = {"ruleset": "diplomacy", "pace": "steady", "talk": "white", "plays": "yes"}
+    usual = {"ruleset": registry.USUAL, "pace": "steady", "talk": "white", "plays": "yes"}
     sizes = {name: [(str(size), size) for size in _sizes(name)] for name in rulesets}
     usual |= {f"{name}.size": str(rules.usual_size) for name, rules in rulesets.items()}
     return render_template(

@@ -272,7 +272,7 @@ class Catan(Ruleset[State, View, str, Fact]):
 
     def final(self, view: View, order: str) -> str:
         resigns = order.removeprefix("try ") == "resign"
-        return "It takes your colour out of the game for good." * resigns
+        return "It ends your part for good, and nobody can take your place." * resigns
 
     def timeless(self, order: str) -> bool:
         line = f"{order.removeprefix('try ')} "

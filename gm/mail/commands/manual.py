@@ -20,6 +20,23 @@ def help_text() -> str:
     return "\n\n".join(blocks) + "\n"
 
 
+def help_in_turns(seat: str) -> str:
+    """The few that a player of a game of turns needs. `seat` is a rival's, for the examples."""
+    crib = {
+        f"press to {seat}: any words": "Or several lines below it, and then ENDPRESS.",
+        "broadcast: any words": "Press to everyone.",
+        "status": "Whose turn it is, and the position.",
+        "map": "The map as it is now.",
+        "history": "The last two rounds. Or: history from T12",
+        "get rules": "The rules. GET TURNS tells how mail and deadlines work.",
+        "set absence 3 Jul to 9 Jul": "No deadline of yours falls on those days.",
+        "vote pause": "It takes everyone's vote.",
+        "leave game": "Your seat goes on offer, with its pieces.",
+        "get commands": "All the other commands.",
+    }
+    return "".join(f"{line}\n    {about}\n" for line, about in crib.items())
+
+
 def reference() -> str:
     """Markdown, with a second-level heading for each command."""
     blocks = [f"{_RULES} In a spelling, `[x]` is optional and `a/b` is a choice."]

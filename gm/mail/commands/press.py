@@ -28,6 +28,7 @@ _HEADING = re.compile(
     re.I,
 )
 _RUN_ON_OPENER = re.compile(r"(?:(?:send|white|gr[ae]y) ){0,2}press to (?:the )?(\w+)", re.I)
+_EVERYDAY_ANSWER = re.compile(r"(?:yes|no|wait|pass)\b[a-z ,]{0,12}\W{0,3}", re.I)
 _HELD = "Your press was held back, and nothing in it was filed or done: "
 _AGAIN = "Send it again, with ENDPRESS on a line of its own where the press ends."
 
@@ -143,7 +144,7 @@ def _unclosed(body: Sequence[Row], is_reply: bool) -> Problem | None:
         if shapes.OUR_LINE.match(row.text):
             return Problem(row.text, f"{_HELD}it runs on into a mail of the judge's. {_AGAIN}")
         # "Ready" or "Wait" is a fair answer to an ally.
-        if row.order or (row.meaning and not (is_reply and _is_everyday(row))):
+        if row.acts and not (is_reply and _is_everyday(row)):
             what = "an order" if row.order else "a command"
             if is_reply:
                 return Problem(
@@ -167,6 +168,8 @@ def _above_other_press(row: Row) -> Problem | None:
 
 
 def _is_everyday(row: Row) -> bool:
+    if row.order:
+        return bool(_EVERYDAY_ANSWER.fullmatch(row.plain))
     everyday = kinds.Ready | kinds.Wait | kinds.Help | kinds.Get | kinds.Clear | kinds.Confirm
     return isinstance(row.meaning, everyday) and not row.plain.lower().startswith("set")
 
