@@ -248,4 +248,6 @@ def broadcast(name: str, text: str) -> None:
 @reason_flag
 def end(name: str, winners: tuple[str, ...], draw: bool, reason: str) -> None:
     """End the game. One SEAT wins, several share a draw, and with none there is no result."""
+    if draw and len(winners) == 1:
+        raise click.UsageError("A draw needs two seats, or none for everyone in play.")
     _make(name, kinds.End(winners, among_all=draw and not winners), reason)

@@ -43,6 +43,9 @@ def _verified(text: str) -> tuple[replay.Record, list[replay.Entry]]:
 
     export = msgspec.json.decode(text, type=exports.Export)
     record = imports.record_of(export)
+    if not record.journal:
+        imports.must_be_whole(export)
+        raise replay.Unsound("The export is whole, but its game has not started.")
     entries = replay.verify(record)
     imports.must_be_whole(export)
     return record, entries

@@ -29,12 +29,14 @@ _OF_THE_MOMENT = (
 )
 _OVERRIDING = (kinds.Mend, kinds.SetTime, kinds.Pause, kinds.Replace, kinds.Release)
 
+_IN_A_PREVIEW = (kinds.Adopt, kinds.Look, kinds.SignOn, kinds.Status, kinds.Map, kinds.Help)
+
 
 class GmErrands(SeatErrands):
     def __init__(self, desk: Desk, letter: Letter, who: Identity) -> None:
         super().__init__(desk, letter, who)
         self._reason = ""
-        self._previewing = self._halted = False
+        self._previewing = self._halted = self._failed = False
         self._behind = self._why_behind()
 
     def _why_behind(self) -> str:
@@ -72,8 +74,10 @@ class GmErrands(SeatErrands):
                 self._halted, self._behind = halted, ""
             case _ if isinstance(command, _OVERRIDING):
                 self._in_turn(command)
-            case kinds.Fill() if self._halted or self._previewing:
-                raise Declined("The game was not started: this mail has a fault, or is a preview.")
+            case _ if self._previewing and not isinstance(command, _IN_A_PREVIEW):
+                raise Declined("This mail asks for a preview, so the rest of it was not done.")
+            case kinds.Fill() | kinds.Press() if self._failed:
+                raise Declined("The rest of this mail was not done, since an override failed.")
             case kinds.Fill():
                 joining.start(sitting)
                 said.append(f"{sitting.game.name} has begun.")
@@ -94,6 +98,7 @@ class GmErrands(SeatErrands):
 
     def _in_turn(self, command: kinds.Command) -> None:
         """Each may count on those above it, so the first that fails stops the rest."""
+        self._failed = True
         if self._halted:
             raise Declined("An override was not made, since another line of this mail failed.")
         self._halted = True
@@ -105,7 +110,7 @@ class GmErrands(SeatErrands):
             self.answer.said.append(clock.release(self.sitting))
         else:
             self._make(self._override(command))
-        self._halted = False
+        self._halted = self._failed = False
 
     def _override(self, command: kinds.Command) -> overrides.Override:
         sitting = self.sitting
@@ -151,9 +156,9 @@ class GmErrands(SeatErrands):
         self.show_map(self.sitting, seen.view, [])
 
     def _adopt(self, text: str) -> None:
-        sitting, self._halted = self.sitting, True
+        sitting, failed, self._failed = self.sitting, self._failed, True
         state = adoption.opening(sitting, adoption.read(sitting.rules, text))
-        self._halted = False
+        self._failed = failed
         said = "This is a preview." if self._previewing else adoption.adopt(sitting, text)
         self.answer.said.append(said)
         self.answer.files["views.txt"] = gm_lookups.opening_views(sitting, state)
@@ -168,6 +173,8 @@ class GmErrands(SeatErrands):
         if asked.at == "mails":
             answer.sections += gm_lookups.mails(sitting, asked.seat, self.player.timezone)
             answer.appendix += gm_lookups.sent_text(sitting, asked.seat)
+        elif asked.at == "export" and self._previewing:
+            raise Declined("An export has no preview.")
         elif asked.at == "export":
             name = f"{sitting.game.slug}-export.json"
             answer.files[name] = exports.for_gm(sitting, self.holder, self._reason)

@@ -76,6 +76,8 @@ def export(sitting: Sitting, with_keys: bool = True) -> str:
     if not with_keys:
         rows |= {name: [] for name in (*KEYS, "alias", "watcher")}
         rows["game"][0]["mail_key"] = secrets.token_hex(32)
+        if not sitting.started:  # there are no players yet to be told
+            rows["game"][0]["seed"] = secrets.token_hex(32)
         for row in (*rows["seat"], *rows["entrant"]):
             row["password"] = ""
     position = sitting.rules.position(sitting.view(GM)) if sitting.started else None

@@ -9,7 +9,7 @@ from sqlmodel import col, select
 
 from gm.games.api import GM, Line, Section
 from gm.games.dice import Dice
-from gm.service import lobby, posts, records
+from gm.service import lobby, masters, posts, records
 from gm.service.house_rules import known_as
 from gm.service.judge import Declined
 from gm.service.posts import Post
@@ -76,6 +76,7 @@ def join(sitting: Sitting, player: Player, wishes: str | None = None, password: 
     if any(seat.player_id == player.id for seat in sitting.players()):
         raise Declined(f"You have a seat in {sitting.game.name} already.")
     by_lot = sitting.rules.seats_by_lot
+    masters.must_not_have_looked(sitting, player)
     ranks = None if wishes is None or by_lot else preferences(sitting, wishes)
     one = entrant(sitting, player) or Entrant(game_id=sitting.game.id, player_id=player.id)
     one.preferences = one.preferences if ranks is None else ranks

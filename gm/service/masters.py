@@ -6,7 +6,7 @@ from gm.games.api import GM
 from gm.service import logbook, records
 from gm.service.judge import Declined
 from gm.service.sitting import Sitting
-from gm.store.tables import Entrant, Player, Seat
+from gm.store.tables import Entrant, Player, Seat, Tenure
 
 MOST_GMS = 4
 SIGHTED = "does not play, and can see the whole board and all orders, mail and press."
@@ -46,25 +46,37 @@ def look(sitting: Sitting, gm: Seat) -> None:
     if not gm.looked and sitting.started and not logbook.opening(sitting).gm:
         # The first release gave a GM a spectator's view, and these players expect that.
         logbook.tell_later(sitting, f"The GM now uses the console. The GM {SIGHTED}")
-    gm.looked = True
+    _mark(sitting, gm)
 
 
-def add(sitting: Sitting, player: Player) -> Seat:
+def _mark(sitting: Sitting, gm: Seat) -> None:
+    """It stays with the person, even when they are GM no longer."""
+    if not gm.looked:
+        gm.looked, now = True, sitting.desk.now
+        sitting.db.add(Tenure(game_id=gm.game_id, seat=GM, player_id=gm.player_id, began_at=now))
+
+
+def add(sitting: Sitting, player: Player) -> None:
     check_newcomer(sitting, player)
     names = sitting.db.exec(select(Seat.name).where(Seat.game_id == sitting.game.id)).all()
     name = f"{GM}{sum(name.startswith(GM) for name in names) + 1}"
-    sitting.db.add(Seat(game_id=sitting.game.id, name=name, player_id=player.id))
+    gm = Seat(game_id=sitting.game.id, name=name) if sitting.gms else sitting.seats[GM]
+    gm.player_id, gm.looked = player.id, False
+    sitting.db.add(gm)
+    _mark(sitting, gm)  # they can read all the press that has gone to the GM
     sitting.reload()
-    return sitting.gms[-1]
 
 
 def check_newcomer(sitting: Sitting, player: Player | None) -> None:
     if sitting.is_gm(player):
         raise Declined(f"That person is a GM of {sitting.game.name} already.")
+    if player and any(tenure.player_id == player.id for tenure in records.tenures(sitting)):
+        raise Declined("A player of this game cannot become its GM, who reads others' press.")
     if len(sitting.gms) >= MOST_GMS:
         raise Declined(f"A game has at most {MOST_GMS} GMs.")
 
 
-def has_looked(sitting: Sitting, player: Player) -> bool:
-    gm = sitting.gm_seat(player)
-    return gm is not None and gm.looked
+def must_not_have_looked(sitting: Sitting, player: Player) -> None:
+    theirs = (Tenure.game_id == sitting.game.id, Tenure.seat == GM, Tenure.player_id == player.id)
+    if sitting.db.exec(select(Tenure.id).where(*theirs)).first():
+        raise Declined("A GM who has seen what is hidden cannot take a seat.")

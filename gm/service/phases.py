@@ -76,7 +76,7 @@ def _tend(sitting: Sitting) -> None:
         running = [clock for clock in sitting.open_clocks() if not clock.stopped_at]
         if fresh := [clock for clock in running if not clock.tended]:
             opened.append(fresh[0])
-            _open(sitting, fresh[0])
+            open_up(sitting, fresh[0])
         elif not any(_close_if_due(sitting, clock) for clock in running):
             break
     if sitting.game.status == "finished":
@@ -117,12 +117,12 @@ def _let_bots_play(sitting: Sitting) -> None:
         fresh = [c for c in sitting.open_clocks() if not c.tended and not c.stopped_at]
         if not fresh:
             break
-        _open(sitting, fresh[0])
+        open_up(sitting, fresh[0])
     for name in invited - sitting.invited():  # a bot has taken what they were to be asked about
         sitting.news.call_off(name, among=urgent)
 
 
-def _open(sitting: Sitting, clock: Clock) -> None:
+def open_up(sitting: Sitting, clock: Clock) -> None:
     """File what was sent ahead for a new prompt, and let the bots answer it."""
     rules = sitting.rules
     clock.tended = True
@@ -130,7 +130,9 @@ def _open(sitting: Sitting, clock: Clock) -> None:
         votes.lapse_on_turn(sitting, sitting.prompts()[clock.prompt])
     for seat in sitting.players():
         batches = seat.ahead.get(clock.prompt, [])
-        orders.clear_ahead(seat, clock.prompt)
+        if batches:
+            orders.clear_ahead(seat, clock.prompt)
+            clock.ahead = clock.ahead | {seat.name: batches}
         for done in [orders.take(sitting, seat, lines) for lines in batches]:
             filed = "; ".join(done.accepted) or "none"
             sitting.news.tell(f"Filed for {clock.title}, as you sent ahead: {filed}.", seat.name)
@@ -182,7 +184,7 @@ def _close_if_due(sitting: Sitting, clock: Clock) -> bool:
 def force(sitting: Sitting, clock: Clock) -> None:
     """Close a prompt now. Nobody has missed a deadline that never came."""
     if not clock.tended:
-        _open(sitting, clock)
+        open_up(sitting, clock)
     if clock.closed_at is None:
         _close(sitting, clock)
     if sitting.game.status != "finished":

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from sqlmodel import col, select
 
+from gm.games.api import GM
 from gm.service.judge import Desk
 from gm.service.sitting import Sitting
 from gm.store.tables import Game, Player, Seat, Tenure
@@ -27,8 +28,8 @@ class Punctuality:
 
 
 def tenures(sitting: Sitting) -> Sequence[Tenure]:
-    query = select(Tenure).where(Tenure.game_id == sitting.game.id).order_by(col(Tenure.id))
-    return sitting.db.exec(query).all()
+    query = select(Tenure).where(Tenure.game_id == sitting.game.id, Tenure.seat != GM)
+    return sitting.db.exec(query.order_by(col(Tenure.id))).all()
 
 
 def holders(sitting: Sitting, seat: Seat) -> int:
@@ -62,7 +63,7 @@ def note(sitting: Sitting, seats: Sequence[Seat], missed: bool) -> None:
 def punctuality(desk: Desk, player: Player) -> Punctuality:
     """Of finished games alone: in a running one, a miss may be a secret."""
     over = select(Tenure).join(Game).where(Tenure.player_id == player.id, Game.status == "finished")
-    held = desk.db.exec(over).all()
+    held = desk.db.exec(over.where(Tenure.seat != GM)).all()
     stayed = {tenure.game_id for tenure in held if tenure.ended_at is None}
     games = {tenure.game_id for tenure in held}
     return Punctuality(

@@ -72,6 +72,9 @@ def vacate(sitting: Sitting, seat: Seat, why: str) -> None:
         )
         posts.to_address(sitting.desk, player.address, post)
     records.end(sitting, seat)
+    if sitting.game.proposal:
+        sitting.game.proposal = None
+        sitting.news.tell("The GM's proposal has lapsed, since a seat has changed hands.")
     seat.player_id, seat.bot, seat.password, seat.ready_when_idle = None, False, "", False
     seat.token_round += 1
     seat.ahead, seat.held, seat.votes, seat.untold = {}, [], {}, []
@@ -121,14 +124,16 @@ def check_newcomer(sitting: Sitting, seat: Seat, player: Player | None, by_gm: b
         raise Declined("You have held a seat in this game. Only its GM can seat you again.")
     if seen - {seat.name} and sitting.is_gm(player):
         raise Declined("A GM who has played one seat cannot take another.")
-    if player and masters.has_looked(sitting, player):
-        raise Declined("A GM who has seen what is hidden cannot take a seat.")
+    if player:
+        masters.must_not_have_looked(sitting, player)
 
 
 def take_over(sitting: Sitting, seat: Seat, player: Player | None, by_gm: bool = False) -> None:
     """With no player, a bot takes the seat."""
     check_newcomer(sitting, seat, player, by_gm)
-    vacate(sitting, seat, f"{seat.name} in {sitting.game.name} has gone to another player.")
+    gone = f"{seat.name} in {sitting.game.name} has gone to another player"
+    why = f', by the GM\'s choice. "overrides {sitting.game.name}" gives the reason' * by_gm
+    vacate(sitting, seat, f"{gone}{why}.")
     seat.bot = player is None
     if seat.bot and not seat.disorder:
         # Leaving drops the orders on file, which a bot would not think to cancel.

@@ -115,7 +115,7 @@ class Entrant(Row, table=True):
 
 
 class Tenure(Row, table=True):
-    """One person's time in one seat."""
+    """One person's time in one seat. One in "gm" marks a GM who has seen what is hidden."""
 
     game_id: int = Field(foreign_key="game.id", index=True)
     seat: str
@@ -165,6 +165,8 @@ class Clock(Row, table=True):
     said: dict[str, str] = Field(default_factory=dict, sa_type=JSON)  # by seat
     closed_at: datetime | None = None
     closed_position: int | None = None  # none if a rollback cut it short
+    # By seat: the orders sent ahead that it used up, for a rollback to give back.
+    ahead: dict[str, list[list[str]]] = Field(default_factory=dict, sa_type=JSON)
     origin: int | None = None  # where the phase first opened, if a rollback has reopened it
     undone: bool = False
     share: float = 1  # of the length of its kind

@@ -187,3 +187,12 @@ def test_a_game_is_adopted_and_starts_paused(tmp_path):
         "F1903M",
         timedelta(hours=48),
     )
+
+
+def test_nothing_goes_out_from_a_preview_or_after_a_failure(club):
+    club.create(people=TWO, position=ARMED)
+    sent = len(club.rows("France"))
+    for words in ("preview", "Because the nuke in LON is secret I will not tell them"):
+        answer = club.say("gm", f"edit add France F ENG\n{words}\nbroadcast: It is done").text
+        assert "Not done" in answer
+    assert len(club.rows("France")) == sent

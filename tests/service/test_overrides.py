@@ -229,3 +229,62 @@ def test_the_first_gm_can_hand_the_game_on(club):
     club.say("gm", f"demote {address('gm')}\nreason: moving abroad")
     assert "did nothing" in club.say("gm", "truth", to=old).text
     assert "On file: France" in club.say("ann", "truth").text
+
+
+def test_orders_for_an_empty_seat_leave_it_on_offer(club):
+    club.create(people=TWO, position=ARMED)
+    club.override(kinds.Eject("Germany"))
+    club.override(kinds.Orders("Germany", ("A MUN - RUH",), ready=True))
+    assert "Germany is on offer" in club.say("gm", "my games").text
+    club.say("France", "ready")
+    assert "A RUH" in club.position()["units"]["Germany"]
+    assert all("player is back" not in mail.text for mail in club.mails("France"))
+
+
+def test_a_bot_does_not_overrule_the_gm(club):
+    club.create(people=["France"], position=ARMED)
+    club.say("gm", "edit add France F ENG\nbecome Germany\nA MUN - BOH\nreason: x")
+    assert "A MUN - BOH" in club.on_file("Germany")
+
+
+def test_orders_sent_ahead_outlive_a_rollback(club):
+    club.create(people=TWO, position=ARMED)
+    club.say("France", "phase F1902M\nA MAR - SPA")
+    run(club)
+    for overrides in ([kinds.UndoRollback()], [kinds.Process("S1902M")]):
+        for override in (kinds.Rollback("S1902M"), *overrides):
+            club.override(override)
+        assert club.on_file("France") == ["A MAR - SPA"]
+        assert "Kept for" not in club.say("France", "orders").text
+
+
+@pytest.mark.parametrize(
+    "then", [[kinds.Rollback("S1902M"), kinds.UndoRollback()], [kinds.Rollback("F1902M", False)]]
+)
+def test_results_that_stand_reach_the_players_though_their_mail_was_withdrawn(club, then):
+    club.create(people=["France"], position=ARMED)
+    club.say("France", "A MAR - SPA")
+    sent = len(club.rows("France"))
+    for override in (kinds.Process("S1902M"), *then):
+        club.override(override, work=False)
+    club.work()
+    assert "Previous orders" in "".join(mail.text for mail in club.mails("France")[sent:])
+
+
+def test_an_undo_restores_disorder_but_not_from_long_ago(club):
+    club.create(people=TWO, position=ARMED, settings={"misses": "1"})
+    club.say("France", "A MAR H")
+    club.wait(hours=48)
+    club.override(kinds.Rollback("S1902M"))
+    assert "going back to Fall 1902 moves" in club.override(kinds.UndoRollback())
+    assert "Germany is on offer" in club.say("gm", "my games").text
+    while club.position()["phase"] != "F1903M":
+        run(club)
+    with pytest.raises(Declined, match="recent enough"):
+        club.override(kinds.UndoRollback())
+
+
+def test_a_revived_power_without_a_player_is_offered(club):
+    club.create(position=ARMED, players={seat: address(seat) for seat in TWO})
+    club.override(kinds.Edit(("add Italy A ROM", "center ROM Italy")))
+    assert "Italy is on offer" in club.last("France").text

@@ -143,12 +143,12 @@ class Mending(RuleBasedStateMachine):
         self.ran_from = dict([*self.ran_from.items()][: [*self.ran_from].index(phase)])
         if regret:
             self.undo()
+            assert self.standing() == before
 
     @rule()
     def undo(self):
         now = self.standing(), self.ran_from
-        assert self.both(kinds.UndoRollback()) == bool(self.before_rollback)
-        if self.before_rollback:
+        if self.both(kinds.UndoRollback()):
             (expected, self.ran_from), self.before_rollback = self.before_rollback, now
             assert self.standing() == expected
 

@@ -2,7 +2,9 @@
 
 import pytest
 
-from tests.support.club import address
+from gm.service.overrides import kinds
+from gm.service.sitting import Sitting
+from tests.support.club import JUDGE, Club, address, letter
 from tests.support.positions import FOGGED
 
 THREE = FOGGED | {
@@ -99,3 +101,46 @@ def test_a_gm_who_has_looked_cannot_take_a_seat(club):
     club.create(people=["France", "Germany"], position=FOGGED)
     club.say("gm", "truth")
     assert "cannot take a seat" in club.say("gm", f"replace France with {address('gm')}").text
+
+
+@pytest.mark.parametrize(
+    "words", ["replace Germany with bot", "eject Germany", f"replace Germany with {address('alt')}"]
+)
+def test_a_rivals_seat_is_not_taken_without_the_others(club, as_gm, words):
+    club.say("Germany", "A RUH - KIE")
+    assert "asked to approve" in as_gm(f"{words}\nreason: tidy")
+    club.say("Germany", "reject 1")
+    assert "has rejected" in club.last("Italy").text
+    assert (club.on_file("Germany"), club.rows("alt")) == (["A RUH - KIE"], [])
+    as_gm(f"{words}\nreason: he has vanished")
+    club.say("Italy", "approve 2")
+    assert club.rows("alt") or "You have left the game" in club.last("Germany").text
+
+
+def test_a_seat_on_offer_and_one_short_extension_need_no_approval(club, as_gm):
+    assert "asked to approve" in as_gm("extend 300d\nreason: x")
+    assert "has extended" in as_gm("extend 1d\nreason: x")
+    assert "asked to approve" in as_gm("extend 1d\nreason: x")
+    club.say("Germany", "resign")
+    club.agree("Germany")
+    assert "no proposal open" in club.say("Italy", "approve 2").text
+    assert "A bot now plays" in as_gm("replace Germany with bot")
+
+
+def test_a_player_cannot_be_made_gm_nor_a_former_gm_a_player(club):
+    club.create(people=["France", "Germany"], position=FOGGED, settings={"listed": "yes"})
+    assert "cannot become" in club.say("gm", f"promote {address('France')}\nreason: x").text
+    club.override(kinds.Promote(address("ann")))
+    club.say("ann", f"eject Germany\ndemote {address('ann')}\nreason: x")
+    club.deliver(letter(address("ann"), JUDGE, "take over Germany in lantern"))
+    assert "cannot take a seat" in club.last("ann").text
+
+
+def test_an_export_before_the_start_gives_away_no_dice(tmp_path):
+    club = Club(tmp_path, creators="anyone")
+    club.deliver(letter(address("gm"), JUDGE, "create game lantern nuclear"))
+    club.agree("gm")
+    (attached,) = club.say("gm", "export").message.iter_attachments()
+    with club.judge.reading() as desk:
+        assert Sitting.named(desk, "lantern").seed not in attached.get_content()
+    assert "cannot take a seat" in club.say("gm", "join lantern").text

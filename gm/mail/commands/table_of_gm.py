@@ -28,8 +28,8 @@ def _extend(found: Found) -> kinds.Meaning:
     length = _UNITS.sub(lambda word: "1" * (word[0].lower() in ("a", "an", "one")), _words(found))
     try:
         return kinds.Mend(overrides.Extend(durations.seconds(length)))
-    except Declined as no:
-        return kinds.Refused(str(no))
+    except Declined:
+        return kinds.Refused("EXTEND takes a length, such as 24h. For a day, use SET DEADLINE.")
 
 
 def _set_time(found: Found) -> kinds.Meaning | None:
@@ -99,7 +99,7 @@ def _seat(found: Found) -> str | None:
 # fmt: off
 MENDING = (
     Entry(
-        "REASON", (kinds.Reason,), GM, ("reason/because <words>",),
+        "REASON", (kinds.Reason,), GM, ("reason <words>",),
         "Says why. Every override needs one in the same mail, and all players read it, "
         "so keep secrets out of it.",
         ("extend 24h\nreason: a storm has cut the power",),

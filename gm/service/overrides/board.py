@@ -18,6 +18,7 @@ from gm.service import (
     reports,
     requests,
     results,
+    seating,
     steps,
     watching,
 )
@@ -62,6 +63,7 @@ def send_notices(sitting: Sitting, before: Any, heading: str, *lead: str) -> Non
     for seat in sitting.seats.values():
         viewer, words = viewer_of(seat), news.words_for(seat.name)
         if seat.name == GM:
+            seat.reported = sitting.game.head  # a GM gets no results, and wants no backlog of them
             reports.send(sitting, seat, notice(viewer, words))
         elif seat.player_id:
             words += tuple(filter(None, [receipts.readiness_words(sitting, seat)]))
@@ -84,6 +86,9 @@ def edit(sitting: Sitting, lines: Sequence[str], warrant: Warrant) -> str:
     steps.take(sitting, step, kind="edit", edits=lines, **warrant.entry(what))
     if sitting.game.status == "finished":
         return told
+    for seat in sitting.in_play():  # an edit can bring back a power whose player has gone
+        if not seat.player_id and not seat.bot:
+            seating.offer(sitting, seat)
     for clock in sitting.open_clocks():
         length, now = pace.length(sitting, clock), sitting.game.paused_at or sitting.desk.now
         clock.tended = False  # so that bots think again
@@ -101,12 +106,16 @@ def stand_in(sitting: Sitting, asked: kinds.Orders, warrant: Warrant) -> str:
     clock, rules = sitting.clock_for(seat), sitting.rules
     if not asked.lines and not asked.ready:
         raise Declined(f"No order for {seat.name} was given.")
+    if not clock.tended and not rules.acts_at_once:
+        phases.open_up(sitting, clock)  # or a bot, or orders sent ahead, would overrule these
     # That a seat has anything to order may be a secret.
     named = seat.name in sitting.prompts()[clock.prompt].awaited
     what = f"entered orders for {seat.name if named else 'a player'} in {clock.title}"
     typed = [logbook.without_addresses(line) for line in asked.lines]
     told = logbook.enter(sitting, warrant, what, seat.name, *typed, *["ready"] * asked.ready)
     logbook.tell_later(sitting, told, but=seat.name)
+    offered = seat.offered
+    seating.bring_back(sitting, seat)  # its units act again, though its player is not back
     done = orders.take(sitting, seat, asked.lines, by_gm=True)
     refused = " ".join(map(refusal_text, done.refused))
     # What has been carried out stays, or a bad last line would be a free look at the dice.
@@ -117,6 +126,7 @@ def stand_in(sitting: Sitting, asked: kinds.Orders, warrant: Warrant) -> str:
             orders.set_ready(sitting, seat, True)
         else:
             orders.unsure(sitting, seat)  # the player gets to read the receipt first
+    seat.offered = offered
     if rules.acts_at_once:
         with receipts.to_come(sitting, seat):
             phases.play_on(sitting)

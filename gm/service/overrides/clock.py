@@ -12,11 +12,13 @@ from gm.service.overrides import kinds
 from gm.service.sitting import Sitting
 from gm.store.tables import Clock
 
+EXTENDED = "extended"
+
 
 def _running(sitting: Sitting) -> Clock:
     game = sitting.game
     if game.status != "playing":
-        advice = " Resume it first." * (game.status != "finished")
+        advice = " Resume it first." * (game.status in ("paused", "parked"))
         raise Declined(f"{game.name} is {game.status}, so its clock is not running.{advice}")
     return sitting.clock_for(None)
 
@@ -40,7 +42,10 @@ def moment(sitting: Sitting, words: str) -> datetime:
     usual = _running(sitting).deadline.astimezone(zone).time().replace(second=0, microsecond=0)
     found = dates.moment_named(words, sitting.desk.now.astimezone(zone), usual)
     if found is None or abs(found.year - sitting.desk.now.year) > 2:
-        raise Declined(f"{words[:40]!r} is not a time such as Tue 18:00, 15 Jun or Jun 15 23:30.")
+        raise Declined(
+            f"{words[:40]!r} is not a time such as Tue 18:00, 15 Jun or Jun 15 23:30. For more"
+            " time now, extend; for a new length, set it as in deadline=72h or grace=12h."
+        )
     return found
 
 
@@ -49,7 +54,9 @@ def extend(sitting: Sitting, seconds: int, warrant: Warrant) -> str:
     clock = _running(sitting)
     if seconds < 1:
         raise Declined("An extension must be at least a second.")
-    told = logbook.enter(sitting, warrant, f"extended {clock.title} by {durations.spoken(seconds)}")
+    told = logbook.enter(
+        sitting, warrant, f"{EXTENDED} {clock.title} by {durations.spoken(seconds)}"
+    )
     later = max(clock.deadline, sitting.desk.now) + timedelta(seconds=seconds)
     clock.remind_at = steps.reminder_time(sitting.desk.now, later)
     deadlines.move(sitting, clock, later, told)

@@ -10,16 +10,13 @@ from msgspec.structs import replace
 from gm.games.api import GM, PUBLIC, EditError, SetupError
 from gm.games.dice import Dice
 from gm.render import times
-from gm.service import accounts, orders, readiness, results
+from gm.service import accounts, durations, logbook, orders, pace, readiness, requests, results
 from gm.service.judge import Declined
 from gm.service.logbook import Warrant
 from gm.service.overrides import board, clock, kinds, rollback, table
 from gm.service.overrides.kinds import Override
 from gm.service.sitting import Sitting
 from gm.store.tables import Seat
-
-# These cost nobody time or secrets, or mend only a seat.
-FREE = (kinds.Extend, kinds.Resume, kinds.Resend, kinds.Replace, kinds.Eject)
 
 
 class Proposal(Struct, frozen=True):
@@ -30,6 +27,7 @@ class Proposal(Struct, frozen=True):
     own_seats: list[str]  # the proposer's
     made_at: datetime
     approved_by: list[str] = []
+    against: str = ""  # the seat that it would take away
 
 
 def current(sitting: Sitting) -> Proposal | None:
@@ -46,16 +44,36 @@ def _own_seats(sitting: Sitting, gm: Seat) -> list[str]:
     return [seat.name for seat in sitting.players() if seat.player_id == gm.player_id]
 
 
-def voters(sitting: Sitting, own_seats: list[str]) -> list[Seat]:
-    """Reopening a finished game concerns those who lost it too."""
+def voters(sitting: Sitting, own_seats: list[str], against: str = "") -> list[Seat]:
+    """Reopening a finished game concerns its losers too. A vanished player cannot agree to go."""
     seats = sitting.players() if sitting.game.status == "finished" else sitting.in_play()
-    return [s for s in seats if s.player_id and not s.disorder and s.name not in own_seats]
+    found = [s for s in seats if s.player_id and not s.disorder and s.name not in own_seats]
+    return [seat for seat in found if seat.name != against] or found
+
+
+def _taken_away(sitting: Sitting, override: Override) -> Seat | None:
+    if isinstance(override, kinds.Eject):
+        return table.ejected(sitting, override.who, blind=True)
+    if isinstance(override, kinds.Replace):
+        return requests.seat_named(sitting, override.seat)
+    return None
+
+
+def _is_harmless(sitting: Sitting, override: Override) -> bool:
+    """Whether it can gain the GM nothing."""
+    if isinstance(override, kinds.Extend):  # more than this would be a pause by another name
+        open_now = sitting.clock_for(None)
+        since = [x for x in logbook.overrides(sitting) if x.position > open_now.opened_position]
+        first = not any(one.entry.what.startswith(clock.EXTENDED) for one in since)
+        return first and override.seconds <= pace.length(sitting, open_now).total_seconds()
+    seat = _taken_away(sitting, override)
+    return seat.offered if seat else isinstance(override, kinds.Resume | kinds.Resend)
 
 
 def is_needed(sitting: Sitting, gm: Seat, override: Override) -> bool:
     own = _own_seats(sitting, gm)
     others = [seat for seat in sitting.players() if seat.name not in own]
-    return not isinstance(override, FREE) and bool(others)
+    return bool(others) and not _is_harmless(sitting, override)
 
 
 def _worded(sitting: Sitting, override: Override) -> tuple[Override, str]:
@@ -69,8 +87,18 @@ def _worded(sitting: Sitting, override: Override) -> tuple[Override, str]:
             phase, keep, fresh = rollback.choices(sitting, override)
             words = f"roll the game back to {rollback.described(sitting, override)}"
             return kinds.Rollback(phase.prompt, keep, fresh), words
-        case kinds.UndoRollback() if rollback.last_rollback(sitting):
-            return override, "undo the last rollback"
+        case kinds.UndoRollback():
+            return override, f"undo the last rollback, {rollback.undoing(sitting)[1]}"
+        case kinds.Extend():
+            return override, f"extend the deadline by {durations.spoken(override.seconds)}"
+        case kinds.Eject():
+            name = table.ejected(sitting, override.who, blind=True).name
+            return kinds.Eject(name), f"eject the player of {name}"
+        case kinds.Replace():
+            seat = requests.seat_named(sitting, override.seat)
+            who = override.address and accounts.valid_address(sitting.desk, override.address)
+            shown = "a new player" if who and sitting.game.anonymous else who or "a bot"
+            return override, f"give {seat.name} to {shown}"
         case kinds.Pause() if sitting.game.paused_by != GM:
             return override, "pause the game, until the GM resumes it"
         case kinds.Process():
@@ -114,12 +142,14 @@ def put(sitting: Sitting, gm: Seat, override: Override, warrant: Warrant) -> str
     """It takes the place of any earlier one."""
     game, own = sitting.game, _own_seats(sitting, gm)
     override, words = _worded(sitting, override)
-    asked = voters(sitting, own)
+    target = _taken_away(sitting, override)
+    against = target.name if target else ""
+    asked = voters(sitting, own, against)
     if not asked:
         raise Declined("No other player is there to approve it. Ask the host.")
     game.proposals += 1
     number = game.proposals
-    made = Proposal(number, override, words, warrant.reason, own, sitting.desk.now)
+    made = Proposal(number, override, words, warrant.reason, own, sitting.desk.now, against=against)
     game.proposal = msgspec.to_builtins(made)
     readiness.schedule(sitting)
     sitting.news.heading = "The GM asks for your approval"
@@ -130,6 +160,10 @@ def put(sitting: Sitting, gm: Seat, override: Override, warrant: Warrant) -> str
             " only once every other player has approved.",
             seat.name,
         )
+    if target and target not in asked:
+        told = f"The GM proposes to {words}, if the others approve. The reason: {warrant.reason}"
+        sitting.news.tell(told, against)
+        sitting.news.tell(f'To keep your seat, reply "reject {number}".', against)
     results.send_notices(sitting)
     doubt = _doubt(sitting, override, own[0] if own else PUBLIC)
     return f"You play in this game, so the others are asked to approve: {words}.{doubt}"
@@ -146,9 +180,10 @@ def answer(sitting: Sitting, seat: Seat, number: int | None, approves: bool) -> 
             f"The open proposal is to {proposal.words}."
             f' To answer it, send "approve {proposal.number}" or "reject {proposal.number}".'
         )
-    asked = [voter.name for voter in voters(sitting, proposal.own_seats)]
-    if not approves and seat.name in (*asked, *proposal.own_seats, GM):
-        how = "A player has rejected" if seat.name in asked else "The GM has withdrawn"
+    asked = [voter.name for voter in voters(sitting, proposal.own_seats, proposal.against)]
+    own = seat.name in (*proposal.own_seats, GM)
+    if not approves and (own or seat.name in (*asked, proposal.against)):
+        how = "The GM has withdrawn" if own else "A player has rejected"
         drop(sitting, f"{how} the proposal to {proposal.words}.")
         return None
     if seat.name not in asked:

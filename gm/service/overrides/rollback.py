@@ -2,20 +2,25 @@
 
 import secrets
 from collections.abc import Sequence
+from datetime import datetime
+from itertools import product
 
 import msgspec
 from sqlmodel import col, select, update
 
 from gm.games.api import Step
 from gm.games.replay import fresh_salt, sha256
-from gm.service import history, logbook, orders, readiness, results, seating, steps
+from gm.service import history, logbook, orders, readiness, records, results, seating, steps
 from gm.service.judge import Declined
 from gm.service.logbook import Logged, Warrant
 from gm.service.overrides import board, kinds
 from gm.service.overrides.clock import prompt_id
 from gm.service.posts import Post
 from gm.service.sitting import Sitting
-from gm.store.tables import Clock, Outbox, Snapshot
+from gm.store.tables import Clock, Outbox, Seat, Snapshot
+
+VOID = "The results that you have had since then no longer count."
+STANDS_AGAIN = "The results from before that rollback count again, and any since do not."
 
 
 def target(sitting: Sitting, words: str) -> Clock:
@@ -62,16 +67,26 @@ def roll_back(sitting: Sitting, asked: kinds.Rollback, warrant: Warrant) -> str:
 
 
 def last_rollback(sitting: Sitting) -> Logged | None:
-    return next(reversed(logbook.of_kinds(sitting, "rollback")), None)
+    """The one that can be undone: no phase has run since that had not been open before it."""
+    last = next(reversed(logbook.of_kinds(sitting, "rollback")), None)
+    new = last and sitting.clocks(col(Clock.closed_position) > last.position, Clock.replay == 0)
+    return None if new else last
+
+
+def undoing(sitting: Sitting) -> tuple[int, str]:
+    """The journal position that an undo would restore, and that in words."""
+    last = last_rollback(sitting)
+    if last is None:
+        raise Declined("No rollback is recent enough to undo. Roll back to a phase by its name.")
+    cut_short = sitting.clocks_ever(Clock.opened_position < last.position)[-1]
+    return last.position - 1, f"going back to {cut_short.title}"
 
 
 def undo(sitting: Sitting, warrant: Warrant) -> str:
     """Back to the moment before it. That is a rollback too, so it can be undone in turn."""
-    last = last_rollback(sitting)
-    if last is None:
-        raise Declined("There has been no rollback to undo.")
-    to = last.position - 1
-    return _Restoring(sitting, to, to, keep=True).run(warrant, "undone the last rollback", False)
+    to, words = undoing(sitting)
+    restoring = _Restoring(sitting, to, to, keep=True, undoes=True)
+    return restoring.run(warrant, f"undone the last rollback, {words}", fresh=False)
 
 
 def _line(rollbacks: Sequence[Logged], end: int) -> set[int]:
@@ -85,9 +100,11 @@ def _line(rollbacks: Sequence[Logged], end: int) -> set[int]:
 
 
 class _Restoring:
-    def __init__(self, sitting: Sitting, to: int, opened: int, keep: bool) -> None:
+    def __init__(
+        self, sitting: Sitting, to: int, opened: int, keep: bool, undoes: bool = False
+    ) -> None:
         self.sitting, self.game, self.db = sitting, sitting.game, sitting.db
-        self.to, self.opened, self.keep = to, opened, keep
+        self.to, self.opened, self.keep, self.undoes = to, opened, keep, undoes
         self.earlier = logbook.of_kinds(sitting, "rollback")
         self.line = _line(self.earlier, to)
 
@@ -100,6 +117,7 @@ class _Restoring:
         game.reseed = seed or game.reseed
         sitting.reload()
         self._set_aside()
+        self._withdraw_mail()
         step: Step[object, object] = Step(sitting.state_at(self.to))
         dice = {"salt": game.salt, "seed": seed}
         sitting.record(step, kind="rollback", to=self.to, **dice, **warrant.entry(what))
@@ -112,27 +130,58 @@ class _Restoring:
         readiness.ask_again(sitting)
         sitting.news.urgent.clear()
         commitment = f"The dice now come from a new secret seed, whose SHA-256 is {sha256(seed)}."
-        lead = [told, "Disregard the mails about what is undone.", *[commitment] * was_over]
+        lead = [told, STANDS_AGAIN if self.undoes else VOID, *[commitment] * was_over]
         board.send_notices(sitting, before, f"Back to {sitting.clock_for(None).title}", *lead)
         return told
 
     def _set_aside(self) -> None:
-        """Mark all that is not on the line to the restored state, and stop its unsent mail."""
+        """Mark all that is not on the line to the restored state."""
         db, game, line = self.db, self.game, self.line
         for clock in self.sitting.clocks_ever():
-            clock.undone = clock.closed_position not in line
+            was_live, clock.undone = not clock.undone, clock.closed_position not in line
+            if was_live and clock.undone and clock.opened_position not in line:
+                self._give_back_ahead(clock)
             clock.closed_at, clock.due_at = clock.closed_at or self.sitting.desk.now, None
         marks = select(Snapshot.position, Snapshot.undone).where(Snapshot.game_id == game.id)
         for position, undone in db.exec(marks).all():
             if undone == (position in line):
                 one = (col(Snapshot.game_id) == game.id, col(Snapshot.position) == position)
                 db.exec(update(Snapshot).where(*one).values(undone=not undone))
-        unsent = select(Outbox).where(Outbox.game_id == game.id, col(Outbox.due_at).is_not(None))
-        for row in db.exec(unsent.with_for_update()).all():
+
+    def _give_back_ahead(self, clock: Clock) -> None:
+        """Whoever orders ahead is usually away, and could not send them again."""
+        for name, batches in clock.ahead.items():
+            seat = self.sitting.seats[name]
+            if seat.player_id and not self._changed_hands(seat, clock.opened_at):
+                seat.ahead = {clock.prompt: batches} | seat.ahead
+
+    def _changed_hands(self, seat: Seat, since: datetime) -> bool:
+        held = records.tenures(self.sitting)
+        return seat.bot or any(t.seat == seat.name and t.began_at > since for t in held)
+
+    def _heard_since(self, seat: Seat, left: Logged) -> bool:
+        given = logbook.of_kinds(self.sitting, "orders")
+        ordered = any(x.entry.seat == seat.name and x.position > left.position for x in given)
+        return ordered or self._changed_hands(seat, left.at)
+
+    def _withdraw_mail(self) -> None:
+        """Results that stand, but never went out, go with the notice."""
+        sitting = self.sitting
+        played = {clock.prompt: clock for clock in history.played(sitting)}
+        seats = {seat.id: seat for seat in sitting.players()}
+        unsent = col(Outbox.due_at).is_not(None) | (col(Outbox.withdrawn) & self.undoes)
+        rows = select(Outbox).where(Outbox.game_id == self.game.id, unsent)
+        for row in self.db.exec(rows.with_for_update()).all():
             post = msgspec.json.decode(row.post, type=Post)
-            of_play = post.kind in ("results", "reminder") or post.shows in ("report", "news")
-            if of_play and post.kind != "start" and row.position and row.position not in line:
+            of_play = post.kind in ("results", "reminder") or post.shows not in ("", "map")
+            undone = row.position is not None and row.position not in self.line
+            stopped = bool(row.due_at) and of_play and post.kind != "start" and undone
+            if stopped:
                 row.due_at, row.withdrawn = None, True
+            missed = stopped or (row.withdrawn and not undone)
+            if missed and post.kind == "results" and post.phase in played and row.seat_id in seats:
+                seat = seats[row.seat_id or 0]
+                seat.reported = min(seat.reported, played[post.phase].opened_position)
 
     def _reopen(self) -> bool:
         """False if the restored game is over."""
@@ -153,7 +202,9 @@ class _Restoring:
             if self.keep:
                 bots = [s for s in sitting.prompts()[clock.prompt].asked if sitting.seats[s].bot]
                 clock.tended = all(orders.on_file(sitting, sitting.seats[bot]) for bot in bots)
-                clock.heard = first.heard
+                clock.heard, clock.ahead = first.heard, first.ahead
+        for seat, clock in product(sitting.players(), sitting.clocks()):
+            orders.clear_ahead(seat, clock.prompt)
         return game.status != "finished"
 
     def _reseat(self) -> None:
@@ -165,9 +216,9 @@ class _Restoring:
             last = left.get(seat.name)
             away = last is not None and last.entry.kind == "leave"
             empty = not seat.player_id and not seat.bot
-            stays_away = seat.disorder and (
-                empty or (last and away and last.position <= self.opened)
-            )
+            was_away = last is not None and away and last.position <= self.opened
+            still = seat.disorder or (self.undoes and last and not self._heard_since(seat, last))
+            stays_away = (empty and seat.disorder) or (was_away and still)
             seat.disorder, seat.votes = away, {}
             if stays_away:
                 seating.into_disorder(sitting, seat)

@@ -15,6 +15,7 @@ from gm.service import (
     readiness,
     requests,
     results,
+    review,
     seating,
     votes,
 )
@@ -25,7 +26,7 @@ from gm.service.overrides import kinds
 from gm.service.overrides.board import must_be_running
 from gm.service.posts import Post
 from gm.service.sitting import Sitting
-from gm.store.tables import Player
+from gm.store.tables import Player, Seat
 
 COLUMNS = ("phase_seconds", "grace_seconds", "press")  # the others are in its terms
 
@@ -86,8 +87,13 @@ def _announce(sitting: Sitting, heading: str, *words: str) -> None:
     results.send_notices(sitting)
 
 
-def eject(sitting: Sitting, who: str, warrant: Warrant, blind: bool) -> str:
+def _must_be_open_to_change(sitting: Sitting) -> None:
     must_be_running(sitting)
+    if review.held(sitting):
+        raise Declined("Release the results first: a seat's orders go when its player does.")
+
+
+def ejected(sitting: Sitting, who: str, blind: bool) -> Seat:
     if "@" not in who:
         seats = [requests.seat_named(sitting, who)]
     elif blind and sitting.game.anonymous:
@@ -97,17 +103,24 @@ def eject(sitting: Sitting, who: str, warrant: Warrant, blind: bool) -> str:
         seats = [seat for seat in sitting.players() if player and seat.player_id == player.id]
     if len(seats) != 1 or not seats[0].player_id:
         raise Declined(f"{who[:80]} does not name one seat that a person plays.")
-    told = logbook.enter(sitting, warrant, f"ejected the player of {seats[0].name}")
-    if seating.in_play(sitting, seats[0]):
+    return seats[0]
+
+
+def eject(sitting: Sitting, who: str, warrant: Warrant, blind: bool) -> str:
+    _must_be_open_to_change(sitting)
+    seat = ejected(sitting, who, blind)
+    told = logbook.enter(sitting, warrant, f"ejected the player of {seat.name}")
+    if seating.in_play(sitting, seat):
         sitting.news.tell(told)
     else:
         logbook.tell_later(sitting, told)
-    seating.leave(sitting, seats[0], told)
+    seating.leave(sitting, seat, told)
     return told
 
 
 def replace(sitting: Sitting, asked: kinds.Replace, warrant: Warrant) -> str:
     """The host's addresses count as confirmed. A GM's are invited."""
+    _must_be_open_to_change(sitting)
     seat = requests.seat_named(sitting, asked.seat)
     if asked.address and warrant.by != logbook.HOST:
         said = requests.invite(sitting, asked.address, seat)
@@ -124,7 +137,9 @@ def replace(sitting: Sitting, asked: kinds.Replace, warrant: Warrant) -> str:
 def promote(sitting: Sitting, address: str, warrant: Warrant) -> str:
     must_be_running(sitting)
     desk = sitting.desk
-    masters.check_newcomer(sitting, accounts.find(desk, accounts.valid_address(desk, address)))
+    known = accounts.find(desk, accounts.valid_address(desk, address))
+    # In an anonymous game a refusal would tell the GM who plays.
+    masters.check_newcomer(sitting, None if sitting.game.anonymous else known)
     if warrant.by != logbook.HOST:
         logbook.tell_later(sitting, logbook.enter(sitting, warrant, "invited another GM"))
         return f"{requests.invite_gm(sitting, address)} They are a GM once they accept."

@@ -17,6 +17,7 @@ def upgrade() -> None:
         batch_op.add_column(
             sa.Column("review_until", sqlmodel.sql.sqltypes.UTCDateTime(), nullable=True)
         )
+        batch_op.add_column(sa.Column("ahead", sa.JSON(), nullable=False, server_default="{}"))
         batch_op.add_column(sa.Column("origin", sa.Integer(), nullable=True))
         batch_op.add_column(
             sa.Column("undone", sa.Boolean(), nullable=False, server_default=sa.false())
