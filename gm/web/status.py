@@ -75,9 +75,10 @@ def proposal(visit: Visit) -> Proposed | None:
     found, seat = proposals.current(visit.sitting), visit.seat
     if found is None or seat is None:
         return None
-    asked = seat in proposals.voters(visit.sitting, found.own_seats)
+    asked = seat in proposals.voters(visit.sitting, found.own_seats, found.against)
     asks, own = asked and seat.name not in found.approved_by, seat.name in (GM, *found.own_seats)
-    return Proposed(found.number, found.words, found.reason, asks, own) if asked or own else None
+    concerned = asked or own or seat.name == found.against
+    return Proposed(found.number, found.words, found.reason, asks, own) if concerned else None
 
 
 def file(visit: Visit) -> File | None:
