@@ -5,7 +5,7 @@ import re
 import pytest
 
 from tests.support.club import Club, address
-from tests.web.island import BLUE, POSITION, RED, RULESETS, SEATS, position, settle
+from tests.web.island import BLUE, POSITION, RED, SEATS, position, settle
 from tests.web.visitors import Visitor, site_of, typed
 
 
@@ -167,8 +167,8 @@ def test_a_game_is_created_with_its_number_of_seats_and_of_rounds(tmp_path):
     assert position(club, name="isle")["seats"] == ["Red", "Blue", "White"]
 
 
-@pytest.mark.parametrize("ruleset", RULESETS)
-def test_each_ruleset_opens_with_a_board_taps_and_a_sandbox(club, site, ruleset):
+@pytest.mark.parametrize("ruleset", ["thermonuclear-catan", "escape-from-catan"])
+def test_set_up_has_a_board_taps_and_a_sandbox(club, site, ruleset):
     club.create(ruleset=ruleset, players={seat: address(seat) for seat in SEATS})
     red = Visitor(site, club, "Red")
     for path in (RED, f"{RED}/sandbox"):

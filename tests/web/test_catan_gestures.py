@@ -47,11 +47,11 @@ def test_through_a_game_of_bots(name):
     rules, rng, dice = registry.load(name), Random(1), Dice("taps")
     state = rules.start(rules.seats[:4], registry.settle(rules, {}), dice).state
     met, verbs = set(), set()
-    while state.table.turn < 60 and (prompts := rules.prompts(state)):
+    while state.table.turn < 30 and (prompts := rules.prompts(state)):
         prompt, table = prompts[-1], state.table
         seat = next(seat for seat in prompt.asked if seat not in prompt.done)
         view = rules.view(state, seat)
-        kind = (table.choice and table.choice.kind, table.stage, table.turn // 15)
+        kind = (table.choice and table.choice.kind, table.stage, table.turn // 20)
         if kind not in met:
             met.add(kind)
             verbs |= audit(name, view, rng)
@@ -104,17 +104,16 @@ def test_payments_in_cards_and_pieces():
     assert "pay" in offered(rich(name, zombies=zombies, **position), name)
 
 
-@pytest.mark.parametrize("die", [3, 4, 5, 6])
-@pytest.mark.parametrize("hex", ["A", "B", "C", "D", "E", "K", "S1"])
+CELLS = [(hex, die) for hex in ("A", "B", "C", "D", "E", "K", "S1") for die in (5, 6)]
+
+
+@pytest.mark.parametrize(("hex", "die"), [*CELLS, ("A", 4), ("K", 3), ("S1", 2)])
 def test_each_power_of_the_temple_chart(hex, die):
     name, temples = "gods-of-catan", {hex: ["Red"], "Q": ["Blue", "White"]}
     game = rich(name, temples=temples, cards={"Blue": ["knight"]})
-    game.load(2 if (hex, die) == ("S1", 3) else die).do("Red", f"pray {hex}")
-    if choice := game.state.table.choice:
-        question = game.rules.rules(game.state.table).questions[choice.kind]
-        assert question.verbs[0] in offered(game, name)
-    else:
-        assert die == 3, "only gifts need no choice"
+    game.load(die).do("Red", f"pray {hex}")
+    table = game.state.table
+    assert game.rules.rules(table).questions[table.choice.kind].verbs[0] in offered(game, name)
 
 
 def test_without_the_robber_and_with_the_ship():

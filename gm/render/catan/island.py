@@ -146,7 +146,8 @@ def spaces(sheet: Sheet) -> Iterator[str]:
 
     for tile in sheet.scene.tiles:
         if at := sheet.anchor(tile):
-            yield space(tile.name, "hex", outline(sheet.rim(tile, 0.8)), at)
+            rim = [(x, min(y, sheet.bottom)) for x, y in sheet.rim(tile, 0.8)]
+            yield space(tile.name, "hex", outline(rim), at)
     edges = {
         (min(ends), max(ends))
         for tile in sheet.charted
