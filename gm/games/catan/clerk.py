@@ -46,7 +46,7 @@ def _joined(read: Callable[[str], Order], lines: list[str]) -> list[str]:
             last, order = read(joined[-1]), read(line)
             alike = order.verb.runs_on and order.verb is last.verb and order.args and last.args
             if alike and not (order.tried or last.tried):
-                joined[-1] = last.text + order.text.removeprefix(order.verb.name)
+                joined[-1] = read(last.text + order.text.removeprefix(order.verb.name)).text
                 continue
         joined.append(line)
     return joined

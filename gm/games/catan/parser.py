@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 from functools import lru_cache
-from itertools import dropwhile, islice
+from itertools import dropwhile, islice, pairwise
 
-from gm.games.catan.parts import Order, Verb
+from gm.games.catan.parts import Order, Standing, Verb
 from gm.games.catan.words import Names, Refused, Words, listed, tokens
 
 LONGEST_LINE = 2000
@@ -42,6 +42,9 @@ class Parser:
         self.vocabulary = {word for name in (*self.verbs, *barred) for word in name.split()}
         self.openers = sorted({name.split()[0] for name in (*self.verbs, *barred)})
         self._kinds = {name.split()[1] for name in verbs if name.startswith(("play ", "buy "))}
+        self._keywords = {word for verb in verbs.values() for word in verb.keywords}.union(
+            *(verb.settings for verb in verbs.values() if isinstance(verb, Standing))
+        )
         self.read = lru_cache(maxsize=8192)(self._read)
 
     def _read(self, line: str) -> Order:
@@ -75,10 +78,13 @@ class Parser:
             return ""
         return order.text
 
-    def take(self, words: Words) -> Order:
-        """The order that the words begin with."""
+    def take(self, words: Words, in_list: bool = False) -> Order:
+        """The order that the words begin with. With `in_list`, other orders may follow it, so
+        "buy city 21" is two."""
         for length in range(min(LONGEST_NAME, len(words.left)), 0, -1):
             name = " ".join(words.left[:length])
+            if in_list and self._is_two_verbs(name):
+                continue
             if name in self.verbs:
                 verb, start = self.verbs[name], len(words.said)
                 del words.left[:length]
@@ -89,6 +95,10 @@ class Parser:
             if name in self.barred:
                 raise Refused(self.barred[name])
         raise self._unknown(words)
+
+    def _is_two_verbs(self, name: str) -> bool:
+        parts = name.split(" ", 1)
+        return len(parts) == 2 and all(p in self.verbs and self.verbs[p].name == p for p in parts)
 
     def _unknown(self, words: Words) -> Refused:
         if words.at_path():
@@ -123,6 +133,8 @@ class Parser:
             return True
         words = tokens(head)
         words = words[words[:1] == ["try"] :]
+        if self._spelling(" ".join(words)):
+            return True
         return self._opens_order(words) or ("?" not in head and self._is_reworded(words))
 
     def _opens_order(self, words: list[str]) -> bool:
@@ -130,7 +142,7 @@ class Parser:
         known = sum(map(self._is_known, rest))
         if first in ("yes", "no") and rest:
             return " ".join(words) in self.verbs
-        if first in self.openers or (first in self.names.frame.edge_named and known == len(rest)):
+        if first in self.openers or (self._is_path(first) and known == len(rest)):
             return len(rest) <= 2 or 2 * known >= len(rest)
         if not first.isalpha() or len(first) < 3:
             return False
@@ -139,6 +151,10 @@ class Parser:
         near = get_close_matches(first[:20], self.openers, 1, 0.74 if rest else 0.8)
         scrambled = any(sorted(first) == sorted(opener) for opener in self.openers)
         return bool(near or scrambled) and known == len(rest)
+
+    def _is_path(self, word: str) -> bool:
+        edges = ["-".join(pair) for pair in pairwise(word.split("-"))]
+        return bool(edges) and all(edge in self.names.frame.edge_named for edge in edges)
 
     def _is_reworded(self, words: list[str]) -> bool:
         """As "I'll put a city on 21" is. It is refused, and not guessed at."""
@@ -160,6 +176,7 @@ class Parser:
             word[0].isdigit()
             or word in LINKS
             or word in self.vocabulary
+            or word in self._keywords
             or word.upper() in names.frame.hex_named
             or word in names.seat_named
             or bool(get_close_matches(word[:20], names.good_named, 1, 0.75))

@@ -39,6 +39,7 @@ class Verb:
     name: ClassVar[str]  # one word or several; the longest match wins
     aliases: ClassVar[tuple[str, ...]] = ()
     takes: ClassVar[str] = ""  # for help, such as "CARDS for CARDS"
+    keywords: ClassVar[tuple[str, ...]] = ()  # its own words, by which a slip is told from chat
     timing: ClassVar[Timing] = Timing.AFTER_ROLL
     plannable: ClassVar[bool] = False
     runs_on: ClassVar[bool] = False  # several such lines in a row are one list

@@ -17,6 +17,7 @@ from gm.games.catan.robber import hideouts
 from gm.games.catan.rules import Rules
 from gm.games.catan.scene import markers
 from gm.games.catan.state import KNIGHT, NOBODY, NOWHERE, ROLLED, SETUP, Choice, Hand, View
+from gm.games.catan.tables import CARD
 from gm.games.catan.waiting import on_file
 from gm.games.catan.words import listed, some
 
@@ -217,7 +218,9 @@ class Reporter:
             where = "nowhere to put one" if places == [] else ""
             if places and thing != ROAD:
                 where = f"could go on {listed(places, 'or')}"
-            if not covers(cards, cost):
+            if thing == CARD and not table.deck_size:
+                yield Line("Card: the deck is empty")
+            elif not covers(cards, cost):
                 short = self.names.cards(lacking(cards, cost))
                 yield Line(f"{thing.capitalize()}: you lack {short}", where)
             elif places == []:

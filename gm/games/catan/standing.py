@@ -72,7 +72,8 @@ class Plan(Standing):
     def read_value(self, words: Words) -> Args:
         parser, items = self.rules.parser(words.names.seats), list[Order]()
         while words.left:
-            if words.next == self.name or not (item := parser.take(words)).verb.plannable:
+            item = None if words.next == self.name else parser.take(words, in_list=True)
+            if not (item and item.verb.plannable):
                 known = listed(name for name, verb in self.rules.verbs.items() if verb.plannable)
                 raise Refused(f"a plan holds only {known}")
             items.append(item)

@@ -1,10 +1,14 @@
 """B22 in Zombies, Gods and Escape: what players type, and that none of it is taken for chat."""
 
+import re
+from itertools import product
+
 import pytest
 
 from gm.games import registry
 from gm.games.catan.words import Refused
-from tests.games.catan.match import FOUR
+from tests.games.catan.gods import awaited, granted
+from tests.games.catan.match import FOUR, Match
 
 ZOMBIES, GODS, ESCAPE = "zombie-catan", "gods-of-catan", "escape-from-catan"
 
@@ -17,6 +21,7 @@ def read(name, line):
     ("name", "typed", "canonical"),
     [
         (ZOMBIES, "Put a zombie on hex E", "zombie E"),
+        (ZOMBIES, "always pay cities first", "always pay cities"),
         (ZOMBIES, "zombie a", "zombie A"),
         (ZOMBIES, "pay 2 wool cards and a road 44-45", "pay 2 wool road 44-45"),
         (ZOMBIES, "pay with my settlement on 21", "pay settlement 21"),
@@ -60,6 +65,9 @@ def test_spelling_is_forgiven(name, typed, canonical):
     ("name", "typed", "why"),
     [
         (ZOMBIES, "pay city 21 2 cards", '"cards" is not a resource'),
+        (ZOMBIES, "alway pay cities", "begins no order"),
+        (GODS, "chnage U water", "begins no order"),
+        (ESCAPE, "3-11-12 26-25-24", "say what is to go on 3-11-12"),
         (GODS, "steal 4 from Blue", "1 to 3 cards"),
         (GODS, "steal 0 from Blue", "1 to 3 cards"),
         (GODS, "steal Blue 2", "colour is missing"),
@@ -74,3 +82,67 @@ def test_a_slip_is_explained_and_never_taken_for_chat(name, typed, why):
         read(name, typed)
     assert why in caught.value.why
     assert registry.load(name).is_order(typed)
+
+
+@pytest.mark.parametrize("name", [ZOMBIES, GODS, ESCAPE])
+def test_every_order_in_the_help_is_read_and_not_taken_for_chat(name):
+    ruleset = registry.load(name)
+    lines = [line for line in ruleset.order_help.splitlines() if re.match("  [a-z]", line)]
+    assert len(lines) > 15
+    for line in lines:
+        for order in re.sub(r"[(|].*|[][]|\.\.\.", "", line).split(";"):
+            assert ruleset.is_order(order) and ruleset.is_order(str(read(name, order))), order
+
+
+@pytest.mark.parametrize("name", ["catan", "thermonuclear-catan", ZOMBIES, GODS, ESCAPE])
+def test_b29_a_plan_keeps_every_item_whatever_follows_it(name):
+    items = ["buy", "road 21-22", "settle 23", "city 21"]
+    items += {
+        "thermonuclear-catan": ["buy missile"],
+        ZOMBIES: ["buy wool ore"],
+        GODS: ["temple A"],
+        ESCAPE: ["give Blue 2 ore", "stock ore"],
+    }.get(name, [])
+    for pair in product(items, repeat=2):
+        plan = read(name, f"plan {' '.join(pair)}")
+        assert tuple(item.text for item in plan.args) == pair
+
+
+def test_b29_a_planned_card_is_bought_before_the_city_that_follows_it():
+    game = Match(settlements={"Red": [21]}, hands={"Red": "wool 3 grain 4 ore"})
+    game.do("Red", "plan buy a card, city 21")
+    game.deadline()
+    assert (len(game["cards"]["Red"]), game["cities"]) == (1, {"Red": [21]})
+
+
+@pytest.mark.parametrize(
+    ("terrain", "die", "lines", "key", "after"),
+    [
+        (
+            "desert",
+            3,
+            "steal Blue\nsteal Blue\nsteal White",
+            "hands",
+            {"Red": {"wool": 1, "ore": 2}},
+        ),
+        (
+            *("hills", 6, "move road 37-38 to 27-38\nmove road 48-49 to 40-48"),
+            *("roads", {"Blue": ["27-38"], "White": ["40-48"]}),
+        ),
+        ("pasture", 6, "destroy temple Blue T\ndestroy temple White T", "temples", {"B": ["Red"]}),
+    ],
+)
+def test_a_power_that_is_typed_a_part_to_a_line_is_used_in_full(terrain, die, lines, key, after):
+    game = granted(
+        terrain,
+        die,
+        hands={"Blue": "2 ore", "White": "wool"},
+        roads={"Blue": ["37-38"], "White": ["48-49"]},
+        temples={"T": ["Blue", "White"]},
+    )
+    game.do("Red", f"{lines}\nwait")
+    assert (game[key], awaited(game)) == (after, {})
+
+
+def test_a_report_does_not_price_a_card_once_the_deck_is_empty():
+    assert "Card: the deck is empty" in Match(deck=0).report("Red")

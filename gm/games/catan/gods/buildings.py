@@ -97,7 +97,7 @@ def _read_temple(words: Words) -> tuple[int, int]:
     words.skip("on", "at", "from")
     if words.at_hex() and words.left[1:2] and words.left[1] in words.names.seat_named:
         words.left[:2] = words.left[1::-1]
-    if words.next.endswith(("'s", "’s")):
+    if words.next.endswith("'s"):
         words.left[0] = words.next[:-2]
     seat = words.seat()
     words.skip("on", "at", "from")
@@ -156,6 +156,7 @@ class DestroyTemple(Answer):
     name = "destroy temple"
     aliases = ("destroy temples",)
     takes = f"PLAYER HEX [PLAYER HEX] [{MORE}]"
+    runs_on = True
 
     def read(self, words: Words) -> Args:
         temples = [_read_temple(words)]

@@ -20,6 +20,7 @@ USUAL_GOLD = (ORE, GRAIN, WOOL, BRICK, LUMBER)
 class Gold(Answer):
     name = "gold"
     takes = "CARDS"
+    runs_on = True
 
     def read(self, words: Words) -> Args:
         words.skip("for", "as")

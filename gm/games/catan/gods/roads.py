@@ -39,6 +39,7 @@ class MoveRoad(Answer):
     aliases = ("move roads",)
     takes = f"EDGE to EDGE [EDGE to EDGE]... [{MORE}]"
     keywords = (MORE,)
+    runs_on = True
 
     def read(self, words: Words) -> Args:
         moves = [_read_move(words)]

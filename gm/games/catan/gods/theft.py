@@ -31,6 +31,7 @@ class Steal(Answer):
     name = "steal"
     takes = "PLAYER [PLAYER [PLAYER]]"
     keywords = ("cards", "from")
+    runs_on = True
 
     def read(self, words: Words) -> Args:
         """Also as "2 cards from Blue and 1 from White"."""
