@@ -45,15 +45,24 @@ def send(sitting: Sitting, news: News) -> None:
             continue
         post = Post(kind="notice", heading=news.heading, warnings=warnings, lead=words)
         if is_due(sitting, seat):
-            title = sitting.clock_for(seat).title
-            reports.send(sitting, seat, replace(post, kind="results", heading=title))
+            heading = _heading(sitting, seat)
+            reports.send(sitting, seat, replace(post, kind="results", heading=heading))
         elif seat.name != GM and facts_for(news.urgent, seat.name):
-            reports.send(sitting, seat, replace(post, heading=sitting.clock_for(seat).title))
+            reports.send(sitting, seat, replace(post, heading=_heading(sitting, seat)))
         elif (words or warnings) and is_asked(sitting, seat):
             reports.send(sitting, seat, post)
         elif words or warnings:
             posts.to_seat(sitting, seat, replace(post, lead=(*reports.untold(seat), *words)))
     _tell_spectators(sitting, news)
+
+
+def _heading(sitting: Sitting, seat: Seat) -> str:
+    """Never the bare title, which may read as an order when the mail is quoted."""
+    clock = sitting.clock_for(seat)
+    prompt = sitting.prompts()[clock.prompt]
+    if seat.name in prompt.asked and seat.name not in prompt.done:
+        return f"Over to you: {clock.title}"
+    return f"{'A question for you in' if seat.name in prompt.invited else 'News of'} {clock.title}"
 
 
 def _tell_spectators(sitting: Sitting, news: News) -> None:

@@ -1,0 +1,55 @@
+"""Games from their set-up, by people who know only what they are mailed, beside bots."""
+
+import random
+
+import msgspec
+import pytest
+
+from gm.games import registry
+from gm.games.api import PUBLIC
+from gm.games.dice import Dice
+from gm.render import maps
+from gm.service.posts import Post
+from tests.support.club import Club
+from tests.support.island import begin, look, verified
+
+IN_TURNS = [name for name in registry.BUILT_IN if registry.load(name).acts_at_once]
+
+
+def awaited(sitting):
+    prompt = sitting.prompts().get(sitting.clock_for(None).prompt)
+    return prompt and (prompt.id, [name for name in prompt.needed if name not in prompt.done])
+
+
+def play(club, ruleset, size, bots, rounds, silence=0.0):
+    """Each writes what a bot would make of their last mail. Returns mails and people's turns."""
+    rules, chance = registry.load(ruleset), random.Random(f"{ruleset} {size}")
+    seats = rules.seats[:size]
+    people = chance.sample(seats, size - bots)
+    options = {"options": {"rounds": rounds}, "settings": {"misses": "99"}}
+    begin(club, ruleset, people, seats, position=None, plan=options)
+    while waiting := look(club, awaited):
+        prompt, (seat, *_) = waiting
+        post = msgspec.json.decode(club.rows(seat)[-1].post, type=Post)
+        assert (post.phase, post.shows) == (prompt, "report"), f"{seat} was not told of {prompt}"
+        if chance.random() < silence:
+            club.wait(seconds=(club.deadline() - club.time).total_seconds())
+            continue
+        view = msgspec.json.decode(post.view, type=rules.view_type)
+        receipt = club.say(seat, "\n".join(rules.bot(view, Dice("bot")) or ["end"])).text
+        assert "Not done" not in receipt, receipt
+        club.wait(minutes=10)
+    assert all("Final results" in "".join(m.text for m in club.mails(s)[-2:]) for s in people)
+    assert len(club.rows("gm")) == 2
+    assert verified(club)
+    turns = look(club, lambda sitting: rules.turns_played(sitting.view(PUBLIC)))
+    kinds = [msgspec.json.decode(r.post, type=Post).kind for s in people for r in club.rows(s)]
+    return kinds, turns * len(people) / size
+
+
+@pytest.mark.parametrize("ruleset", IN_TURNS)
+def test_whoever_is_awaited_has_been_told_all_that_they_need(tmp_path, monkeypatch, ruleset):
+    monkeypatch.setattr(maps, "png", lambda *_: b"a map")
+    size = len(registry.load(ruleset).seats) - 1
+    kinds, turns = play(Club(tmp_path), ruleset, size, size - 2, rounds=4, silence=0.15)
+    assert kinds.count("results") <= 2 * turns + 6
