@@ -1,5 +1,6 @@
 """Lines to orders (B22). What a line means rests on the seats and the rules, never on a state."""
 
+import re
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 from functools import lru_cache
@@ -27,10 +28,15 @@ DOING = _set_of(
     " attack bomb shoot dev"
 )
 PADDING = _set_of("a an my another new of from into it")
+CONDITIONS = _set_of("if unless when only not but after before")
+
+_PIECE = re.compile(r"(?:\([^()]*\)|[^;])+")  # a semicolon in brackets parts nothing
+_ASIDE = re.compile(r"([^()]+)\(([^()]*)\)[. ]*")
 
 
 def split(lines: Iterable[str]) -> list[str]:
-    return [part for line in lines for piece in line.split(";") if (part := piece.strip())]
+    pieces = (piece.strip() for line in lines for piece in _PIECE.findall(line))
+    return list(filter(None, pieces))
 
 
 class Parser:
@@ -65,8 +71,18 @@ class Parser:
             mended = filter(None, map(self._spelling, refusal.suggestions))
             best = islice(mended, 1 if refusal.kind == "unreadable" else None)
             refusal.suggestions = tuple(f"{'try ' * tried}{text}" for text in best)
+            if not refusal.suggestions and (bare := self._without_aside(line)):
+                return self._read(bare)
             raise
         return order._replace(tried=tried)
+
+    def _without_aside(self, line: str) -> str:
+        """A line may be copied from a report with its note. An order or a condition is no note."""
+        if not (found := _ASIDE.fullmatch(line)):
+            return ""
+        aside = found[2]
+        meant = not CONDITIONS.isdisjoint(tokens(aside)[:1]) or self.looks_like_order(aside)
+        return "" if meant else found[1]
 
     def _spelling(self, line: str) -> str:
         """Of a suggestion; "" if it could not be read either."""
@@ -131,7 +147,7 @@ class Parser:
         head, *others = split([line[:LONGEST_LINE]])[:8] or [""]
         if any(self._spelling(part) for part in others):
             return True
-        words = tokens(head)
+        words = tokens(head.partition("(")[0] or head)
         words = words[words[:1] == ["try"] :]
         if self._spelling(" ".join(words)):
             return True

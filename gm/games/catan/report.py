@@ -37,7 +37,12 @@ class Reporter:
     }
 
     def __init__(self, rules: Rules, view: View, news: Sequence[Fact]) -> None:
-        self.rules, self.view, self.facts = rules, view, news
+        self.rules, self.view = rules, view
+        # One who leaves the game takes every piece along, and that needs no list.
+        left = {(fact.seat, fact.cause) for fact in news if isinstance(fact, facts.Left)}
+        self.facts = [
+            f for f in news if not (isinstance(f, facts.Removed) and (f.seat, f.cause) in left)
+        ]
         self.table, self.seat, self.names = view.table, view.seat, rules.names(view.table)
         self.playing = self.seat != NOBODY and self.seat not in self.table.out
 
@@ -163,7 +168,7 @@ class Reporter:
         ]
         yield Line(f"Bank rate: {max(rates)}:1" + f"; {', '.join(better)}" * bool(better))
         for line in on_file(rules, table, self.seat, self.view.papers):
-            yield Line(line, "on file")
+            yield Line(line, "standing")
         for line in self.view.script:
             yield Line(line, "waiting")
 

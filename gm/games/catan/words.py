@@ -22,8 +22,6 @@ _COUNTED = re.compile(r"\b([0-9]+)(?: ?x\b|(?=[a-z]{3}))")
 _GLUED = re.compile(r"\b([a-z]{3,})(?=[0-9])")
 _BULLET = re.compile(r"^(?:[-*•· ]+|[0-9]{1,2}[.)] )")
 _MARKS = re.compile(r"""[,"“”„`*#()\[\]]|(?<![0-9]):|(?<![a-z])'|'(?![a-z])""")
-# What a report prints beside a line to copy.
-_NOTE = re.compile(r"\(or [^()]*\)$|^(prefer [^()]*)\([a-z][^()]*\)$")
 _FILLER = frozenset(("and", "&", "+", "then", "the", "please"))
 _COUNTS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _DIGITS = {word: str(count) for count, word in enumerate(_COUNTS, 1)}
@@ -42,7 +40,7 @@ def tokens(line: str) -> list[str]:
     text = unicodedata.normalize("NFKC", line).lower()
     text = "".join(c for c in text if unicodedata.category(c) != "Cf")
     text = _BULLET.sub("", " ".join(text.replace("’", "'").replace("‘", "'").split()))
-    text = " ".join(_MARKS.sub(" ", _NOTE.sub(r"\1", text)).split()).rstrip(".! ")
+    text = " ".join(_MARKS.sub(" ", text).split()).rstrip(".! ")
     text = _GLUED.sub(r"\1 ", _COUNTED.sub(r"\1 ", _DASH.sub("-", text)))
     return [_DIGITS.get(word, word) for word in text.split() if word not in _FILLER]
 

@@ -403,3 +403,10 @@ def test_b30_an_offer_after_wait_is_put_too_and_a_resigner_has_declined():
 def test_b30_a_trade_that_only_the_bank_would_make_suggests_the_bank():
     (refusal,) = Match(hands={"Red": "4 wool"}).send("Red", "trade 4 wool for ore").refused
     assert refusal.suggestions == ("bank 4 wool for 1 ore", "offer 4 wool for 1 ore")
+
+
+def test_b15_a_resignation_is_one_line_of_news():
+    game = Match(**RED)
+    game.do("Red", "resign")
+    text = game.report("Blue")
+    assert ("Red left the game (resigned)." in text, "Red lost" in text) == (True, False)

@@ -37,6 +37,7 @@ def read(line, ruleset=CATAN):
         ("robber E, steal a card from Blue", "robber E Blue"),
         ("offer Blue two sheep for an ore", "offer 2 wool for 1 ore to Blue"),
         ("buy a dev card", "buy"),
+        ("end (nothing that I can afford this time)", "end"),
         ("city\u00a021\u200b", "city 21"),
     ],
 )
@@ -69,6 +70,8 @@ def test_b22_spelling_is_forgiven(typed, canonical):
         ("steal from Blue", "unreadable", "begins no order", []),
         ("road 21-22 and settle 22", "unreadable", "a line of its own", []),
         ("road 21-22 (city 21)", "unreadable", "a line of its own", []),
+        ("robber E (Bleu)", "unreadable", "colour", ["robber E Blue"]),
+        ("buy (unless Blue takes my offer)", "unreadable", "not part of this order", []),
         ("robber I", "unreadable", "hex", []),
         ("robber E Green", "not allowed", "nobody plays Green", []),
     ],
@@ -106,6 +109,11 @@ def test_b22_a_slip_is_explained_and_never_taken_for_chat(typed, kind, why, sugg
 )
 def test_chat_is_not_an_order(chat):
     assert not CATAN.is_order(chat)
+
+
+def test_a_semicolon_in_a_note_parts_nothing():
+    game = Match(settlements={"Red": [21]}, hands={"Red": "2 grain 3 ore"})
+    assert game.do("Red", "city 21 (good; cheap); wait :)").accepted == ("city 21", "wait")
 
 
 def test_an_order_after_a_greeting_is_not_chat():

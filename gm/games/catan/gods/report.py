@@ -122,7 +122,7 @@ class GodsReporter(Reporter):
         uses = list(islice(power.uses(self.view, choice), MOST_USES + 1))
         example = power.example(self.view, choice)
         if len(uses) > MOST_USES or example.endswith(MORE):
-            yield Line(example, self.rules.read(self.table, example).verb.usage)
+            yield Line(example, f"or any {self.rules.read(self.table, example).verb.usage}")
             if example.endswith(MORE):
                 yield Line(f'Name them all on one line, or end a line with "{MORE}" to go on.')
             if isinstance(power, Changing):
