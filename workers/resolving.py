@@ -47,7 +47,7 @@ class Resolver:
             return not phases.due_games(desk, game_id)
 
     def give_way(self) -> None:
-        """For the mail's threads, which share one core with this. They wait a second at most."""
-        end = time.monotonic() + 1
+        """For the mail's threads, which share one core with this. They wait 3 seconds at most."""
+        end = time.monotonic() + 3
         while time.monotonic() < min(self._rush_until, end):
             time.sleep(0.05)
