@@ -64,4 +64,5 @@ def roster(sitting: Sitting, addresses: bool) -> Section:
             who = "a person" if player else "a bot" if seat.bot else "nobody"
         offered = "on offer" if seat.offered else ""
         lines.append(Line(f"{'GM' if is_gms(seat) else seat.name}: {who}", offered))
-    return Section("Players", tuple(lines))
+    # A report of a game of turns may well have a section of its own on the players.
+    return Section("Who plays" if sitting.rules.acts_at_once else "Players", tuple(lines))

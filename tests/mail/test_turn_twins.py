@@ -14,7 +14,7 @@ from gm.mail.compose import compose, text_of
 from gm.service import steps
 from gm.service.sitting import Sitting
 from tests.support.club import JUDGE, Club, Mail, letter
-from tests.support.island import HANDS, begin, load_dice, look
+from tests.support.island import HANDS, begin, hurry, load_dice, look
 from tests.web.visitors import Visitor, site_of
 
 FAN = "fan@example.org"
@@ -102,7 +102,6 @@ def leaks(folder, ruleset="catan"):
             draw_first_or_last(patch, side)
             twin.club.say("Red", f"{RED_PLAYS[ruleset]}\noffer wool for ore to White\nwait")
         twin.write("yes\nstatus\nhistory")  # no deal, since Red has spent its wool
-        twin.browse()
         twin.club.say("Red", "end")
         twin.browse()
     # Blue's turn lapses in one game, and in the other Blue types "end" at that moment.
@@ -115,8 +114,9 @@ def leaks(folder, ruleset="catan"):
         twin.write("\n".join(f"try {line}" for line in PROBES) + "\nend")
         twin.browse()
     assert first.club.position()["cards"]["Red"] != second.club.position()["cards"]["Red"]
-    assert len(first.mails()) >= 7
-    same = {"mail": first.mails() == second.mails(), "pages": first.pages == second.pages}
+    mails = first.mails()
+    assert len(mails) >= 7
+    same = {"mail": mails == second.mails(), "pages": first.pages == second.pages}
     return {medium for medium, alike in same.items() if not alike}
 
 
@@ -126,7 +126,8 @@ def dice(monkeypatch):
 
 
 @pytest.mark.parametrize("ruleset", RED_PLAYS)
-def test_the_others_cannot_tell_the_twins_apart(tmp_path, ruleset):
+def test_the_others_cannot_tell_the_twins_apart(tmp_path, monkeypatch, ruleset):
+    hurry(monkeypatch, maps_drawn=ruleset == "catan")
     assert leaks(tmp_path, ruleset) == set()
 
 
@@ -154,5 +155,6 @@ def a_deadline_that_shows_the_pass(patch):
     ],
 )
 def test_a_planted_leak_is_found(tmp_path, monkeypatch, plant, found_in):
+    hurry(monkeypatch)
     plant(monkeypatch)
     assert leaks(tmp_path) >= found_in

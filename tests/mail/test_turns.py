@@ -41,7 +41,7 @@ def test_a_turn_costs_one_mail_and_its_receipt_and_nobody_else_is_mailed(club):
 
 def test_no_mail_speaks_of_phases_or_being_ready(club):
     begin(club)
-    for words in ("status", "orders", "history", "city 10", "hello", "end"):
+    for words in ("status", "orders", "history", "city 10", "always end manual", "hello", "end"):
         club.say("Red", words)
     club.wait(hours=40)
     club.wait(hours=8)
@@ -211,6 +211,12 @@ def test_the_lines_to_copy_are_never_run_from_a_quote(club, quote):
         assert "Not done" not in club.last("Red").text
     assert club.position()["turn"] == 7
     assert sum(club.position()["hands"]["Red"].values()) == 7
+
+
+def test_a_line_can_be_copied_with_its_note(club):
+    begin(club)
+    [line] = re.findall(r"(?m)^  road .*\)$", club.last("Red").text)
+    assert "Done:\n  road 3-11\n" in club.say("Red", line).text
 
 
 def test_whoever_asks_is_mailed_as_each_turn_begins(club):

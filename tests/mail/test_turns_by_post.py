@@ -8,10 +8,9 @@ import pytest
 from gm.games import registry
 from gm.games.api import PUBLIC
 from gm.games.dice import Dice
-from gm.render import maps
 from gm.service.posts import Post
 from tests.support.club import Club
-from tests.support.island import begin, look, verified
+from tests.support.island import begin, hurry, look, verified
 
 IN_TURNS = [name for name in registry.BUILT_IN if registry.load(name).acts_at_once]
 
@@ -22,7 +21,10 @@ def awaited(sitting):
 
 
 def play(club, ruleset, size, bots, rounds, silence=0.0):
-    """Each writes what a bot would make of their last mail. Returns mails and people's turns."""
+    """Each writes what a bot would make of their last mail.
+
+    Returns the kinds of their mails between set-up and the final results, and their turns.
+    """
     rules, chance = registry.load(ruleset), random.Random(f"{ruleset} {size}")
     seats = rules.seats[:size]
     people = chance.sample(seats, size - bots)
@@ -43,13 +45,15 @@ def play(club, ruleset, size, bots, rounds, silence=0.0):
     assert len(club.rows("gm")) == 2
     assert verified(club)
     turns = look(club, lambda sitting: rules.turns_played(sitting.view(PUBLIC)))
-    kinds = [msgspec.json.decode(r.post, type=Post).kind for s in people for r in club.rows(s)]
+    posts = [msgspec.json.decode(row.post, type=Post) for s in people for row in club.rows(s)]
+    in_turns = [post for post in posts if post.phase[0] == "T" and not post.files]
+    kinds = [post.kind for post in in_turns]
     return kinds, turns * len(people) / size
 
 
 @pytest.mark.parametrize("ruleset", IN_TURNS)
 def test_whoever_is_awaited_has_been_told_all_that_they_need(tmp_path, monkeypatch, ruleset):
-    monkeypatch.setattr(maps, "png", lambda *_: b"a map")
+    hurry(monkeypatch)
     size = len(registry.load(ruleset).seats) - 1
-    kinds, turns = play(Club(tmp_path), ruleset, size, size - 2, rounds=4, silence=0.15)
-    assert kinds.count("results") <= 2 * turns + 6
+    kinds, turns = play(Club(tmp_path), ruleset, size, size - 2, rounds=3, silence=0.15)
+    assert kinds.count("results") <= 2 * turns

@@ -2,12 +2,17 @@
 
 import re
 
+from gm.games import registry
 from gm.mail.commands import kinds
 from gm.mail.commands.arguments import ADDRESS, Found
 from gm.mail.commands.entry import Entry, Permission
 from gm.mail.commands.recipients import UnknownRecipient, recipients, seat_named
 
 ANYONE, PLAYER, GM = Permission.ANYONE, Permission.PLAYER, Permission.GM
+_RULESETS = [
+    *registry.SHORT_NAMES,
+    *(name for name in registry.BUILT_IN if name not in registry.SHORT_NAMES.values()),
+]
 
 
 def _create(found: Found) -> kinds.Meaning | None:
@@ -72,7 +77,8 @@ SEATS = (
         "CREATE", (kinds.Create,), ANYONE,
         ("create [a] [new] game <words>", "create <words>"),
         "Creates a game with you as its GM, if the host allows you to. After its name come any "
-        "of: a ruleset (standard, nuclear), a pace (live, daily, steady, weekly), a kind of press "
+        f"of: a ruleset ({', '.join(_RULESETS)}), "
+        "a pace (live, daily, steady, weekly), a kind of press "
         "(white, grey, anonymous, gunboat), listed, and settings as key=value. To play too, add "
         "JOIN. With ?name and a password, it is listed and you play, unless BECOME MASTER follows.",
         (
@@ -123,7 +129,8 @@ SEATS = (
     ),
     Entry(
         "RESIGN", (kinds.Leave,), ANYONE, ("[I] resign", "withdraw", "leave game [<game>]"),
-        "Gives up your seat or, before the start, your place. You are asked to confirm.",
+        "Gives up your seat or, before the start, your place. You are asked to confirm. "
+        "In a game that has RESIGN or WITHDRAW as an order of its own, write LEAVE GAME.",
         ("resign",),
         lambda found: kinds.Leave(found.game),
     ),
@@ -159,7 +166,7 @@ SEATS = (
             "withdraw [my] draw [vote]",
         ),
         "Votes in secret for a draw among all in play, or among those named. It takes everyone's "
-        "vote, and votes lapse when a moves phase runs.",
+        "vote. Votes lapse when a moves phase runs or, in a game of turns, at your next turn.",
         ("vote draw", "SET DRAW AEF", "SET NODRAW"),
         lambda found: _vote("draw", found),
     ),

@@ -94,7 +94,9 @@ def edit(sitting: Sitting, lines: Sequence[str], warrant: Warrant) -> str:
         clock.tended = False  # so that bots think again
         if clock.review_until or clock.deadline < now + length / 4:
             later = pace.settle(sitting, now + length / 4, length)
-            deadlines.postpone(sitting, clock, later, "You have time to change your orders.")
+            what = "think again" if sitting.rules.acts_at_once else "change your orders"
+            concerned = deadlines.concerned(sitting, clock)
+            deadlines.postpone(sitting, clock, later, f"You have time to {what}.", concerned)
     readiness.ask_again(sitting)
     send_notices(sitting, before, "The board has been edited", told)
     return told
