@@ -1,5 +1,6 @@
 """What a running judge is made of. One process runs all of it, or several run a part each."""
 
+import gc
 import signal
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -33,6 +34,7 @@ def stop_signal() -> Event:
 
 
 def idle(stop: Event) -> None:
+    gc.freeze()  # the libraries are loaded, and need not be searched for garbage again
     while not stop.wait(1):
         pass
 
