@@ -3,12 +3,13 @@
 from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
+from sqlalchemy import bindparam
 from sqlalchemy.exc import IntegrityError
 from sqlmodel import col, func, or_, select
 
 from gm.service.judge import Desk
 from gm.store import locks
-from gm.store.tables import Inbox
+from gm.store.tables import Clock, Inbox
 
 # What came of a mail.
 ACTED = "acted"
@@ -25,6 +26,12 @@ LOOK_AHEAD = 50
 
 _STORING = "storing mail"
 _UNREAD = col(Inbox.read_at).is_(None)
+
+# Every order asks this, and building a query costs more than running it.
+_GAME: Any = bindparam("game")
+_MAIL = select(Inbox.id).where(_UNREAD, col(Inbox.for_game).is_(None) | (Inbox.for_game == _GAME))
+_DUE = select(Clock.id).where(Clock.game_id == _GAME, col(Clock.due_at) <= bindparam("now"))
+_BEHIND = select(_MAIL.exists() | _DUE.exists())
 
 
 class Waiting(NamedTuple):
@@ -77,6 +84,11 @@ def readable(desk: Desk) -> list[Waiting]:
 
 def has_unread(desk: Desk) -> bool:
     return next_unread(desk) is not None
+
+
+def is_behind(desk: Desk, game_id: int) -> bool:
+    """Whether unread mail or a clock that is due comes before what is asked of a game now."""
+    return bool(desk.db.exec(_BEHIND, params={"game": game_id, "now": desk.now}).one())
 
 
 def has_read(desk: Desk, game_id: int, until: datetime) -> bool:

@@ -4,9 +4,12 @@ import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
+from functools import cache
 
+from sqlalchemy import bindparam
 from sqlalchemy.orm import aliased
 from sqlmodel import col, func, select, update
+from sqlmodel.sql.expression import SelectOfScalar
 
 from gm.games.api import GM
 from gm.service import accounts, deadlines, holdups, lobby, posts, troubles
@@ -25,7 +28,8 @@ GIVE_UP = timedelta(days=4)
 TRIES_IN_ORDER = 8
 
 
-def _next(desk: Desk) -> int | None:
+@cache  # building it costs several times as much as running it
+def _first_due(to_lease: bool) -> SelectOfScalar[int]:
     earlier = aliased(Outbox)
     in_the_way = select(earlier.id).where(
         col(earlier.due_at).is_not(None),  # even if due: another sender may be leasing it
@@ -33,9 +37,13 @@ def _next(desk: Desk) -> int | None:
         earlier.id < Outbox.id,
         earlier.attempts <= TRIES_IN_ORDER,
     )
-    due = select(Outbox.id).where(col(Outbox.due_at) <= desk.now, ~in_the_way.exists())
+    due = select(Outbox.id).where(col(Outbox.due_at) <= bindparam("now"), ~in_the_way.exists())
     first = due.order_by(col(Outbox.id)).limit(1)
-    return desk.db.exec(first.with_for_update(skip_locked=True) if desk.writer else first).first()
+    return first.with_for_update(skip_locked=True) if to_lease else first
+
+
+def _next(desk: Desk) -> int | None:
+    return desk.db.exec(_first_due(desk.writer), params={"now": desk.now}).first()
 
 
 def has_due(desk: Desk) -> bool:

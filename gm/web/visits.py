@@ -124,7 +124,7 @@ def writing(slug: str, name: str) -> Iterator[Visit]:
     with reading(slug, name) as visit:
         visit.own_seat()  # a stranger must not be able to take the lock
         game_id = visit.sitting.game.id
-        behind = is_behind(visit.sitting.desk, game_id)
+        behind = inbox.is_behind(visit.sitting.desk, game_id)
     if behind:
         let_earlier_things_happen(game_id)
     with judge().writing() as desk:
@@ -142,10 +142,6 @@ def acting() -> Iterator[tuple[Desk, Player]]:
         let_earlier_things_happen(game_id)
     with judge().writing() as desk:
         yield desk, member(desk)
-
-
-def is_behind(desk: Desk, game_id: int) -> bool:
-    return bool(inbox.next_unread(desk, game_id) or phases.due_games(desk, game_id))
 
 
 def let_earlier_things_happen(game_id: int) -> None:

@@ -121,24 +121,21 @@ def _colouring(view: View[Any], space: str) -> tuple[str, dict[str, Value]]:
     return "", {"fill": "none"}
 
 
+@cache  # a space has only a few looks
+def _shape(space: str, note: str, **paint: Value) -> str:
+    plot = chart().plots[space]
+    title = tag("title", escape(", ".join(filter(None, (SPACES[space].name, note)))))
+    x, y = plot.units[space]
+    return tag(
+        "path", title, class_="space", data_space=space, data_x=x, data_y=y, **paint, d=plot.outline
+    )
+
+
 def spaces(view: View[Any]) -> str:
     shapes = []
-    for space, plot in chart().plots.items():
+    for space in chart().plots:
         note, paint = _colouring(view, space)
-        title = tag("title", escape(", ".join(filter(None, (SPACES[space].name, note)))))
-        x, y = plot.units[space]
-        shapes.append(
-            tag(
-                "path",
-                title,
-                class_="space",
-                data_space=space,
-                data_x=x,
-                data_y=y,
-                **paint,
-                d=plot.outline,
-            )
-        )
+        shapes.append(_shape(space, note, **paint))
     for space, water in chart().narrows.items():
         if space in view.centers and space not in view.dark:  # Water stays blue.
             shapes.append(tag("path", d=water, fill=NARROWS, stroke=COAST, pointer_events="none"))

@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 from flask import Blueprint, Response, abort, request
 
-from gm.service import annals, api_keys, counter, history, orders, press
+from gm.service import annals, api_keys, counter, history, inbox, orders, press
 from gm.service.judge import Declined, Desk
 from gm.service.sitting import Sitting
 from gm.store.tables import Clock, Seat
@@ -59,7 +59,7 @@ def _reading() -> Iterator[Visit]:
 def _writing() -> Iterator[Visit]:
     with visits.judge().reading() as desk:
         game_id = _seat(desk).game_id
-        behind = visits.is_behind(desk, game_id)
+        behind = inbox.is_behind(desk, game_id)
     request.get_data()  # a slow sender must not hold the lock
     if behind:
         visits.let_earlier_things_happen(game_id)
