@@ -125,8 +125,9 @@ def by_password(desk: Desk, mail: Inbox, letter: Letter, token: Identity, on: Si
     if not accounts.knows_password(seat, on.password):
         return Identity(seat, NO_MATCH, by_password=True)
     if same_seat:
-        return Identity(seat, "", token.clock_id, token.press_id, by_password=True)
-    return Identity(seat, "", _answered(sitting, seat, mail, letter), by_password=True)
+        return Identity(seat, "", token.clock_id, token.press_id, token.code, by_password=True)
+    clock_id, code = _answered(sitting, seat, mail, letter)
+    return Identity(seat, "", clock_id, code=code, by_password=True)
 
 
 def names_offered_seat(desk: Desk, on: SignOn) -> bool:
@@ -137,13 +138,15 @@ def names_offered_seat(desk: Desk, on: SignOn) -> bool:
     return any(seat.name.lower().startswith(on.seat.lower()) for seat in offered)
 
 
-def _answered(sitting: Sitting, seat: Seat, mail: Inbox, letter: Letter) -> int | None:
-    """With no token: the prompt of the mail that it answers, or the one open when it came."""
+def _answered(sitting: Sitting, seat: Seat, mail: Inbox, letter: Letter) -> tuple[int | None, str]:
+    """The prompt and token of the mail that it answers, or else the prompt open when it came."""
     for message_id in letter.references[:1]:
         ours = select(Outbox.post).where(Outbox.seat_id == seat.id, Outbox.message_id == message_id)
         if post := sitting.db.exec(ours).first():
             token = sitting.db.get(ReplyToken, msgspec.json.decode(post, type=Post).token)
             if token:
-                return token.clock_id
+                return token.clock_id, token.code
     before = sitting.clocks_ever(col(Clock.opened_at) <= mail.received_at)
-    return before[-1].id if before else None
+    # A turn goes on after a prompt that interrupted it has closed.
+    before = [c for c in before if not c.closed_at or c.closed_at > mail.received_at] or before
+    return before[-1].id if before else None, ""

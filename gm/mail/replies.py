@@ -1,7 +1,7 @@
 """Whether a mail is acted on and answered, and to whom the answer goes."""
 
 from gm.games.api import Line, Section
-from gm.mail import identity, tokens
+from gm.mail import identity, repeats, tokens
 from gm.mail.commands.kinds import Parsed, SetPassword
 from gm.mail.errands import Errands
 from gm.mail.gm_errands import GmErrands
@@ -43,7 +43,7 @@ def _reading(parsed: Parsed, answer: Answer) -> Reading:
     sections = (
         Section("What it said", tuple(map(Line, parsed.typed))),
         Section("Not done", tuple(answer.problems)),
-        Section("Understood as orders", tuple(answer.understood)),
+        Section(repeats.UNDERSTOOD, tuple(answer.understood)),
         Section("Passed over as chat", tuple(map(Line, answer.passed_over))),
         Section("Warnings", tuple(map(Line, answer.warnings))),
     )

@@ -7,7 +7,7 @@ from dataclasses import replace
 import msgspec
 
 from gm.games.api import GM
-from gm.mail import table_errands
+from gm.mail import repeats, table_errands
 from gm.mail.commands import kinds
 from gm.mail.commands.kinds import Parsed
 from gm.mail.commands.table import recognise
@@ -15,12 +15,25 @@ from gm.mail.errands import Errands
 from gm.mail.identity import Identity
 from gm.mail.petitions import Petitions
 from gm.mail.reading import Letter
-from gm.service import accounts, attendance, orders, phases, posts, press, receipts, seating
+from gm.service import (
+    accounts,
+    attendance,
+    orders,
+    phases,
+    posts,
+    press,
+    receipts,
+    scripts,
+    seating,
+)
 from gm.service.judge import Declined, Desk
 from gm.service.sitting import Sitting, viewer_of
 from gm.store.tables import Clock, Player, Press, ReplyToken, Seat
 
 _WAIT = re.compile(r"(?i)(please )?(wait|hold on)\b")
+_MORE_TO_COME = re.compile(
+    r"(?i)\b(?:(?:don.?t|not) end|keep \w+ turn|not (?:yet )?(?:done|finished)|more to come)"
+)
 
 
 class SeatErrands(Errands):
@@ -50,9 +63,15 @@ class SeatErrands(Errands):
         sitting, commands = self.sitting, parsed.commands
         asks_for = {type(command) for command in commands}
         # A script that runs out may end the turn, which its writer may not have meant.
-        unfinished = kinds.Orders in asks_for and (self._unread or kinds.Wait in asks_for)
-        if unfinished and sitting.rules.keeps_turn:
-            commands = (*commands, kinds.Orders(None, (sitting.rules.keeps_turn,)))
+        unfinished = self._unread or kinds.Wait in asks_for
+        unfinished |= any(map(_MORE_TO_COME.search, parsed.chat))
+        blocks = [command for command in commands if isinstance(command, kinds.Orders)]
+        if blocks and unfinished and sitting.rules.keeps_turn:
+            commands = (*commands, kinds.Orders(blocks[-1].phase, (sitting.rules.keeps_turn,)))
+        # Or else a "confirm" that is meant for something else, such as "leave game", would do it.
+        if sitting.rules.acts_at_once and commands and kinds.Confirm not in asks_for:
+            taken_back, self.seat.held = self.seat.held, []
+            self.answer.said += (f'"{x}" is taken back.' for held in taken_back for x in held)
         is_back = sitting.rules.acts_at_once and commands and kinds.Leave not in asks_for
         with receipts.to_come(sitting, self.seat):
             if is_back and self.seat in seating.on_offer(sitting):
@@ -128,6 +147,12 @@ class SeatErrands(Errands):
                 answering = None if prompt else self._answering
                 token = self.desk.db.get(ReplyToken, self.who.code)
                 invitation = token.invitation if token and token.seat_id == seat.id else None
+                if self._is_repeat(answering, invitation):
+                    unrun = [line for line in lines if line != sitting.rules.keeps_turn]
+                    self._note(
+                        orders.Submission(warnings=[repeats.NOT_AGAIN], dropped=unrun, spoilt=True)
+                    )
+                    return
                 self._note(
                     orders.take(
                         sitting, seat, lines, answering, invitation=invitation, by_mail=True
@@ -142,6 +167,14 @@ class SeatErrands(Errands):
             orders.unsure(sitting, seat)
             for line in lines[:20]:
                 self.answer.problem(line, str(no))
+
+    def _is_repeat(self, answering: Clock | None, invitation: int | None) -> bool:
+        """A late one is refused as that."""
+        sitting, seat = self.sitting, self.seat
+        if not sitting.rules.acts_at_once or sitting.game.status == "finished":
+            return False
+        late = answering and scripts.why_late(sitting, seat, answering, invitation)
+        return not late and repeats.is_repeat(self.desk, seat, self.letter)
 
     def _note(self, done: orders.Submission) -> None:
         self.answer.add(done)

@@ -7,7 +7,17 @@ from typing import Any
 from msgspec.structs import replace
 
 from gm.games.api import GM, Receipt, Refusal
-from gm.service import attendance, readiness, records, results, review, scripts, steps, wording
+from gm.service import (
+    attendance,
+    pauses,
+    readiness,
+    records,
+    results,
+    review,
+    scripts,
+    steps,
+    wording,
+)
 from gm.service.judge import Declined
 from gm.service.sitting import Sitting
 from gm.store.tables import Clock, Seat
@@ -149,7 +159,8 @@ def file(sitting: Sitting, seat: Seat, orders: Sequence[Any]) -> Receipt[Any]:
         if clock.prompt not in still_open:  # their deadline is met
             met = [name for name in prompts[clock.prompt].needed if name in clock.heard]
             records.note(sitting, [sitting.seats[name] for name in met], missed=False)
-    steps.take(sitting, step, kind="orders", seat=seat.name, orders=orders)
+    with pauses.if_left_deserted(sitting):
+        steps.take(sitting, step, kind="orders", seat=seat.name, orders=orders)
     return step.receipt or Receipt(tuple(orders))
 
 
@@ -235,6 +246,10 @@ def prompt_named(sitting: Sitting, seat: Seat, words: str) -> str:
     """The open or later prompt that a player names."""
     rules, clock = sitting.rules, sitting.clock_for(seat)
     prompt = rules.prompt_named(sitting.view(seat.name), words)
+    if prompt is None and rules.acts_at_once:
+        if found := [name for name in sitting.prompts() if name.lower() == words.lower()]:
+            return found[0]
+        raise Declined(f'"{words}" is not open. It is now {clock.prompt}, {clock.title}.')
     if prompt is None:
         raise Declined(f'"{words}" does not name a phase. This one is {clock.prompt}.')
     distance = (rules.rank(prompt) or 0) - (rules.rank(clock.prompt) or 0)

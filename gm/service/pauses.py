@@ -1,5 +1,7 @@
 """Stopping a game's clock and starting it again. Orders and press go on meanwhile."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 
 from gm.games.api import GM
@@ -46,6 +48,16 @@ def pause_if_deserted(sitting: Sitting) -> None:
         sitting.news.tell("Every player is away, so the clock stands until one of them writes.")
 
 
+@contextmanager
+def if_left_deserted(sitting: Sitting) -> Iterator[None]:
+    """Around a step that may put the last person who is not away out of the game."""
+    away = sitting.rules.acts_at_once and any(seat.disorder for seat in sitting.seats.values())
+    at_risk = away and not _is_deserted(sitting)
+    yield
+    if at_risk:
+        pause_if_deserted(sitting)
+
+
 def end_silence(sitting: Sitting) -> None:
     """The caller sends the news."""
     game = sitting.game
@@ -76,6 +88,7 @@ def _restart(sitting: Sitting, why: str) -> None:
         since = stopped and max(min(stopped, clock.stopped_at or stopped), clock.opened_at)
         left = max(clock.deadline - since, length / 4) if since else length
         clock.ready_at, clock.stopped_at = None, clock.stopped_at and now
+        readiness.draw_out(sitting, clock)
         deadlines.postpone(sitting, clock, pace.settle(sitting, now + left, length), why)
     readiness.schedule(sitting)
     sitting.news.heading = "The game goes on"

@@ -115,7 +115,7 @@ def _let_bots_play(sitting: Sitting) -> None:
     invited, urgent = sitting.invited(), len(sitting.news.urgent)
     for _ in range(MOST_TURNS_AT_ONCE):
         fresh = [c for c in sitting.open_clocks() if not c.tended and not c.stopped_at]
-        if not fresh:
+        if not fresh or sitting.game.status != "playing":
             break
         open_up(sitting, fresh[0])
     for name in invited - sitting.invited():  # a bot has taken what they were to be asked about
@@ -208,7 +208,8 @@ def _close(sitting: Sitting, clock: Clock) -> None:
     clock.review_until = None
     if clock.closed_at is None:  # a seat's leaving can end its turn
         step = sitting.rules.close(sitting.state, clock.prompt, sitting.dice)
-        steps.take(sitting, step, kind="close", prompt=clock.prompt)
+        with pauses.if_left_deserted(sitting):
+            steps.take(sitting, step, kind="close", prompt=clock.prompt)
 
 
 def _has_read(sitting: Sitting, until: datetime) -> bool:

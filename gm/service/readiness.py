@@ -19,6 +19,8 @@ MOST_UNATTENDED_PROMPTS = 1000
 
 
 def say(sitting: Sitting, clock: Clock, seat: Seat, word: str | None) -> None:
+    if word == UNSURE and sitting.rules.acts_at_once:
+        word = None  # nothing is on file to look at again, and an empty seat would be waited for
     others = {name: said for name, said in clock.said.items() if name != seat.name}
     clock.second_thoughts |= word in (WAIT, UNSURE) and sitting.desk.now > clock.deadline
     clock.said = others | ({seat.name: word} if word else {})
@@ -30,8 +32,16 @@ def ask_again(sitting: Sitting) -> None:
     for clock in sitting.open_clocks():
         waiting = {name: said for name, said in clock.said.items() if said == WAIT}
         people = [seat.name for seat in sitting.players() if not seat.disorder]
-        clock.said, clock.ready_at = clock.said | dict.fromkeys(people, UNSURE) | waiting, None
+        unsure = {} if sitting.rules.acts_at_once else clock.said | dict.fromkeys(people, UNSURE)
+        clock.said, clock.ready_at = unsure | waiting, None
+        draw_out(sitting, clock)
     schedule(sitting)
+
+
+def draw_out(sitting: Sitting, clock: Clock) -> None:
+    """Begin a secret delay anew. To close in the instant of a resumption or an edit would tell."""
+    if sitting.prompts()[clock.prompt].lapses:
+        clock.renewed_at = sitting.desk.now
 
 
 def _has_answered(prompt: Prompt, clock: Clock, seat: Seat) -> bool:

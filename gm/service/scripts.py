@@ -9,18 +9,20 @@ from gm.games.api import AnyRuleset, Receipt, Refusal
 from gm.service.sitting import Sitting
 from gm.store.tables import Clock, Seat
 
+OLDER = "You answered an older mail, and more has been put to you since."
+
 
 def why_late(sitting: Sitting, seat: Seat, answering: Clock, invitation: int | None) -> str:
     """Why a reply to a mail about that prompt comes too late; "" if it does not."""
     now = sitting.clock_for(seat)
     if answering.closed_at is None:
         changed = invitation not in (None, answering.invitations.get(seat.name, 0))
-        return "You answered an older mail, and more has been put to you since." * changed
+        return OLDER * changed
     if not answering.undone and now.opened_position <= answering.opened_position:
         # The seat's own prompt only stood still, while others answered that one.
         then = sitting.rules.prompts(sitting.state_at(answering.opened_position))
         if not any(p.id == answering.prompt and seat.name in p.asked for p in then):
-            return ""
+            return OLDER * bool(now.invitations.get(seat.name))
     since = "the GM has rolled back" if answering.undone else "is over"
     return f"You answered a mail about {answering.title}, which {since}. It is now {now.title}."
 

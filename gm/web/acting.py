@@ -2,11 +2,10 @@
 
 import zlib
 from collections.abc import Sequence
-from typing import Any
 
 from msgspec import Struct
 
-from gm.games.api import AnyRuleset, Line
+from gm.games.api import Line
 from gm.service import counter
 from gm.service.judge import Declined
 from gm.service.orders import Submission
@@ -22,9 +21,11 @@ class Acted(Struct, frozen=True):
     more: bool
 
 
-def stamp(rules: AnyRuleset, view: Any) -> str:
-    """Of the viewer's own position, which a repeated post finds changed."""
-    return str(zlib.crc32(as_json(rules.report(view, ()).own).encode()))
+def stamp(sitting: Sitting, seat: Seat) -> str:
+    """Of the seat's position, which a repeated post finds changed, and of the offers put to it."""
+    own = sitting.rules.report(sitting.view(seat.name), ()).own
+    invitation = sitting.clock_for(seat).invitations.get(seat.name, 0)
+    return str(zlib.crc32(as_json((own, invitation)).encode()))
 
 
 def is_timeless(sitting: Sitting, seat: Seat, lines: Sequence[str]) -> bool:
@@ -34,8 +35,8 @@ def is_timeless(sitting: Sitting, seat: Seat, lines: Sequence[str]) -> bool:
 
 
 def check_stamp(sitting: Sitting, seat: Seat, stamped: str | None) -> None:
-    if stamped not in (None, stamp(sitting.rules, sitting.view(seat.name))):
-        raise counter.TooLate("Nothing was done: your position has changed since that page.")
+    if stamped not in (None, stamp(sitting, seat)):
+        raise counter.TooLate("Nothing was done: your position or an offer has changed since then.")
 
 
 def withdrawal(sitting: Sitting, seat: Seat, line: str) -> list[str]:

@@ -47,6 +47,7 @@ def _page(slug: str, name: str, outcome: Outcome | None) -> str:
         view, facts = annals.latest(sitting, visit.viewer)
         place, phase, file = layout.place(visit), status.phase(visit), status.file(visit)
         proposal = status.proposal(visit)
+        stamp = acting.stamp(sitting, visit.playing_seat()) if file and rules.acts_at_once else ""
         about = [
             house_rules.table_rules(sitting),
             house_rules.roster(sitting, addresses=place.seated),
@@ -58,7 +59,7 @@ def _page(slug: str, name: str, outcome: Outcome | None) -> str:
         phase=phase,
         file=file,
         seen=_seen(phase, file, rules, view),
-        stamp=acting.stamp(rules, view) if file and rules.acts_at_once else "",
+        stamp=stamp,
         glance=rules.glance(view),
         warnings=filed.warnings if filed else (),
         removable=[str(o) for o in filed.standing if rules.withdrawal(view, o)] if filed else [],

@@ -138,3 +138,11 @@ def test_the_gm_ends_the_game_and_the_hands_are_shown(club):
     club.override(kinds.End(("Blue",)))
     assert "holds 2 wool, 1 ore" in club.last("White").text
     assert verified(club)
+
+
+def test_the_gm_names_the_turn_as_the_guide_does(club):
+    begin(club)
+    start = club.last("gm")
+    club.say("Red", "end")
+    assert "the open phase is T8" in club.say("gm", f"phase T7\nextend 1 day{WHY}", to=start).text
+    assert "has extended" in club.say("gm", f"phase T8\nextend 1 day{WHY}", to=start).text

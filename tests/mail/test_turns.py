@@ -164,7 +164,9 @@ def test_a_late_script_is_refused_but_its_standing_orders_count(club):
     assert (club.position()["turn"], club.position()["settlements"]["Red"]) == (10, [10, 44])
 
 
-@pytest.mark.parametrize("last", ["wait", "Wait.", "please wait", "not ready", "hold on a moment"])
+@pytest.mark.parametrize(
+    "last", ["wait", "Wait.", "please wait", "not ready", "hold on a moment", "Don't end my turn!"]
+)
 def test_asking_to_wait_keeps_the_turn(club, last):
     begin(club)
     club.say("Red", f"settle 12\n{last}")
@@ -329,3 +331,61 @@ def test_a_strangers_mail_is_not_read_as_catan(club, words, answer):
     club.create()
     club.deliver(letter("stranger@example.org", JUDGE, words))
     assert answer in club.last("stranger@example.org").text
+
+
+def test_a_script_that_is_sent_again_runs_once_unless_it_answers_the_receipt(club):
+    begin(club, hands=HANDS | {"Red": "3 wool 3 grain 3 ore"})
+    turn = club.last("Red")
+    club.say("Red", "buy\nwait")
+    for _ in range(2):
+        assert "repeats your last" in club.say("Red", "buy\nwait", to=turn).text
+    assert club.position()["hands"]["Red"]["ore"] == 2
+    club.say("Red", "buy\nwait")
+    assert club.position()["hands"]["Red"]["ore"] == 1
+
+
+def test_a_confirm_for_leaving_does_not_resign(club):
+    begin(club)
+    club.say("Red", "resign")
+    club.say("Red", "leave game")
+    [receipt] = [mail for mail in club.mails("Red") if '"resign" is taken back' in mail.text]
+    club.say("Red", "confirm", to=receipt)
+    assert club.position()["settlements"]["Red"] == [10, 44]
+
+
+def test_a_script_can_name_its_turn(club):
+    begin(club, people=["Red"])
+    club.say("Red", "phase T7\nsettle 12\nplease wait")
+    assert (club.position()["turn"], club.position()["settlements"]["Red"]) == (7, [10, 12, 44])
+    club.say("Red", "end")
+    assert "It is now T10" in club.say("Red", "phase T7\nend").text
+    assert club.position()["turn"] == 10
+
+
+def signed_on(club, seat, words, to=None):
+    mail = letter(address(seat), JUDGE, f"SIGNON {seat[0]}lantern hunter22\n{words}")
+    if to:
+        mail["In-Reply-To"] = to.message["Message-ID"]
+    club.deliver(mail)
+    return club.last(seat).text
+
+
+def test_a_signed_on_script_counts_after_its_writers_own_interrupt(club):
+    begin(club, "thermonuclear-catan", missiles={"Red": 2, "Blue": 1})
+    club.say("Red", "set password hunter22")
+    club.agree("Red")
+    signed_on(club, "Red", "launch C\nwait")
+    club.say("Blue", "retaliate T")
+    assert "Done:\n  hold" in signed_on(club, "Red", "hold")
+    assert "Done:\n  end" in signed_on(club, "Red", "end")
+
+
+def test_a_signed_on_yes_is_for_the_offer_that_it_answers(club):
+    begin(club)
+    club.say("Blue", "set password hunter22")
+    club.agree("Blue")
+    club.say("Red", "offer 2 brick for wool to Blue\nwait")
+    generous = club.last("Blue")
+    club.say("Red", "withdraw\noffer brick for 2 wool to Blue\nwait")
+    assert "older mail" in signed_on(club, "Blue", "yes", to=generous)
+    assert "Done:\n  yes" in signed_on(club, "Blue", "yes", to=club.last("Blue"))

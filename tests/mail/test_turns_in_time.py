@@ -201,3 +201,40 @@ def test_seats_are_drawn_by_lot_and_set_up_is_played_from_lists(tmp_path):
     club.say(seated["Red"], "prefer 10-11 44-45")
     assert club.position()["settlements"] == {"Red": [10, 44], "Blue": [14, 41], "White": [30, 36]}
     assert "It is your turn" in club.last(seated["Red"]).text
+
+
+def test_a_secret_pass_does_not_fall_in_the_instant_of_a_resumption(club):
+    begin(club, **POOR)
+    club.say("Red", "end")
+    club.override(kinds.Pause())
+    club.wait(days=3)
+    club.override(kinds.Resume())
+    assert club.position()["turn"] == 8
+    club.wait(hours=12)
+    assert club.position()["turn"] == 9
+
+
+def test_a_seat_that_falls_empty_on_its_turn_is_not_waited_for(club):
+    begin(club)
+    club.override(kinds.Eject("Red"))
+    assert club.position()["on_turn"] == "Blue"
+
+
+def test_the_gms_order_for_an_empty_seat_does_not_make_the_table_wait_for_it(club):
+    begin(club)
+    club.override(kinds.Eject("Blue"))
+    club.override(kinds.Orders("Blue", ("plan buy",)))
+    club.say("Red", "end")
+    assert club.position()["on_turn"] == "White"
+
+
+def test_the_game_pauses_when_the_last_player_who_is_there_resigns(club):
+    begin(club, plan={"settings": {"misses": "1"}})
+    club.say("Red", "end")
+    club.wait(hours=48)
+    club.wait(hours=48)
+    assert status(club) == "playing"
+    club.say("Red", "resign")
+    club.say("Red", "confirm")
+    assert status(club) == "paused"
+    assert "Every player is away" in club.last("White").text

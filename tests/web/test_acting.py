@@ -189,3 +189,14 @@ def test_the_site_offers_no_choice_that_the_rules_would_refuse(tmp_path):
     table = red.get(f"{RED}/table").text
     assert "Vote to pause" in table
     assert "draw" not in table.partition("Absences")[0]
+
+
+def test_accepting_from_an_old_page_does_not_take_a_new_offer(club, site, red):
+    blue = Visitor(site, club, "Blue")
+    red.post(RED, orders="offer 3 brick for ore to Blue\nwait")
+    generous = blue.get(BLUE)
+    red.post(RED, orders="withdraw\noffer brick for 2 ore to Blue\nwait")
+    assert blue.submit(generous, do="tap yes").status == 409
+    assert position(club)["hands"]["Blue"] == {"ore": 2}
+    blue.post(BLUE, do="tap yes")
+    assert position(club)["hands"]["Blue"] == {"brick": 1}

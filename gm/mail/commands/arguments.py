@@ -88,7 +88,7 @@ def phase(found: Found) -> kinds.Meaning | None:
     """Even a PHASE that makes no sense must keep the orders below it out of the open phase."""
     typed, _, rest = found.get("phase").strip(" .:").partition(": ")
     words = typed.lower().split()
-    named = _PHASE.search(typed) or re.search(r"\d\d|next", typed) or not words
+    named = _PHASE.search(typed) or re.search(r"\d\d|next|^[TtPp]\d(\.\d)?$", typed) or not words
     prose = len(words) > 4 or _SENTENCE.search(typed)
     return (
         kinds.Phase(typed, rest)

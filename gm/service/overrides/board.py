@@ -116,7 +116,7 @@ def stand_in(sitting: Sitting, asked: kinds.Orders, warrant: Warrant) -> str:
     typed = [logbook.without_addresses(line) for line in asked.lines]
     told = logbook.enter(sitting, warrant, what, seat.name, *typed, *["ready"] * asked.ready)
     logbook.tell_later(sitting, told, but=seat.name)
-    offered = seat.offered
+    offered, away = seat.offered, seat.disorder
     seating.bring_back(sitting, seat)  # its units act again, though its player is not back
     done = orders.take(sitting, seat, asked.lines, by_gm=True)
     refused = " ".join(map(refusal_text, done.refused))
@@ -130,6 +130,8 @@ def stand_in(sitting: Sitting, asked: kinds.Orders, warrant: Warrant) -> str:
             orders.unsure(sitting, seat)  # the player gets to read the receipt first
     seat.offered = offered
     if rules.acts_at_once:
+        if away and seating.in_play(sitting, seat):  # or the table would wait for nobody
+            seating.into_disorder(sitting, seat)
         with receipts.to_come(sitting, seat):
             phases.play_on(sitting)
     answer = receipts.Answer(warnings=[warrant.told("entered orders for you")])
