@@ -36,13 +36,19 @@ def take(sitting: Sitting, step: Step[Any, Any], **entry: object) -> None:
     readiness.schedule(sitting)
 
 
+def _reading(sitting: Sitting, clock: Clock) -> datetime:
+    """The time by that clock. Play goes on in a pause, and resuming gives what is left after it."""
+    paused = sitting.game.paused_at if sitting.game.status == "paused" else None
+    return max(paused, clock.opened_at) if paused else sitting.desk.now
+
+
 def _renew(sitting: Sitting, clock: Clock, prompt: Prompt) -> None:
     now, least = sitting.desk.now, pace.length(sitting, clock) * prompt.renewal
     clock.renewed_at, clock.renewed_position, clock.tended = now, sitting.game.head, False
     clock.said, clock.ready_at = {}, None  # it was said of something else
-    if clock.deadline < now + least:
-        clock.deadline = pace.settle(sitting, now + least, least)
-        clock.remind_at = reminder_time(now, clock.deadline)
+    if clock.deadline < (soonest := _reading(sitting, clock) + least):
+        clock.deadline = pace.settle(sitting, soonest, least)
+        clock.remind_at = reminder_time(soonest - least, clock.deadline)
 
 
 def follow(sitting: Sitting) -> None:
@@ -86,7 +92,8 @@ def _stop_and_restart(sitting: Sitting, prompts: Sequence[Prompt]) -> None:
         if clock.prompt in stopped:
             clock.stopped_at = clock.stopped_at or now
         elif clock.stopped_at:
-            later = clock.deadline + (now - clock.stopped_at)
+            read = _reading(sitting, clock)
+            later = clock.deadline + max(read - clock.stopped_at, timedelta())
             clock.deadline = pace.settle(sitting, later, pace.length(sitting, clock))
-            clock.remind_at = clock.remind_at and reminder_time(now, clock.deadline)
+            clock.remind_at = clock.remind_at and reminder_time(read, clock.deadline)
             clock.stopped_at = None

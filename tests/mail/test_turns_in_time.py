@@ -238,3 +238,14 @@ def test_the_game_pauses_when_the_last_player_who_is_there_resigns(club):
     club.say("Red", "confirm")
     assert status(club) == "paused"
     assert "Every player is away" in club.last("White").text
+
+
+def test_an_exchange_that_is_played_in_a_pause_leaves_the_turn_its_time_and_no_more(club):
+    begin(club, "thermonuclear-catan", missiles={"Red": 1, "Blue": 1})
+    club.wait(hours=1)
+    club.override(kinds.Pause())
+    for seat, words in (("Red", "launch C\nwait"), ("Blue", "hold")):
+        club.wait(days=10)
+        club.say(seat, words)
+    club.override(kinds.Resume())
+    assert club.deadline() - club.time == timedelta(hours=47)
