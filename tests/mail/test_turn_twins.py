@@ -14,7 +14,7 @@ from gm.mail.compose import compose, text_of
 from gm.service import steps
 from gm.service.sitting import Sitting
 from tests.support.club import JUDGE, Club, Mail, letter
-from tests.support.island import HANDS, begin, hurry, load_dice, look
+from tests.support.island import HANDS, begin, load_dice, look, skip_maps
 from tests.web.visitors import Visitor, site_of
 
 FAN = "fan@example.org"
@@ -127,7 +127,8 @@ def dice(monkeypatch):
 
 @pytest.mark.parametrize("ruleset", RED_PLAYS)
 def test_the_others_cannot_tell_the_twins_apart(tmp_path, monkeypatch, ruleset):
-    hurry(monkeypatch, maps_drawn=ruleset == "catan")
+    if ruleset != "catan":
+        skip_maps(monkeypatch)
     assert leaks(tmp_path, ruleset) == set()
 
 
@@ -155,6 +156,6 @@ def a_deadline_that_shows_the_pass(patch):
     ],
 )
 def test_a_planted_leak_is_found(tmp_path, monkeypatch, plant, found_in):
-    hurry(monkeypatch)
+    skip_maps(monkeypatch)
     plant(monkeypatch)
     assert leaks(tmp_path) >= found_in

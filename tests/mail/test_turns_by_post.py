@@ -10,7 +10,7 @@ from gm.games.api import PUBLIC
 from gm.games.dice import Dice
 from gm.service.posts import Post
 from tests.support.club import Club
-from tests.support.island import begin, hurry, look, verified
+from tests.support.island import begin, look, skip_maps, verified
 
 IN_TURNS = [name for name in registry.BUILT_IN if registry.load(name).acts_at_once]
 
@@ -53,7 +53,7 @@ def play(club, ruleset, size, bots, rounds, silence=0.0):
 
 @pytest.mark.parametrize("ruleset", IN_TURNS)
 def test_whoever_is_awaited_has_been_told_all_that_they_need(tmp_path, monkeypatch, ruleset):
-    hurry(monkeypatch)
+    skip_maps(monkeypatch)
     size = len(registry.load(ruleset).seats) - 1
     kinds, turns = play(Club(tmp_path), ruleset, size, size - 2, rounds=3, silence=0.15)
     assert kinds.count("results") <= 2 * turns

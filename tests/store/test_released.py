@@ -1,14 +1,18 @@
 """What a released version stored opens whole, and its mailed tokens still work."""
 
+import lzma
 import sqlite3
-from pathlib import Path
 
 import pytest
 from sqlmodel import select
 
+from gm.games import replay
 from gm.mail.compose import compose
+from gm.service import imports, lobby
+from gm.service.sitting import Sitting
 from gm.store.tables import Outbox
-from tests.support.club import Club, address, letter
+from tests.store.keep import RELEASED, answer
+from tests.support.club import Club, Mail, address, letter
 
 GERMAN_TOKEN = "judge+dihfjubvg3gi4y7takce@club.example"
 FRENCH_ANSWER_TO_PRESS = "judge+gsxjahsv7jgvc45sxjri@club.example"
@@ -19,7 +23,7 @@ INVITATION = "judge+kv3xfygxjrokcqnmzakr@club.example"
 def test_the_first_release(tmp_path):
     """It holds a fogged game in mid-play, a standard one with a mail unread, and a forming one."""
     stored = sqlite3.connect(tmp_path / "fogpost.db")
-    stored.executescript((Path(__file__).with_name("released") / "0001.sql").read_text())
+    stored.executescript((RELEASED / "0001.sql").read_text())
     stored.close()
     club = Club(tmp_path)
     with club.judge.reading() as desk:
@@ -41,3 +45,50 @@ def test_the_first_release(tmp_path):
     club.say("Germany", "vote draw")
     club.say("France", "vote draw")
     assert "A RUH - KIE with 1 nuke" in club.last("Germany").text
+
+
+def plays_on(club, name, last_mail):
+    """A reply to mail that the old release sent acts, and the whole game then verifies."""
+    with club.judge.reading() as desk:
+        before = Sitting.named(desk, name).clock_for(None).prompt
+    club.deliver(last_mail.reply("status"))
+    assert f"[{name}]" in club.last(address(name)).subject
+    for _ in range(3):
+        answer(club, name)
+    with club.judge.reading() as desk:
+        sitting = Sitting.named(desk, name)
+        assert sitting.game.status in ("playing", "finished")
+        assert sitting.clock_for(None).prompt != before
+        assert any(entry.kind == "rollback" for entry in replay.verify(sitting.whole_record()))
+
+
+def last_mail(club, name):
+    with club.judge.reading() as desk:
+        theirs = select(Outbox).where(Outbox.address == address(name))
+        return Mail(
+            compose(club.judge.settings, desk.db.exec(theirs.order_by(Outbox.id)).all()[-1])
+        )
+
+
+@pytest.mark.databases("sqlite")
+@pytest.mark.parametrize("dump", sorted(RELEASED.glob("*.sql.xz")), ids=lambda path: path.name)
+def test_a_database_with_a_game_of_each_ruleset(tmp_path, dump):
+    stored = sqlite3.connect(tmp_path / "fogpost.db")
+    stored.executescript(lzma.decompress(dump.read_bytes()).decode())
+    stored.close()
+    club = Club(tmp_path)
+    with club.judge.reading() as desk:
+        names = [game.name for game in lobby.games(desk)]
+    assert len(names) >= 7
+    for name in names:
+        plays_on(club, name, last_mail(club, name))
+
+
+@pytest.mark.databases("postgresql")
+@pytest.mark.parametrize("file", sorted(RELEASED.glob("*.json.xz")), ids=lambda path: path.name)
+def test_an_export_of_each_ruleset(club, file):
+    with club.judge.writing() as desk:
+        export = imports.read(lzma.decompress(file.read_bytes()).decode())
+        name = imports.take_in(desk, export).game.name
+    assert club.position(name=name) == export.position
+    plays_on(club, name, last_mail(club, name))

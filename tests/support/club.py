@@ -4,6 +4,9 @@ import itertools
 from datetime import UTC, datetime, timedelta
 from email import message_from_bytes, policy
 from email.message import EmailMessage
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from sqlmodel import col, select
 
@@ -15,6 +18,7 @@ from gm.service.judge import Judge
 from gm.service.overrides import acts
 from gm.service.settings import Settings
 from gm.service.sitting import Sitting
+from gm.store import database
 from gm.store.tables import Outbox
 
 POWERS = ("Austria", "England", "France", "Germany", "Italy", "Russia", "Turkey")
@@ -58,8 +62,24 @@ def letter(sender, to, body, subject="Orders"):
     return message
 
 
+@cache
+def _new_database():
+    with TemporaryDirectory() as folder:
+        Judge.open(Settings(_env_file=None, data_dir=folder)).engine.dispose()
+        return Path(folder, "fogpost.db").read_bytes()
+
+
+def _open_a_copy(settings):
+    """Migrating a new database would take much of a short test's time."""
+    file = settings.folder() / "fogpost.db"
+    if settings.database_url or file.exists():
+        return Judge.open(settings)
+    file.write_bytes(_new_database())
+    return Judge(settings, database.connect(settings.database()))
+
+
 class Club:
-    open_judge = Judge.open  # replaced while a test runs on PostgreSQL
+    open_judge = _open_a_copy  # replaced while a test runs on PostgreSQL
 
     def __init__(self, folder, **settings):
         self.time = datetime(2030, 3, 1, 12, tzinfo=UTC)

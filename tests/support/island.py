@@ -1,18 +1,12 @@
 """Catan games at a club: a position in the third round, and dice that the test loads."""
 
-from functools import cache
-from pathlib import Path
-from tempfile import TemporaryDirectory
-
 import msgspec
 
 from gm.games import replay
 from gm.games.dice import Dice
 from gm.render import maps
-from gm.service.judge import Judge
-from gm.service.settings import Settings
 from gm.service.sitting import Sitting
-from tests.support.club import Club, address
+from tests.support.club import address
 
 SEATS = ("Red", "Blue", "White")
 PIECES = {
@@ -36,29 +30,14 @@ def load_dice(patch, **turns):
     patch.setattr(Dice, "draw", draw)
 
 
-@cache
-def _new_database():
-    with TemporaryDirectory() as folder:
-        Judge.open(Settings(_env_file=None, data_dir=folder)).engine.dispose()
-        return Path(folder, "fogpost.db").read_bytes()
-
-
-def hurry(monkeypatch, maps_drawn=False):
-    """Migrating a database and drawing maps would take most of a test's time."""
-    open_judge = Club.open_judge
-
-    def open_a_copy(settings):
-        (settings.folder() / "fogpost.db").write_bytes(_new_database())
-        return open_judge(settings)
-
-    monkeypatch.setattr(Club, "open_judge", open_a_copy)
-    if not maps_drawn:
-        monkeypatch.setattr(maps, "png", lambda *_: b"a map")
+def skip_maps(monkeypatch):
+    """Drawing them would take most of a test's time."""
+    monkeypatch.setattr(maps, "png", lambda *_: b"a map")
 
 
 def calm(monkeypatch):
     load_dice(monkeypatch)
-    hurry(monkeypatch)
+    skip_maps(monkeypatch)
 
 
 def begin(club, ruleset="catan", people=SEATS, seats=SEATS, position=POSITION, plan=(), **changes):
