@@ -2,13 +2,18 @@ PYTHON ?= python3
 BIN := .venv/bin
 FAULTS := $(BIN)/python -m tests.faults.run
 
+# The tests start hundreds of processes, and each would compile the project again.
+unexport PYTHONDONTWRITEBYTECODE
+# Many tests wait for a server, so one worker more than there are cores keeps them all busy.
+WORKERS = $$($(BIN)/python -c 'import os; print(min(os.cpu_count() + 1, 4))')
+
 .PHONY: demo test lint docs faults load pins
 
 demo: .venv/.for-play
 	@$(BIN)/fogpost demo
 
 test: .venv/.for-work
-	$(BIN)/pytest -q -n auto --maxprocesses 4 $(PYTEST_ARGS)
+	$(BIN)/pytest -q -n $(WORKERS) --maxschedchunk 20 $(PYTEST_ARGS)
 
 lint: .venv/.for-work
 	$(BIN)/ruff check .

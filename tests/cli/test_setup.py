@@ -8,7 +8,7 @@ from gm.cli import main
 from gm.mail import identity, tokens
 from gm.mail.reading import read
 from gm.service.endpoints import Endpoint, endpoint
-from gm.service.judge import Desk
+from gm.service.judge import Desk, Judge
 from gm.service.settings import Settings
 from tests.support.dovecot import PASSWORD
 
@@ -33,7 +33,7 @@ def servers(settings):
 
 def verdict(settings, *results):
     raw = "".join(f"Authentication-Results: {result}\n" for result in results) + "\nhello"
-    return identity.dmarc(Desk(None, settings, None, False), read(raw.encode()))
+    return identity.dmarc(Desk(None, Judge(settings, None), None, False), read(raw.encode()))
 
 
 def test_gmail_gets_a_sub_address_and_a_private_file():

@@ -94,7 +94,7 @@ def test_options_may_come_as_text():
 def test_the_built_in_rulesets_are_the_published_entry_points():
     published = {entry.name: entry.value for entry in entry_points(group=registry.GROUP)}
     assert registry.BUILT_IN.items() <= published.items()
-    with pytest.raises(SetupError, match="choose from diplomacy"):
+    with pytest.raises(SetupError, match=r"choose from .*\bdiplomacy, "):
         registry.load("chess")
 
 

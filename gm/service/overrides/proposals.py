@@ -10,7 +10,17 @@ from msgspec.structs import replace
 from gm.games.api import GM, PUBLIC, EditError, SetupError
 from gm.games.dice import Dice
 from gm.render import times
-from gm.service import accounts, durations, logbook, orders, pace, readiness, requests, results
+from gm.service import (
+    accounts,
+    durations,
+    logbook,
+    orders,
+    pace,
+    readiness,
+    requests,
+    results,
+    seating,
+)
 from gm.service.judge import Declined
 from gm.service.logbook import Warrant
 from gm.service.overrides import board, clock, kinds, rollback, table
@@ -97,6 +107,8 @@ def _worded(sitting: Sitting, override: Override) -> tuple[Override, str]:
         case kinds.Replace():
             seat = requests.seat_named(sitting, override.seat)
             who = override.address and accounts.valid_address(sitting.desk, override.address)
+            if who and not sitting.game.anonymous:  # there, a refusal would tell who plays
+                seating.check_newcomer(sitting, seat, accounts.find(sitting.desk, who), by_gm=True)
             shown = "a new player" if who and sitting.game.anonymous else who or "a bot"
             return override, f"give {seat.name} to {shown}"
         case kinds.Pause() if sitting.game.paused_by != GM:
