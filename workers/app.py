@@ -10,11 +10,11 @@ from kombu.exceptions import OperationalError
 from redis import RedisError
 
 from gm.mail import polling, sending, sorting
-from gm.service import deadlines, inbox, outbox, phases, polls, pruning, stations
+from gm.service import inbox, outages, outbox, phases, polls, pruning, stations
 from gm.service.judge import Judge
 from gm.service.settings import Settings
 from workers.resolving import Resolver
-from workers.shifts import Nudger, Shift, surviving
+from workers.shifts import Nudger, Shift
 
 log = logging.getLogger(__name__)
 
@@ -88,7 +88,6 @@ def make_app(judge: Judge, stopping: Callable[[], bool] = lambda: False) -> Cele
 
 def _add_tasks(app: Celery, judge: Judge, stopping: Callable[[], bool]) -> None:
     resolver = Resolver(judge, stopping)
-    resolving = Shift("A deadline", resolver.round)
 
     def after_deadlines() -> bool:
         resolver.give_way()
@@ -107,6 +106,7 @@ def _add_tasks(app: Celery, judge: Judge, stopping: Callable[[], bool]) -> None:
     jobs = {
         "sweep": Shift("The sweep", lambda: announce(sweep(judge))),
         "find_work": Shift("The search for work", lambda: announce(find_work(judge))),
+        "resolve": Shift("A deadline", resolver.round),
         "poll_mailbox": Shift("The poll", poll_mailbox),
         "read_inbox": Shift("The inbox", lambda: sorting.work_off(judge, after_deadlines)),
         "send_outbox": Shift("The outbox", lambda: sending.send_all(judge, after_deadlines)),
@@ -115,19 +115,10 @@ def _add_tasks(app: Celery, judge: Judge, stopping: Callable[[], bool]) -> None:
     for name, job in jobs.items():
         app.task(name=f"fogpost.{name}", shared=False)(job.run)
 
-    @app.task(name="fogpost.resolve", shared=False)
-    def resolve(game_id: int | None = None) -> None:
-        """One game, or all that are due."""
-        if game_id is None:
-            return resolving.run()
-        with surviving("A deadline"):
-            resolver.resolve(game_id)
-        return None
-
 
 def sweep(judge: Judge) -> list[str]:
     """Leaves the pulse, and returns the tasks that have work."""
-    deadlines.beat(judge)
+    outages.beat(judge)
     outbox.end_dead_leases(judge)
     return find_work(judge, routine=True)
 
@@ -137,7 +128,7 @@ def find_work(judge: Judge, routine: bool = False) -> list[str]:
         wanted = {
             "resolve": bool(phases.due_games(desk, most=1)),
             "read_inbox": inbox.has_unread(desk),
-            "send_outbox": outbox.has_due(desk),
+            "send_outbox": outbox.has_due(desk) or (routine and outbox.relay_is_unproven(desk)),
             "poll_mailbox": routine and polls.is_due(desk),
             "prune": routine and pruning.is_due(desk),
         }

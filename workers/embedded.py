@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from threading import Event
 from wsgiref.types import WSGIApplication
 
-from gm.service import deadlines, stations
+from gm.service import outages, stations
 from gm.service.judge import Judge
 from workers import parts
 from workers.app import QUEUES, make_app
@@ -37,5 +37,5 @@ def _await_first_sweep(judge: Judge, stop: Event) -> None:
     began, patience = judge.now(), time.monotonic() + PATIENCE_AT_START
     while time.monotonic() < patience and not stop.wait(0.05):
         with judge.reading() as desk:
-            if (pulse := desk.pulse(deadlines.SWEEP)) and pulse.at >= began:
+            if (pulse := desk.pulse(outages.SWEEP)) and pulse.at >= began:
                 return

@@ -10,7 +10,7 @@ from prometheus_client.core import GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 from sqlmodel import col, func, select
 
-from gm.service import deadlines, stations, troubles
+from gm.service import outages, stations, troubles
 from gm.service.judge import Desk, Judge
 from gm.service.settings import host_and_port
 from gm.store.database import is_outage
@@ -62,9 +62,9 @@ def _read(desk: Desk) -> Iterator[Metric]:
     yield _gauge("outbox_mails", "Mails not yet sent, those being retried included", count)
     yield _gauge("outbox_age_seconds", "The age of the oldest of them", lag)
 
-    yield _gauge("sweeping", "Whether /healthz is green", deadlines.is_sweeping(desk))
+    yield _gauge("sweeping", "Whether /healthz is green", outages.is_sweeping(desk))
     pulses = stations.last_heard(desk)
-    pulses |= {name: p.at for name in (deadlines.SWEEP, deadlines.POLL) if (p := desk.pulse(name))}
+    pulses |= {name: p.at for name in (outages.SWEEP, outages.POLL) if (p := desk.pulse(name))}
     ages = {name: age(at) for name, at in pulses.items()}
     yield _by("part", "pulse_age_seconds", "Since a part was last heard from", ages)
     servers = {"relay": troubles.RELAY, "mailbox": troubles.MAILBOX}

@@ -10,6 +10,7 @@ from gm.service import stations
 from gm.service.judge import Judge
 from workers import parts
 from workers.app import DEADLINES, INBOX, OUTBOX, make_app
+from workers.shifts import surviving
 
 log = logging.getLogger(__name__)
 
@@ -28,6 +29,8 @@ def mail_in(judge: Judge) -> None:
     with ExitStack() as running:
         parts.mail_listeners(judge, running)
         lmtp = settings.lmtp_bind and f", and by LMTP on {settings.lmtp_bind}"
+        with surviving("The pulse"):
+            stations.report(judge, stations.MAIL_IN, starting=True)
         log.info("Mail is taken by SMTP on %s%s", settings.smtp_bind, lmtp)
         _on_duty(judge, stop, stations.MAIL_IN)
 

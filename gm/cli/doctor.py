@@ -12,7 +12,7 @@ from gm.cli import wiring
 from gm.mail import imap, probe, relay
 from gm.mail.connections import ServerFault
 from gm.mail.listener import listening
-from gm.service import deadlines, stations
+from gm.service import outages, stations
 from gm.service.endpoints import Endpoint, endpoint
 from gm.service.judge import Judge
 from gm.service.settings import Settings
@@ -96,7 +96,7 @@ def _state(judge: Judge, found: Findings) -> None:
     with judge.reading() as desk:
         if silent := stations.silent(desk, desk.now):
             found.note(f"No deadline passes while these are not running: {', '.join(silent)}.")
-        elif not deadlines.is_sweeping(desk):
+        elif not outages.is_sweeping(desk):
             sweeper = "beat` or `worker" if stations.last_heard(desk) else "serve"
             found.note(f"`fogpost {sweeper}` is not running. Games move only while it does.")
         stuck = (col(Outbox.due_at).is_not(None), Outbox.failure != "")

@@ -199,7 +199,7 @@ def eject(name: str, seat: str, reason: str) -> None:
 @click.argument("name")
 @click.argument("seat")
 @click.argument("address")
-@reason_flag
+@optional_reason
 def replace(name: str, seat: str, address: str, reason: str) -> None:
     """Give SEAT to ADDRESS, which counts as confirmed, or to "bot"."""
     _make(name, kinds.Replace(seat, "" if address.lower() == "bot" else address), reason)

@@ -10,8 +10,8 @@ import click
 import msgspec
 
 from gm.games.api import GM, PUBLIC, SetupError, facts_for
+from gm.games.cases import Case, Sandbox
 from gm.games.dice import ScriptError
-from gm.games.sandbox import Case, Sandbox
 
 
 @click.command("judge")

@@ -261,7 +261,7 @@ class Ruleset(ABC, Generic[StateT, ViewT, OrderT, FactT]):
     def view(self, state: StateT, viewer: str) -> ViewT:
         """Built up from what the viewer may see. The GM sees the whole board."""
 
-    # These never see the truth.
+    # These are given only a view, which is the truth only where the GM asks.
 
     @abstractmethod
     def check(self, view: ViewT, lines: Sequence[str]) -> Receipt[OrderT]: ...

@@ -43,7 +43,7 @@ class Entry(Struct, frozen=True):
     position: dict[str, Any] | None = None
     ending: Ending | None = None
     gm: str = ""  # what the players were told of their GM at the start
-    # What came of it. The first release kept neither.
+    # What came of it. Older entries have neither.
     dice: list[Draw] | None = None
     outcome: str = ""
     # Of an override. Players are told all but `detail` and `edits` at the time.

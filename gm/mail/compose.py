@@ -17,6 +17,7 @@ from gm.games.api import GM, Report
 from gm.mail import tokens
 from gm.render import maps, times
 from gm.render.templates import environment
+from gm.service import posts
 from gm.service.durations import spoken
 from gm.service.posts import Post
 from gm.service.settings import Settings
@@ -40,7 +41,7 @@ POLICY = Policy(linesep=SMTP.linesep)
 
 def compose(settings: Settings, row: Outbox) -> bytes:
     """The same row always gives the same bytes."""
-    post = msgspec.json.decode(row.post, type=Post)
+    post = posts.thawed(row.post)
     report, picture = _shown(post)
     mail = EmailMessage(POLICY)
     for name, value in _headers(settings, row, post).items():
@@ -67,7 +68,7 @@ def compose(settings: Settings, row: Outbox) -> bytes:
 
 def text_of(settings: Settings, row: Outbox) -> str:
     """As its reader got it, without the headers, which hold the reply token."""
-    post = msgspec.json.decode(row.post, type=Post)
+    post = posts.thawed(row.post)
     return _worded(settings, row, post, _shown(post, drawn=False)[0], "txt")
 
 

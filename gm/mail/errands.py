@@ -13,14 +13,24 @@ from gm.mail import lookups
 from gm.mail.commands import kinds
 from gm.mail.commands.entry import Permission
 from gm.mail.commands.kinds import Parsed
-from gm.mail.commands.later import ONLY_THE_GM
 from gm.mail.commands.manual import help_in_turns, help_text
+from gm.mail.commands.not_offered import ONLY_THE_GM
 from gm.mail.commands.table import permission
 from gm.mail.identity import Identity
 from gm.mail.petitions import ONE_STEP_LEFT, Petition, Petitions
 from gm.mail.reading import Letter
 from gm.render import manual
-from gm.service import accounts, history, listings, lobby, logbook, posts, press, records, requests
+from gm.service import (
+    accounts,
+    history,
+    listings,
+    lobby,
+    logbook,
+    posts,
+    press,
+    requests,
+    tenures,
+)
 from gm.service.judge import Declined, Desk
 from gm.service.overrides.kinds import Settings
 from gm.service.posts import Post
@@ -131,7 +141,7 @@ class Errands:
                 self._move(command.addresses or [self.letter.sender])
             case kinds.Record():
                 player = accounts.find(self.desk, self.petitions.address)
-                said.append(str(records.punctuality(self.desk, player)) if player else NO_RECORD)
+                said.append(str(tenures.punctuality(self.desk, player)) if player else NO_RECORD)
             case _ if isinstance(command, Petition):
                 self.petitions.add(command)
             case _ if permission(command) is Permission.GM and self.own:

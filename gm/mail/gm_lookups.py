@@ -7,7 +7,7 @@ from gm.mail import compose
 from gm.mail.commands.kinds import Look
 from gm.mail.lookups import one_line
 from gm.render.text import report_text
-from gm.service import correspondence, history, oversight, requests
+from gm.service import correspondence, history, oversight
 from gm.service.judge import Desk
 from gm.service.sitting import Sitting
 from gm.store.tables import Inbox, Outbox, Player
@@ -60,7 +60,7 @@ def mails(sitting: Sitting, which: str, timezone: str) -> list[Section]:
             heading,
             *(correspondence.reading_of(row).sections if isinstance(row, Inbox) else ()),
         ]
-    items = correspondence.listed(sitting, requests.seat_named(sitting, which) if which else None)
+    items = correspondence.listed(sitting, sitting.seat_named(which) if which else None)
     lines = [item.line(timezone) for item in items[:MOST_MAILS]]
     lines += [Line(f"and {len(items) - MOST_MAILS} older ones")] * (len(items) > MOST_MAILS)
     return [Section("Mail, newest first", tuple(lines) or (Line("none"),))]

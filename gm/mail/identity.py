@@ -4,16 +4,14 @@ import re
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
-import msgspec
 from sqlmodel import col, select
 
 from gm.games.api import GM
 from gm.mail import tokens
 from gm.mail.commands.kinds import SignOn
 from gm.mail.reading import Letter
-from gm.service import accounts, inbox, seating
+from gm.service import accounts, inbox, posts, seating
 from gm.service.judge import Declined, Desk
-from gm.service.posts import Post
 from gm.service.sitting import Sitting
 from gm.store.tables import Clock, Inbox, Outbox, ReplyToken, Seat
 
@@ -143,7 +141,7 @@ def _answered(sitting: Sitting, seat: Seat, mail: Inbox, letter: Letter) -> tupl
     for message_id in letter.references[:1]:
         ours = select(Outbox.post).where(Outbox.seat_id == seat.id, Outbox.message_id == message_id)
         if post := sitting.db.exec(ours).first():
-            token = sitting.db.get(ReplyToken, msgspec.json.decode(post, type=Post).token)
+            token = sitting.db.get(ReplyToken, posts.thawed(post).token)
             if token:
                 return token.clock_id, token.code
     before = sitting.clocks_ever(col(Clock.opened_at) <= mail.received_at)

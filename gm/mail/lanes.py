@@ -18,6 +18,7 @@ from gm.store.tables import Game, ReplyToken, Seat
 log = logging.getLogger(__name__)
 
 MOST_CODES = 10
+MOST_FOR_ANY_GAME = 10
 
 # Text with neither word names no game and spends no code, so it need not be parsed.
 _WORTH_PARSING = re.compile(r"sign|confirm", re.IGNORECASE)
@@ -52,12 +53,26 @@ def clues_in(raw: bytes) -> Clues:
 
 def game_of(desk: Desk, clues: Clues, recipient: str) -> int | None:
     """None for any game: a confirmation can give its sender a new address, or a seat."""
-    code = tokens.in_addresses(desk.settings, [recipient, *clues.recipients]) or clues.subject_code
-    by_token = select(Seat.game_id).join(ReplyToken).where(ReplyToken.code == code)
-    games = set(desk.db.exec(by_token)) if code else set()
-    codes = filter(None, clues.confirms if games else (code, *clues.confirms))
-    if clues.unreadable or any(accounts.is_pending(desk, one) for one in codes):
+    code, games = _code(desk, clues, recipient), games_named(desk, clues, recipient)
+    codes = filter(None, (code, *clues.confirms))
+    any_game = clues.unreadable or any(accounts.is_pending(desk, one) for one in codes)
+    # Anyone can get a code, and must not be able to hold up every game with it.
+    if len(games) > 1 or (any_game and not inbox.all_games_wait_for(desk, MOST_FOR_ANY_GAME)):
         return None
+    return next(iter(games), inbox.NO_GAME)
+
+
+def games_named(desk: Desk, clues: Clues, recipient: str) -> set[int]:
+    """Those in which it can give orders."""
+    code, games = _code(desk, clues, recipient), set[int]()
+    if code:
+        games |= set(
+            desk.db.exec(select(Seat.game_id).join(ReplyToken).where(ReplyToken.code == code))
+        )
     if clues.signs_on_to:
         games |= set(desk.db.exec(select(Game.id).where(col(Game.slug).in_(clues.signs_on_to))))
-    return None if len(games) > 1 else next(iter(games), inbox.NO_GAME)
+    return games
+
+
+def _code(desk: Desk, clues: Clues, recipient: str) -> str:
+    return tokens.in_addresses(desk.settings, [recipient, *clues.recipients]) or clues.subject_code

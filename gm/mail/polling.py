@@ -12,7 +12,7 @@ from gm.mail.connections import ServerFault
 from gm.mail.imap import Folder, Heading, Mailbox
 from gm.mail.lanes import Clues, clues_in
 from gm.mail.screening import Addressed, Claim
-from gm.service import deadlines, polls
+from gm.service import outages, polls
 from gm.service.endpoints import endpoint
 from gm.service.judge import Desk, Judge
 from gm.service.settings import Settings
@@ -79,7 +79,7 @@ def _poll(judge: Judge) -> None:
         log.exception("Reading the mailbox raised")
         polls.failed(judge, f"Reading it raised {type(error).__name__}.")
     else:
-        deadlines.make_good(judge)
+        outages.make_good(judge)
 
 
 def _fetch(judge: Judge, mailbox: Mailbox, start: datetime) -> _Batch:

@@ -2,7 +2,9 @@
 
 from gm.games.api import Line, Section
 from gm.mail import identity, repeats, tokens
+from gm.mail.commands import passwords
 from gm.mail.commands.kinds import Parsed, SetPassword
+from gm.mail.commands.words import plain
 from gm.mail.errands import Errands
 from gm.mail.gm_errands import GmErrands
 from gm.mail.identity import Identity
@@ -153,6 +155,10 @@ def _refuse(desk: Desk, mail: Inbox, letter: Letter, who: Identity) -> str:
 def set_aside(desk: Desk, mail: Inbox, letter: Letter) -> None:
     """Touches no game, since a game may be what raised."""
     mail.outcome, mail.account = inbox.FAULT, letter.sender
+    # It is kept for the host to look into, unless it may hold a password.
+    lines = [*letter.lines, *(x for file in letter.attachments for x in file.lines or ())]
+    if any(passwords.may_be_in(plain(line)) for line in lines):
+        mail.raw = b""
     few = inbox.in_the_hour(desk, mail.received_at, letter.sender) <= STRANGER_MAILS_PER_HOUR
     if few and _answerable(desk, mail, letter):
         why = (

@@ -190,6 +190,8 @@ class SeatErrands(Errands):
         if self._wants_ready and (doubt := self._why_not_ready(past)):
             raise Declined(f'"ready" was not taken: {doubt} Send it again if you mean it.')
         orders.set_ready(self.sitting, self.seat, self._wants_ready)
+        if self._wants_ready and self.seat.held and not self.sitting.rules.acts_at_once:
+            self.answer.warnings.append('Your held orders do not count unless you reply "confirm".')
 
     def _why_not_ready(self, past: Clock | None) -> str:
         sitting = self.sitting

@@ -28,11 +28,17 @@ def send_all(judge: Judge, stopping: Callable[[], bool] = lambda: False) -> None
     settings = judge.settings
     # Two senders could each take the last mail of a quota.
     with judge.turn("sending") if settings.send_rate else nullcontext(True) as mine:
-        if not mine or stopping() or not _may_send(judge):
+        if not mine or stopping():
+            return
+        with judge.reading() as desk:
+            probing = not outbox.has_due(desk) and outbox.relay_is_unproven(desk)
+        if not (probing or _may_send(judge)):
             return
         way = relay.connected(settings) if settings.smtp_url else _local(settings)
         try:
             with way as send, outbox.sender(judge) as me:
+                if probing:  # or deadlines would wait until somebody happened to be mailed
+                    outbox.relay_answered(judge)
                 _send_batch(judge, send, stopping, me)
         except ServerFault as fault:
             trouble = outbox.relay_failed(judge, str(fault))

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Callable
 from itertools import count, islice
 
-from gm.mail import identity, replies
+from gm.mail import identity, lanes, replies
 from gm.mail.commands import kinds
 from gm.mail.commands.parse import Parsed
 from gm.mail.identity import Identity
@@ -46,10 +46,19 @@ def _take(judge: Judge, waiting: inbox.Waiting, wait: bool) -> bool:
         with judge.reading() as desk:
             mail = desk.db.get_one(Inbox, waiting.id)
         if mail.read_at is None:
-            if mail.for_game != inbox.NO_GAME:
-                phases.catch_up(judge, mail.for_game)
+            for game_id in _games_of(judge, mail):
+                phases.catch_up(judge, game_id)
             _sort(judge, mail)
         return True
+
+
+def _games_of(judge: Judge, mail: Inbox) -> list[int]:
+    """Not every game that is due, since all of them may be waiting for this mail."""
+    if mail.for_game is not None:
+        return [mail.for_game] * (mail.for_game != inbox.NO_GAME)
+    clues = lanes.clues_in(mail.raw)
+    with judge.reading() as desk:
+        return sorted(lanes.games_named(desk, clues, mail.recipient))
 
 
 def _sort(judge: Judge, mail: Inbox) -> None:

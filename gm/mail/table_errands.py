@@ -1,9 +1,7 @@
 """Commands about the table itself: votes, pauses, absences, and the GM's proposals."""
 
-from gm.games.api import GM
 from gm.mail.commands import kinds
 from gm.service import absences, votes
-from gm.service.judge import Declined
 from gm.service.overrides import acts
 from gm.service.sitting import Sitting
 from gm.store.tables import Seat
@@ -13,10 +11,11 @@ TableCommand = kinds.Vote | kinds.Pause | kinds.Absence | kinds.Verdict
 
 def carry_out(sitting: Sitting, seat: Seat, command: TableCommand) -> str:
     match command:
+        case kinds.Pause(on=True):
+            return _vote(sitting, seat, kinds.Vote(votes.PAUSE, on=True))
         case kinds.Pause():
-            if not command.on and sitting.game.paused_by == GM:
-                raise Declined("The GM paused this game, so only the GM can resume it.")
-            return _vote(sitting, seat, kinds.Vote(votes.PAUSE, on=command.on))
+            votes.end_pause(sitting, seat)
+            return f"You have no vote to {votes.PAUSE}."
         case kinds.Vote():
             return _vote(sitting, seat, command)
         case kinds.Absence(on=True):

@@ -54,7 +54,7 @@ def enrol(desk: Desk, typed: str) -> Player:
 
 def new_key(player: Player) -> None:
     player.key = secrets.token_hex(32)
-    player.unsubscribe_code = unsubscribe_code(player)
+    player.unsubscribe_code = posts.code(player.key, "unsubscribe")
     player.calendar_code = posts.code(player.key, "calendar")
 
 
@@ -78,10 +78,6 @@ def hashed_password(password: str) -> str:
 
 def knows_password(seat: Seat, password: str) -> bool:
     return bool(seat.password) and check_password_hash(seat.password, password)
-
-
-def unsubscribe_code(player: Player) -> str:
-    return posts.code(player.key, "unsubscribe")
 
 
 def unsubscribe(desk: Desk, code: str) -> bool:
@@ -129,7 +125,8 @@ def pending(desk: Desk, code: str) -> Confirmation | None:
 
 def is_pending(desk: Desk, code: str) -> bool:
     unspent = (Confirmation.code_hash == _hashed(code), col(Confirmation.used_at).is_(None))
-    return desk.db.exec(select(Confirmation.id).where(*unspent)).first() is not None
+    live = Confirmation.expires_at > desk.now
+    return desk.db.exec(select(Confirmation.id).where(*unspent, live)).first() is not None
 
 
 def ask(desk: Desk, request: Confirmation, question: str) -> None:

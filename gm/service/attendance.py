@@ -1,7 +1,7 @@
 """Missed deadlines: who has missed one, what the game does about it, and coming back."""
 
 from gm.games.api import GM
-from gm.service import deadlines, pace, pauses, records, seating, wording
+from gm.service import deadlines, pace, pauses, seating, tenures, wording
 from gm.service.sitting import Sitting
 from gm.store.tables import Clock, Seat
 
@@ -37,12 +37,12 @@ def take(sitting: Sitting, clock: Clock) -> bool:
         asked = [
             s for s in asked if s not in silent or sitting.rules.unordered(sitting.view(s.name))
         ]
-        records.note(sitting, [seat for seat in asked if seat in silent], missed=True)
-        records.note(sitting, [seat for seat in asked if seat not in silent], missed=False)
+        tenures.note(sitting, [seat for seat in asked if seat in silent], missed=True)
+        tenures.note(sitting, [seat for seat in asked if seat not in silent], missed=False)
         return True
     awaited = []
     for seat in silent:
-        records.note(sitting, [seat], missed=True)
+        tenures.note(sitting, [seat], missed=True)
         seat.misses += 1
         if seat.misses >= terms.misses:
             seating.into_disorder(sitting, seat)
@@ -62,5 +62,5 @@ def take(sitting: Sitting, clock: Clock) -> bool:
             sitting.news.warn("You missed the deadline. Send orders to keep your seat.", name)
         sitting.news.tell(wording.how_to_replace(sitting.seats[awaited[-1]]), GM)
         return False
-    records.note(sitting, [seat for seat in asked if seat not in silent], missed=False)
+    tenures.note(sitting, [seat for seat in asked if seat not in silent], missed=False)
     return True

@@ -18,10 +18,6 @@ _ZONE = (
 _ESCAPES = str.maketrans({"\\": "\\\\", ";": "\\;", ",": "\\,", "\n": "\\n", "\r": ""})
 
 
-def secret(player: Player) -> str:
-    return player.calendar_code
-
-
 def owner(desk: Desk, code: str) -> Player | None:
     return desk.db.exec(select(Player).where(Player.calendar_code == code)).first()
 

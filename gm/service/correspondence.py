@@ -12,7 +12,7 @@ from sqlmodel import col, select
 from gm.games.api import Line, Section
 from gm.games.replay import sha256
 from gm.render import times
-from gm.service import inbox, logbook, posts, records, requests
+from gm.service import inbox, logbook, posts, tenures
 from gm.service.judge import Declined
 from gm.service.logbook import Warrant
 from gm.service.posts import CODE_LENGTH, Post
@@ -69,7 +69,7 @@ def _seats(sitting: Sitting) -> dict[int | None, Seat]:
 
 
 def _sent(sitting: Sitting, seat: Seat | None = None) -> list[Outbox]:
-    """Not what the first release sent, when players could count on the GM not reading it."""
+    """Not mail from before games had a console, which players counted on the GM not reading."""
     seats = [seat.id] if seat else list(_seats(sitting))
     mine = (Outbox.game_id == sitting.game.id, col(Outbox.seat_id).in_(seats))
     query = select(Outbox).where(*mine, col(Outbox.position).is_not(None))
@@ -83,7 +83,7 @@ def _received(sitting: Sitting, seat: Seat | None = None) -> list[Inbox]:
 
 
 def post_of(row: Outbox) -> Post:
-    return msgspec.json.decode(row.post, type=Post)
+    return posts.thawed(row.post)
 
 
 def reading_of(row: Inbox) -> Reading:
@@ -138,10 +138,10 @@ def resend(sitting: Sitting, what: str, warrant: Warrant, blind: bool) -> str:
     """To the seat's present address, and never to anybody else."""
     row = None if blind else find(sitting, what)
     if not isinstance(row, Outbox):
-        row = _latest_report(sitting, requests.seat_named(sitting, what))
+        row = _latest_report(sitting, sitting.seat_named(what))
     seat = _seats(sitting)[row.seat_id]
     player = sitting.player(seat)
-    since = max((t.began_at for t in records.tenures(sitting) if t.seat == seat.name), default=None)
+    since = max((t.began_at for t in tenures.of_game(sitting) if t.seat == seat.name), default=None)
     if player is None or (since and row.created_at < since):
         raise Declined(f"That mail was for an earlier player of {seat.name}.")
     if row.withdrawn:

@@ -60,17 +60,23 @@ def cautions(sitting: Sitting, seat: Seat, lines: Sequence[str]) -> list[str]:
     return found
 
 
-def withdraw(sitting: Sitting, seat: Seat, line: str) -> Submission:
-    """Take one order off the file, and leave the rest. The phase waits for what replaces it."""
+def withdrawal(sitting: Sitting, seat: Seat, line: str) -> list[str]:
+    """The lines that take one order off the file, and leave the rest."""
     rules, view = sitting.rules, sitting.view(seat.name)
     for order in rules.check(view, ()).standing:
         if str(order) == line and (lines := rules.withdrawal(view, order)):
-            held, seat.held = seat.held, []  # these are no new orders, to take their place
-            done = orders.submit(sitting, seat, lines)
-            seat.held = held
-            orders.unsure(sitting, seat)
-            return done
+            return list(lines)
     raise Declined("That order is no longer on file.")
+
+
+def withdraw(sitting: Sitting, seat: Seat, line: str) -> Submission:
+    """The phase waits for what replaces it."""
+    lines = withdrawal(sitting, seat, line)
+    held, seat.held = seat.held, []  # these are no new orders, to take their place
+    done = orders.submit(sitting, seat, lines)
+    seat.held = held
+    orders.unsure(sitting, seat)
+    return done
 
 
 def _all_for(sitting: Sitting, seat: Seat, clock: Clock, lines: Sequence[str]) -> None:

@@ -11,7 +11,7 @@ from sqlmodel import select
 from gm.games import registry, replay
 from gm.games.api import GM, SetupError
 from gm.games.replay import Link, Record, Unsound, sha256
-from gm.service import accounts, deadlines, lobby, posts, readiness
+from gm.service import accounts, deadlines, lobby, outages, posts, readiness
 from gm.service.exports import KEYS, TABLES, Export, Rows
 from gm.service.judge import Declined, Desk
 from gm.service.sitting import FORMAT, Sitting
@@ -62,7 +62,7 @@ def take_in(desk: Desk, export: Export, name: str = "") -> Sitting:
             if entries or sitting.started:
                 _check(sitting, record, entries)
                 for clock in deadlines.ticking(sitting):
-                    deadlines.give_back(sitting, clock, export.exported_at, MOVED)
+                    outages.give_back(sitting, clock, export.exported_at, MOVED)
                 readiness.schedule(sitting)
             return sitting
     except (Unsound, SetupError) as fault:

@@ -9,7 +9,7 @@ from sqlmodel import col, select
 
 from gm.games.api import GM, Line, Section
 from gm.games.dice import Dice
-from gm.service import lobby, masters, posts, records
+from gm.service import lobby, masters, posts, tenures
 from gm.service.house_rules import known_as
 from gm.service.judge import Declined
 from gm.service.posts import Post
@@ -140,7 +140,7 @@ def lobby_section(sitting: Sitting, for_gm: bool) -> Section:
     people = [sitting.db.get_one(Player, one.player_id) for one in entrants(sitting)]
     lines = [Line(f"{len(people)} joined, and {wanted(sitting)} more wanted.")]
     if for_gm and not sitting.game.anonymous:
-        lines += [Line(known_as(p), str(records.punctuality(sitting.desk, p))) for p in people]
+        lines += [Line(known_as(p), str(tenures.punctuality(sitting.desk, p))) for p in people]
     return Section("Forming", tuple(lines))
 
 

@@ -119,7 +119,7 @@ class Judge:
             desk.lock(SECRET_KEY)
             if kept := desk.pulse(SECRET_KEY):
                 return kept.value
-            file = self.settings.data_dir / "secret-key"  # where the first release kept it
+            file = self.settings.data_dir / "secret-key"  # an older data folder has one
             key = file.read_text().strip() if file.exists() else secrets.token_hex(32)
             desk.set_pulse(SECRET_KEY, desk.now, key)
             return key

@@ -10,7 +10,7 @@ from sqlmodel import col, delete, select, update
 from gm.games import registry
 from gm.games.api import GM, PUBLIC, AnyRuleset, SetupError
 from gm.games.dice import Dice
-from gm.service import accounts, masters, pace, pauses, posts, records, results, steps
+from gm.service import accounts, masters, pace, pauses, posts, results, steps, tenures
 from gm.service.judge import Declined, Desk
 from gm.service.plans import BOT, PRESS_RULES, Plan, check_lengths
 from gm.service.posts import Post
@@ -130,7 +130,7 @@ def start(sitting: Sitting) -> None:
     step = sitting.rules.start(seats, game.options, sitting.dice, game.position)
     game.status = "playing"
     for seat in sitting.players():
-        records.begin(sitting, seat)
+        tenures.begin(sitting, seat)
     setup = {"ruleset": game.ruleset, "options": game.options, "position": game.position}
     kind_of_gm = "sighted" if masters.sighted(sitting) else "blind"
     steps.take(sitting, step, kind="start", seats=seats, gm=kind_of_gm, **setup)

@@ -3,7 +3,7 @@
 from sqlmodel import select
 
 from gm.games.api import GM
-from gm.service import logbook, records
+from gm.service import logbook, tenures
 from gm.service.judge import Declined
 from gm.service.sitting import Sitting
 from gm.store.tables import Entrant, Player, Seat, Tenure
@@ -20,7 +20,7 @@ HOST = "A host who can read the judge's database or mailbox can see everything."
 def is_blind(sitting: Sitting, gm: Seat) -> bool:
     joined = select(Entrant.player_id).where(Entrant.game_id == sitting.game.id)
     seated = [seat.player_id for seat in sitting.players()]
-    ever = [tenure.player_id for tenure in records.tenures(sitting)]
+    ever = [tenure.player_id for tenure in tenures.of_game(sitting)]
     return gm.player_id in (*seated, *ever, *sitting.db.exec(joined))
 
 
@@ -44,7 +44,7 @@ def look(sitting: Sitting, gm: Seat) -> None:
     """Before a GM is shown anything hidden."""
     must_be_sighted(sitting, gm)
     if not gm.looked and sitting.started and not logbook.opening(sitting).gm:
-        # The first release gave a GM a spectator's view, and these players expect that.
+        # This game's players were never told that its GM can see everything.
         logbook.tell_later(sitting, f"The GM now uses the console. The GM {SIGHTED}")
     _mark(sitting, gm)
 
@@ -70,7 +70,7 @@ def add(sitting: Sitting, player: Player) -> None:
 def check_newcomer(sitting: Sitting, player: Player | None) -> None:
     if sitting.is_gm(player):
         raise Declined(f"That person is a GM of {sitting.game.name} already.")
-    if player and any(tenure.player_id == player.id for tenure in records.tenures(sitting)):
+    if player and any(tenure.player_id == player.id for tenure in tenures.of_game(sitting)):
         raise Declined("A player of this game cannot become its GM, who reads others' press.")
     if len(sitting.gms) >= MOST_GMS:
         raise Declined(f"A game has at most {MOST_GMS} GMs.")

@@ -11,11 +11,11 @@ from gm.service import (
     attendance,
     pauses,
     readiness,
-    records,
     results,
     review,
     scripts,
     steps,
+    tenures,
     wording,
 )
 from gm.service.judge import Declined
@@ -158,7 +158,7 @@ def file(sitting: Sitting, seat: Seat, orders: Sequence[Any]) -> Receipt[Any]:
     for clock in clocks:
         if clock.prompt not in still_open:  # their deadline is met
             met = [name for name in prompts[clock.prompt].needed if name in clock.heard]
-            records.note(sitting, [sitting.seats[name] for name in met], missed=False)
+            tenures.note(sitting, [sitting.seats[name] for name in met], missed=False)
     with pauses.if_left_deserted(sitting):
         steps.take(sitting, step, kind="orders", seat=seat.name, orders=orders)
     return step.receipt or Receipt(tuple(orders))

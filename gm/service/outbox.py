@@ -12,7 +12,7 @@ from sqlmodel import col, func, select, update
 from sqlmodel.sql.expression import SelectOfScalar
 
 from gm.games.api import GM
-from gm.service import accounts, deadlines, holdups, lobby, posts, troubles
+from gm.service import accounts, holdups, lobby, outages, posts, troubles
 from gm.service.judge import Desk, Judge
 from gm.service.posts import Post
 from gm.service.settings import quotas
@@ -111,9 +111,9 @@ def sent(judge: Judge, leased: Outbox) -> None:
         # A bounce can be read before this commit, and its reason should stay.
         row.failure = "" if row.failure == leased.failure else row.failure
         row.due_at, row.sent_at, row.sender = None, desk.now, None
-        was_failing = deadlines.server_is_back(desk, troubles.RELAY)
+        was_failing = outages.server_is_back(desk, troubles.RELAY)
     if was_failing:
-        deadlines.make_good(judge)
+        outages.make_good(judge)
 
 
 def _try_later(desk: Desk, row: Outbox, why: str) -> None:
@@ -161,6 +161,22 @@ def relay_failed(judge: Judge, why: str) -> troubles.Trouble:
     with judge.writing() as desk:
         holdups.mark_waiting_mail(desk, why)
         return troubles.note(desk, troubles.RELAY, why)
+
+
+def relay_is_unproven(desk: Desk) -> bool:
+    """Whether the relay is to be tried again, and no waiting mail will do that."""
+    trouble = troubles.current(desk, troubles.RELAY)
+    if trouble is None or trouble.over or desk.now < trouble.retry_at:
+        return False
+    waiting = (col(Outbox.due_at).is_not(None), col(Outbox.failure).startswith(holdups.HELD))
+    return desk.db.exec(select(Outbox.id).where(*waiting).limit(1)).first() is None
+
+
+def relay_answered(judge: Judge) -> None:
+    with judge.writing() as desk:
+        if relay_is_unproven(desk):
+            outages.server_is_back(desk, troubles.RELAY)
+    outages.make_good(judge)
 
 
 def bounced(desk: Desk, message_id: str, why: str) -> bool:

@@ -7,7 +7,7 @@ from sqlmodel import col, select
 
 from gm.games.api import GM, PUBLIC, Line, Section
 from gm.games.dice import Dice
-from gm.service import correspondence, lobby, masters, orders, readiness, requests, review, seating
+from gm.service import correspondence, lobby, masters, orders, readiness, review, seating
 from gm.service.judge import Declined, Desk
 from gm.service.overrides import proposals
 from gm.service.sitting import Sitting, is_gms
@@ -17,7 +17,7 @@ from gm.store.tables import Game, Inbox, Outbox, Player, Seat
 def viewer_named(sitting: Sitting, word: str) -> str:
     if word.lower() in ("", GM, "truth", "all"):
         return GM
-    return PUBLIC if word.lower() == PUBLIC else requests.seat_named(sitting, word).name
+    return PUBLIC if word.lower() == PUBLIC else sitting.seat_named(word).name
 
 
 def concerns(sitting: Sitting, gm: Seat | None) -> list[Line]:

@@ -9,19 +9,20 @@ from sqlmodel import col, select
 from gm.render.text import refusal_text
 from gm.service import (
     attendance,
-    deadlines,
     holdups,
     inbox,
     orders,
+    outages,
     pace,
     pauses,
     posts,
     readiness,
-    records,
     reminders,
     results,
     review,
+    stations,
     steps,
+    tenures,
     troubles,
     votes,
 )
@@ -156,20 +157,23 @@ def _close_if_due(sitting: Sitting, clock: Clock) -> bool:
             _close(sitting, clock)
         return over
     lapse = readiness.lapse_moment(sitting, prompt, clock)
-    if lapse and lapse <= desk.now and deadlines.is_sweeping(desk) and _has_read(sitting, desk.now):
+    if lapse and lapse <= desk.now and outages.is_sweeping(desk) and _has_read(sitting, desk.now):
         answered = [sitting.seats[name] for name in prompt.needed]
         for seat in answered:
             seat.misses = 0
-        records.note(sitting, answered, missed=False)
+        tenures.note(sitting, answered, missed=False)
         _close(sitting, clock)
         return True
     end = readiness.last_moment(sitting, prompt, clock)
     early = readiness.early_moment(sitting, prompt, clock)
     # Mail that came during grace is on time too, even if nobody is late any more.
     cutoff = min(desk.now, clock.deadline + pace.grace(sitting, clock))
-    timed_out = end <= desk.now and deadlines.was_listening(desk, end)
-    timed_out = timed_out and _has_read(sitting, cutoff) and not holdups.is_held_up(desk, clock)
-    ready = early is not None and early <= desk.now and deadlines.is_sweeping(desk)
+    timed_out = end <= desk.now and outages.was_listening(desk, end)
+    if timed_out:
+        mail_is_in = stations.mail_is_in(desk, end)
+        timed_out = mail_is_in <= desk.now and _has_read(sitting, max(cutoff, mail_is_in))
+    timed_out = timed_out and not holdups.is_held_up(desk, clock)
+    ready = early is not None and early <= desk.now and outages.is_sweeping(desk)
     if not timed_out and not (ready and _has_read(sitting, desk.now)):
         return False
     present = [seat for seat in sitting.players() if not seat.disorder]

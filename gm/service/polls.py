@@ -6,9 +6,10 @@ from datetime import datetime, timedelta
 from sqlmodel import col, select
 
 from gm.games.api import GM
-from gm.service import deadlines, phases, posts, troubles
+from gm.service import outages, phases, posts, troubles
 from gm.service.judge import Desk, Judge
 from gm.service.posts import Post
+from gm.service.sitting import is_gms
 from gm.store.tables import Clock, Game, Player, Seat
 
 log = logging.getLogger(__name__)
@@ -23,7 +24,7 @@ def is_due(desk: Desk) -> bool:
         return False
     if trouble := troubles.current(desk, troubles.MAILBOX):
         return trouble.retry_at <= desk.now
-    last = desk.pulse(deadlines.POLL)
+    last = desk.pulse(outages.POLL)
     if last is None or abs(desk.now - last.at).total_seconds() >= desk.settings.poll_seconds:
         return True
     return _phase_waits(desk, last.at)
@@ -33,7 +34,7 @@ def is_stale(desk: Desk, game_id: int) -> bool:
     """Whether to poll before a phase runs early, in case somebody has just changed their mind."""
     if not desk.settings.imap_url or troubles.mailbox_is_down(desk):
         return False
-    last = desk.pulse(deadlines.POLL)
+    last = desk.pulse(outages.POLL)
     if last and desk.now - last.at <= FRESH:
         return False
     early = (Clock.game_id == game_id, col(Clock.due_at) <= desk.now, Clock.deadline > desk.now)
@@ -46,9 +47,9 @@ def _phase_waits(desk: Desk, polled: datetime) -> bool:
 
 
 def succeeded(desk: Desk, began: datetime) -> None:
-    desk.set_pulse(deadlines.POLL, began)
+    desk.set_pulse(outages.POLL, began)
     desk.has_work |= bool(phases.due_games(desk, most=1))
-    if deadlines.server_is_back(desk, troubles.MAILBOX):
+    if outages.server_is_back(desk, troubles.MAILBOX):
         log.info("The mailbox can be read again")
 
 
@@ -58,7 +59,7 @@ def failed(judge: Judge, why: str) -> None:
         trouble = troubles.note(desk, troubles.MAILBOX, why)
         if before is None or before.why != why:
             log.warning("The mailbox cannot be read: %s", why)
-        last, down = desk.pulse(deadlines.POLL), desk.now - trouble.since
+        last, down = desk.pulse(outages.POLL), desk.now - trouble.since
         waited_for = _phase_waits(desk, last.at if last else trouble.since)
         patience = timedelta(seconds=desk.settings.outage_seconds) if waited_for else LONG_OUTAGE
         if down >= patience and trouble.tries >= FEWEST_TRIES and not trouble.told:
@@ -74,9 +75,8 @@ def _tell_gms(desk: Desk, why: str) -> None:
         " phase closes until that mail has been read.",
         f"Please ask the host to run: fogpost doctor. The fault: {why}",
     )
-    gms = select(Player.address).join(Seat).join(Game)
-    for address in desk.db.exec(
-        gms.where(Seat.name == GM, Game.status == "playing").distinct()
-    ).all():
+    seats = select(Player.address, Seat).join(Seat).join(Game).where(Game.status == "playing")
+    gms = desk.db.exec(seats.where(col(Seat.name).startswith(GM)))
+    for address in sorted({address for address, seat in gms if is_gms(seat)}):
         post = Post(kind="notice", heading="The judge cannot read its mail", lead=lead)
         posts.to_address(desk, address, post)

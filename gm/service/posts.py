@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any, Literal
 
+import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -50,6 +51,10 @@ class Post(Struct, frozen=True, kw_only=True, omit_defaults=True):
     token: str = ""
     thread: str = ""
     unsubscribe: str = ""  # only on mail that a player can do without
+
+
+def thawed(stored: str) -> Post:
+    return msgspec.json.decode(stored, type=Post)
 
 
 def code(key: str, *facts: object) -> str:

@@ -1,6 +1,6 @@
 """One reminder in a phase, to those who still owe something."""
 
-from gm.service import accounts, posts, readiness, receipts, reports
+from gm.service import posts, readiness, receipts, reports
 from gm.service.posts import Post
 from gm.service.sitting import Sitting
 from gm.store.tables import Clock
@@ -21,7 +21,7 @@ def send(sitting: Sitting, clock: Clock) -> None:
                 heading="The deadline is near",
                 sections=receipts.standing(sitting, seat),
                 closing=('Reply "stop reminders" to get no more of these.',) * (not held),
-                unsubscribe="" if held else accounts.unsubscribe_code(player),
+                unsubscribe="" if held else player.unsubscribe_code,
             )
             if sitting.rules.acts_at_once:  # so that it can be answered without the turn's mail
                 post = reports.attach(sitting, seat, post)

@@ -15,9 +15,9 @@ from gm.service import (
     lobby,
     masters,
     posts,
-    records,
     results,
     seating,
+    tenures,
     watching,
 )
 from gm.service.house_rules import known_as, table_rules
@@ -97,13 +97,6 @@ def may_create(desk: Desk, address: str) -> bool:
     return bool({"anyone", address, f"@{address.partition('@')[2]}"}.intersection(allowed))
 
 
-def seat_named(sitting: Sitting, word: str) -> Seat:
-    named = [s for n, s in sitting.seats.items() if n != GM and n.lower().startswith(word.lower())]
-    if len(named) != 1:
-        raise Declined(f"{word[:20]!r} is not one seat of {sitting.game.name}.")
-    return named[0]
-
-
 def carry_out(desk: Desk, player: Player, request: AnyRequest) -> str:
     """For a player who is known to be asking. Returns what to tell them."""
     if isinstance(request, Create):
@@ -137,9 +130,9 @@ def _in_game(sitting: Sitting, player: Player, request: AnyRequest) -> str:
             joining.check_door(sitting, request.code)
         return joining.join(sitting, player, request.wishes, request.password)
     if isinstance(request, TakeOver):
-        seat = seat_named(sitting, request.seat)
+        seat = sitting.seat_named(request.seat)
         joining.check_door(sitting, request.code)
-        moved_on = request.offered or request.holders not in (None, records.holders(sitting, seat))
+        moved_on = request.offered or request.holders not in (None, tenures.holders(sitting, seat))
         if moved_on and not seat.offered:
             raise Declined(f"{seat.name} has found a player since you were invited.")
         seating.take_over(sitting, seat, player, request.by_gm)
@@ -235,7 +228,7 @@ def invite(
             seat.name,
             game.invite_code,
             by_gm=True,
-            holders=records.holders(sitting, seat),
+            holders=tenures.holders(sitting, seat),
             offered=seat.offered,
         )
     else:

@@ -8,7 +8,16 @@ from sqlmodel import col
 
 from gm.games.api import GM, PUBLIC, Line, Section, facts_for
 from gm.games.replay import sha256
-from gm.service import bulletins, logbook, posts, readiness, records, reports, watching, wording
+from gm.service import (
+    bulletins,
+    logbook,
+    posts,
+    readiness,
+    reports,
+    tenures,
+    watching,
+    wording,
+)
 from gm.service.house_rules import roster, table_rules
 from gm.service.posts import Post
 from gm.service.sitting import Sitting
@@ -127,7 +136,7 @@ def _send_ending(sitting: Sitting, words: tuple[str, ...]) -> None:
     )
     last, at_once = sitting.clocks()[-1], sitting.rules.acts_at_once
     record = {f"{sitting.game.slug}-record.json": sitting.final_record()}
-    attendance = Section("Who played", tuple(map(Line, records.who_played(sitting))))
+    attendance = Section("Who played", tuple(map(Line, tenures.who_played(sitting))))
 
     log = logbook.section(sitting)
 

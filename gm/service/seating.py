@@ -13,9 +13,9 @@ from gm.service import (
     posts,
     press,
     readiness,
-    records,
     results,
     steps,
+    tenures,
     votes,
     wording,
 )
@@ -71,7 +71,7 @@ def vacate(sitting: Sitting, seat: Seat, why: str) -> None:
             kind="notice", heading="You have left the game", lead=(why,), game=sitting.game.name
         )
         posts.to_address(sitting.desk, player.address, post)
-    records.end(sitting, seat)
+    tenures.end(sitting, seat)
     if sitting.game.proposal:
         sitting.game.proposal = None
         sitting.news.tell("The GM's proposal has lapsed, since a seat has changed hands.")
@@ -119,7 +119,7 @@ def check_newcomer(sitting: Sitting, seat: Seat, player: Player | None, by_gm: b
         raise Declined(f"{seat.name} is not on offer in {sitting.game.name}.")
     if player and player.id == seat.player_id:
         raise Declined(f"That player holds {seat.name} already. Any order takes it off offer.")
-    seen = {t.seat for t in records.tenures(sitting) if player and t.player_id == player.id}
+    seen = {t.seat for t in tenures.of_game(sitting) if player and t.player_id == player.id}
     if seen and not by_gm:  # the same seat too, or resigning would buy time
         raise Declined("You have held a seat in this game. Only its GM can seat you again.")
     if seen - {seat.name} and sitting.is_gm(player):
@@ -165,7 +165,7 @@ def take_over(sitting: Sitting, seat: Seat, player: Player | None, by_gm: bool =
     results.send_news(sitting)
     if player:
         seat.player_id = player.id
-        records.begin(sitting, seat)
+        tenures.begin(sitting, seat)
         _welcome(sitting, seat)
 
 

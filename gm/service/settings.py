@@ -150,4 +150,9 @@ class Settings(BaseSettings):
         return self.data_dir.resolve()
 
     def database(self) -> str:
-        return self.database_url or f"sqlite:///{self.folder() / 'fogpost.db'}"
+        if self.database_url:
+            return self.database_url
+        file = self.folder() / "fogpost.db"
+        if not file.exists():
+            file.touch(mode=0o600)  # the host may have made the folder, open to all
+        return f"sqlite:///{file}"

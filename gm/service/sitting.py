@@ -88,6 +88,12 @@ class Sitting:
     def started(self) -> bool:
         return self.game.head > 0
 
+    def seat_named(self, word: str) -> Seat:
+        named = [s for n, s in self.seats.items() if n != GM and n.lower().startswith(word.lower())]
+        if len(named) != 1:
+            raise Declined(f"{word[:20]!r} is not one seat of {self.game.name}.")
+        return named[0]
+
     def is_gm(self, player: Player | None) -> bool:
         return self.gm_seat(player) is not None
 

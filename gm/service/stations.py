@@ -9,12 +9,17 @@ from gm.store.tables import Pulse
 
 WEB, MAIL_IN, INBOX, OUTBOX = ALL = ("web", "mail-in", "inbox", "outbox")
 PULSES_MISSED = 2.5
+RETRY_OUTAGES = 2  # two minutes by default; deploy/postfix/main.cf retries sooner
 
+LISTENER_BACK = "mail-in back"
 _PREFIX = "station "
 
 
-def report(judge: Judge, *names: str) -> None:
+def report(judge: Judge, *names: str, starting: bool = False) -> None:
     with judge.writing() as desk:
+        listened = MAIL_IN in names and MAIL_IN in last_heard(desk)
+        if listened and (starting or MAIL_IN in silent(desk, desk.now)):
+            desk.set_pulse(LISTENER_BACK, desk.now)
         for name in sorted(names):
             desk.set_pulse(_PREFIX + name, desk.now)
 
@@ -28,6 +33,16 @@ def last_heard(desk: Desk) -> dict[str, datetime]:
 def silent(desk: Desk, at: datetime) -> list[str]:
     slack = timedelta(seconds=PULSES_MISSED * desk.settings.sweep_seconds)
     return sorted(name for name, heard in last_heard(desk).items() if heard < at - slack)
+
+
+def mail_is_in(desk: Desk, deadline: datetime) -> datetime:
+    """When the host's mail server has passed on what it took by then. It retries after a gap."""
+    outage = timedelta(seconds=desk.settings.outage_seconds)
+    back = desk.pulse(LISTENER_BACK)
+    if back is None or back.at > desk.now:
+        return deadline
+    # A longer gap moves the deadline, so a listener that keeps failing holds no phase for ever.
+    return max(deadline, min(back.at, deadline + outage) + RETRY_OUTAGES * outage)
 
 
 def expect(judge: Judge, *names: str) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import msgspec
 
-from gm.games.api import PUBLIC, Ending, Prompt
+from gm.games.api import GM, PUBLIC, Ending, Prompt
 from gm.service import pauses, steps, wording
 from gm.service.judge import Declined
 from gm.service.sitting import Sitting
@@ -53,6 +53,13 @@ def withdraw(sitting: Sitting, seat: Seat, kind: str) -> None:
     seat.votes = {other: powers for other, powers in seat.votes.items() if other != kind}
     if kind == PAUSE and sitting.game.paused_by == pauses.BY_VOTE:
         pauses.resume(sitting, "A player has ended the pause.")
+
+
+def end_pause(sitting: Sitting, seat: Seat) -> None:
+    """Or take back a vote for one."""
+    if sitting.game.paused_by == GM:
+        raise Declined("The GM paused this game, so only the GM can resume it.")
+    withdraw(sitting, seat, PAUSE)
 
 
 def standing(seat: Seat) -> list[str]:

@@ -4,7 +4,7 @@ from flask import Blueprint, abort, flash, redirect, render_template, request, s
 from flask.typing import ResponseReturnValue
 from werkzeug import Response
 
-from gm.service import accounts, calendars, listings, records, requests, signing_in
+from gm.service import accounts, listings, requests, signing_in, tenures
 from gm.service.judge import Declined, Desk
 from gm.store.tables import Player
 from gm.web import forms, layout, visits
@@ -36,8 +36,8 @@ def _page(problem: str) -> str:
             failing=player.failing,
             aliases=accounts.aliases(desk, player),
             watched=[(game.name, game.slug) for game in listings.watched(desk, player)],
-            record=str(records.punctuality(desk, player)),
-            feed=layout.public_url("feeds.of_player", code=calendars.secret(player)),
+            record=str(tenures.punctuality(desk, player)),
+            feed=layout.public_url("feeds.of_player", code=player.calendar_code),
             zones=layout.zones(),
         )
 

@@ -4,7 +4,7 @@ from flask import Flask
 from jinja2 import StrictUndefined
 
 from gm.render.templates import folder
-from gm.service import deadlines, stations
+from gm.service import outages, stations
 from gm.service.judge import Judge
 from gm.store.database import is_outage
 from gm.web import (
@@ -65,7 +65,7 @@ def _ailment(judge: Judge) -> str:
     # The sweep passes from the beat through the broker to a worker, so its pulse vouches for all.
     try:
         with judge.reading() as desk:
-            if deadlines.is_sweeping(desk):
+            if outages.is_sweeping(desk):
                 return ""
             silent = stations.silent(desk, desk.now)
     except Exception as error:

@@ -9,12 +9,12 @@ from flask.typing import ResponseReturnValue
 
 from gm.games.api import AnyRuleset
 from gm.render import manual
-from gm.service import annals, counter, house_rules, orders, receipts
+from gm.service import acting, annals, counter, house_rules, orders, receipts
 from gm.service.judge import Declined
 from gm.service.orders import Submission
 from gm.service.sitting import Sitting, as_json
 from gm.store.tables import Seat
-from gm.web import acting, drafts, forms, layout, status, visits
+from gm.web import drafts, forms, layout, status, visits
 
 routes = Blueprint("game", __name__, url_prefix="/games/<slug>/<name>")
 
@@ -148,7 +148,7 @@ def _act_at_once(sitting: Sitting, seat: Seat, text: str, action: str, what: str
     if action == "edit":
         return Outcome(text, said=["Nothing was done. Your orders are below, still unsent."])
     if action == "withdraw":
-        lines = acting.withdrawal(sitting, seat, what)
+        lines = counter.withdrawal(sitting, seat, what)
     elif action in ("tap", "send"):
         lines = counter.lines_of(what if action == "tap" else text)
     else:

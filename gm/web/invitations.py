@@ -11,12 +11,15 @@ from gm.web import forms, visits
 routes = Blueprint("invitations", __name__, url_prefix="/invitations/<code>")
 
 
-def _invitation(desk: Desk, code: str) -> tuple[Confirmation, requests.Join | requests.TakeOver]:
+Invited = requests.Join | requests.TakeOver | requests.Assist
+
+
+def _invitation(desk: Desk, code: str) -> tuple[Confirmation, Invited]:
     pending = accounts.pending(desk, code)
     if pending is None or pending.purpose != requests.INVITED:
         abort(404, "This invitation is used, withdrawn or too old. If you accepted it, sign in.")
     (asked,) = requests.waiting(pending)
-    assert isinstance(asked, requests.Join | requests.TakeOver)
+    assert isinstance(asked, Invited)
     return pending, asked
 
 
@@ -30,6 +33,7 @@ def _page(code: str, problem: str) -> str:
         pending, asked = _invitation(desk, code)
         sitting = visits.game_named(desk, asked.game)
         seat = asked.seat if isinstance(asked, requests.TakeOver) else ""
+        joins = isinstance(asked, requests.Join)
         return render_template(
             "invitation.html",
             problem=problem,
@@ -38,10 +42,10 @@ def _page(code: str, problem: str) -> str:
             rules_title=sitting.rules.title,
             rules=house_rules.table_rules(sitting).lines,
             address=pending.address,
-            seat=seat,
-            too_late=sitting.started and not seat,
+            role="join" if joins else f"take over {seat} in" if seat else "be a GM of",
+            too_late=sitting.started and joins,
             seats=[]
-            if sitting.started or sitting.rules.seats_by_lot
+            if not joins or sitting.started or sitting.rules.seats_by_lot
             else [s.name for s in joining.open_seats(sitting)],
             wishes=request.form.getlist("wish"),
         )

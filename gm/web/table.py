@@ -7,7 +7,7 @@ from flask import Blueprint, abort, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from gm.games.api import GM
-from gm.service import absences, house_rules, orders, pauses, requests, seating, votes, watching
+from gm.service import absences, house_rules, orders, seating, votes, watching
 from gm.service.judge import Declined
 from gm.service.overrides import acts
 from gm.service.sitting import Sitting
@@ -91,10 +91,8 @@ def _as_player(sitting: Sitting, seat: Seat) -> str:
             votes.withdraw(sitting, seat, what)
             return "Your vote is withdrawn."
         case "resume":
-            if sitting.game.paused_by != pauses.BY_VOTE:
-                raise Declined("The game is not paused by a vote, so a player cannot resume it.")
-            votes.withdraw(sitting, seat, votes.PAUSE)
-            return "The game goes on."
+            votes.end_pause(sitting, seat)
+            return "The game is still paused." if sitting.game.paused_by else "The game goes on."
         case "book":
             first = forms.field("first")
             return absences.book(sitting, seat, _day(first), _day(forms.field("last") or first))
@@ -148,7 +146,7 @@ def _as_gm(visit: Visit, here: str) -> ResponseReturnValue:
         raise Declined(forms.UNKNOWN)
     if forms.field("with") == "bot" and forms.unsure():
         what = "Whoever plays it now loses the seat at once, and everyone is told."
-        question = f"Give {requests.seat_named(visit.sitting, forms.field('seat')).name} to a bot?"
+        question = f"Give {visit.sitting.seat_named(forms.field('seat')).name} to a bot?"
         return forms.once_more(question, what, "Yes, replace", here)
     sitting = visit.sitting
     return forms.done(acts.make(sitting, visit.holder, build(sitting), forms.field("reason")), here)

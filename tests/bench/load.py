@@ -19,7 +19,7 @@ from sqlalchemy import text
 from sqlmodel import col, func, select, update
 
 from gm.mail import intake, sorting
-from gm.service import api_keys, deadlines, orders, stations
+from gm.service import api_keys, orders, outages, stations
 from gm.service.sitting import Sitting
 from gm.store.tables import Clock, Journal, Outbox
 from gm.web.app import create_app
@@ -57,13 +57,20 @@ def judging(parts=SERVED, **settings):
             Path(folder), parts, (), smtp_url=relay.url, sweep_seconds=2, **settings
         ) as cluster,
     ):
-        deadlines.beat(cluster.judge)
+        outages.beat(cluster.judge)
         yield cluster, relay
 
 
 def count(judge, *where):
     with judge.reading() as desk:
         return desk.db.exec(select(func.count()).where(*where)).one()
+
+
+def stored(judge):
+    """Bytes for each phase."""
+    with judge.reading() as desk:
+        sizes = "SELECT sum(pg_total_relation_size(relid)) FROM pg_stat_user_tables"
+        return desk.db.exec(text(sizes)).scalar() / count(judge, Clock.id > 0)
 
 
 def fall_due(judge, seconds, *where):
@@ -74,8 +81,10 @@ def fall_due(judge, seconds, *where):
     return due
 
 
-def until(look, pause=0.5):
+def until(look, pause=0.5, patience=3600):
+    end = time.monotonic() + patience
     while not look():
+        assert time.monotonic() < end, "the judge is stuck"
         time.sleep(pause)
 
 
@@ -102,12 +111,13 @@ def rush(scale):
         judge, times = cluster.judge, max(round(1000 * scale / DIFFERENT_GAMES), 1)
         total = len(games.with_orders(judge, DIFFERENT_GAMES)) * times
         games.multiply(judge, times)
-        deadlines.beat(judge)
+        outages.beat(judge)
         cluster.start_all()
         with Meter(cluster) as meter:
             due = fall_due(judge, 2)
             told = (col(Outbox.created_at) >= due,)
-            until(lambda: count(judge, Clock.deadline == due, col(Clock.closed_at).is_(None)) == 0)
+            closed = (Clock.deadline == due, col(Clock.closed_at).is_not(None))
+            until(lambda: count(judge, *closed) == total)
             resolved, spent = time.time() - due.timestamp(), meter.cpu()
             yield (
                 f"{total} games resolved in {resolved:.1f} s ({1000 * spent / total:.0f} ms of CPU"
@@ -218,7 +228,7 @@ def age(scale):
             key = api_keys.create(desk, Sitting(desk, game_id).seats["France"], "")
         site, year = create_app(judge).test_client(), 0
         while year < 52:
-            deadlines.beat(judge)
+            outages.beat(judge)
             began = time.perf_counter()
             for power, (unit, to) in STROLLS.items():
                 with judge.writing() as desk:
@@ -234,9 +244,7 @@ def age(scale):
                 laps.setdefault(year, []).append(1000 * (time.perf_counter() - began))
             with judge.writing() as desk:
                 games.count_as_sent(desk)
-        with judge.reading() as desk:
-            sizes = "SELECT sum(pg_total_relation_size(relid)) FROM pg_stat_user_tables"
-            size = desk.db.exec(text(sizes)).scalar() / count(judge, Clock.id > 0)
+        size = stored(judge)
     young, old = (median([*laps[y - 1], *laps[y], *laps[y + 1]]) for y in (5, 50))
     told = f"{old:.0f} ms against {young:.0f} ms: {old / young:.2f} times"
     yield f"{told}; the database grew by {size / 1000:.0f} kB a phase", old <= 1.5 * young
@@ -244,15 +252,19 @@ def age(scale):
 
 def memory(scale):
     """Each process, while 50 games play by mail, form and API for three minutes."""
-    with judging(mails_per_hour=100_000) as (cluster, relay):
-        players = Players(cluster, relay, seed=0)
-        cluster.start_all()
-        players.sit_down(50, deadline=60)
-        with players, Meter(cluster) as meter:
-            time.sleep(180 * scale)
-        doors = Counter(one.door for one in players.submissions)
-        yield f"submissions {dict(doors)}, {len(relay.arrivals)} mails out", not players.failures
-        yield meter.memory()
+    for parts in (SERVED, EMBEDDED):
+        with judging(parts, mails_per_hour=100_000) as (cluster, relay):
+            players = Players(cluster, relay, seed=0)
+            cluster.start_all()
+            players.sit_down(50, deadline=60)
+            with players, Meter(cluster) as meter:
+                time.sleep(180 * scale)
+            doors = Counter(one.door for one in players.submissions)
+            told = f"submissions {dict(doors)}, {len(relay.arrivals)} mails out"
+            if cluster.served:
+                told += f", {stored(cluster.judge) / 1000:.0f} kB stored a phase"
+            yield told, not players.failures
+            yield meter.memory()
 
 
 BENCHMARKS = {

@@ -7,7 +7,7 @@ import msgspec
 
 from gm.cli.demo import OPENINGS
 from gm.games.api import facts_for
-from gm.games.sandbox import Case, Sandbox
+from gm.games.cases import Case, Sandbox
 from gm.render import maps
 
 RULESET = "nuclear-diplomacy"

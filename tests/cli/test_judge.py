@@ -9,7 +9,7 @@ from click.testing import CliRunner
 from gm.cli import main
 
 # Model-labelled from the rulebook.
-CASE_FILE = Path(__file__).parents[1] / "games" / "nuclear.jsonl"
+CASE_FILE = Path(__file__).parents[1] / "games" / "diplomacy" / "nuclear.jsonl"
 CASES = [json.loads(line) for line in CASE_FILE.read_text(encoding="utf-8").splitlines()]
 OPENING = {
     "id": "opening",
@@ -139,5 +139,5 @@ def test_the_bare_judge_loads_no_service_or_template_library():
         command, input=json.dumps(OPENING), capture_output=True, text=True, check=True
     )
     loaded = set(done.stdout.splitlines()[-1].split())
-    assert "gm.games.sandbox" in loaded
+    assert "gm.games.cases" in loaded
     assert loaded.isdisjoint({"jinja2", "flask", "sqlalchemy", "celery", "importlib.metadata"})

@@ -10,8 +10,9 @@ from sqlmodel import col, select
 
 from gm.games import replay
 from gm.mail import tokens
-from gm.service.sitting import Sitting, as_json
-from gm.store.tables import Inbox, Journal, Outbox, ReplyToken
+from gm.service import posts
+from gm.service.sitting import Sitting, as_json, viewer_of
+from gm.store.tables import Inbox, Journal, Outbox, ReplyToken, Seat
 
 
 def games(judge, names):
@@ -71,8 +72,7 @@ def phases_ran_once_and_not_early(sitting, submissions):
     openings = Counter(clock.prompt for clock in sitting.clocks())
     for prompt in [prompt for prompt, count in (closes | openings).items() if count > 1]:
         yield f"{name} had {prompt} twice"
-    clocks = {clock.prompt: clock for clock in sitting.clocks()}
-    for clock in clocks.values():
+    for clock in sitting.clocks():
         promised = clock.opened_at + timedelta(seconds=sitting.game.phase_seconds)
         if clock.closed_at is None or clock.closed_at >= max(clock.deadline, promised):
             continue
@@ -80,10 +80,7 @@ def phases_ran_once_and_not_early(sitting, submissions):
         ready = {
             one.seat
             for one in submissions
-            if one.ready and one.sent_at < clock.closed_at
-            # A mail that missed its own phase may stand for the next.
-            if one.prompt == clock.prompt
-            or (one.door == "mail" and not on_time(one, clocks[one.prompt]))
+            if one.ready and one.prompt == clock.prompt and one.sent_at < clock.closed_at
         }
         for seat in set(people) & set(prompt.needed) - set(prompt.done) - ready:
             yield f"{name} ran {clock.prompt} early, though {seat} was not ready"
@@ -117,6 +114,16 @@ def results_reached_their_players(sitting, arrivals):
                 yield f"{seat.name} in {name} got {count} results of {title}"
 
 
+def mails_show_their_readers_view(sitting):
+    theirs = select(Outbox, Seat).join(Seat).where(Outbox.game_id == sitting.game.id)
+    for row, seat in sitting.db.exec(theirs).all():
+        shown = posts.thawed(row.post).view
+        if shown and shown != as_json(
+            sitting.rules.view(sitting.state_at(row.position), viewer_of(seat))
+        ):
+            yield f"a mail to {seat.name} in {sitting.game.name} shows another view than its own"
+
+
 def mail_went_through(judge, submissions, arrivals):
     with judge.reading() as desk:
         written = dict(desk.db.exec(select(Outbox.message_id, Outbox.address)).all())
@@ -145,6 +152,7 @@ def breaches(judge, players, arrivals):
         yield from verifies(sitting)
         yield from orders_are_filed(sitting, own)
         yield from phases_ran_once_and_not_early(sitting, own)
+        yield from mails_show_their_readers_view(sitting)
         mails = [mail for mail in arrivals if mail.subject.startswith(f"[{name}]")]
         yield from results_reached_their_players(sitting, mails)
 

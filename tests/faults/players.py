@@ -33,6 +33,7 @@ UNITS = {
     "France": ["A MAR", "A PAR", "F BRE"],
     "Germany": ["A BER", "A MUN", "F KIE"],
 }
+LASTING_FALLOUT = dict.fromkeys(("BUR", "RUH"), "F1999M")
 PLAIN = re.compile(r"([AF] \S+) (?:- \S+|H)")
 MOST_UNSENT = 30  # players wait for their mail, so the judge is busy and never swamped
 PATIENCE = 120
@@ -58,7 +59,7 @@ class Person:
     api_key: str
     cookie: str
     csrf_token: str
-    dawdles: bool  # never says ready, so that the game goes by its deadlines
+    dawdles: bool  # leaves a unit unordered and is never ready, so the game goes by deadlines
     said: set = field(default_factory=set)  # no two submissions are alike
     answered: str = ""
 
@@ -117,12 +118,13 @@ class Players:
         seats |= {"England": "bot"} if number % 5 == 1 else {}
         units = {seat: UNITS[seat] for seat in seats}
         centers = {seat: [unit[2:] for unit in own] for seat, own in units.items()}
+        position = {"phase": "S1901M", "units": units, "centers": centers}
         plan = plans.Plan(
             name=f"game{number}",
             ruleset="diplomacy" if number % 4 == 3 else "nuclear-diplomacy",
             gm=f"gm{number}@players.example",
             players=seats,
-            position={"phase": "S1901M", "units": units, "centers": centers},
+            position=position if number % 4 == 3 else position | {"fallout": LASTING_FALLOUT},
             phase_seconds=deadline + number if number % 4 == 0 else 3600,
             terms=Terms(misses=10_000),
         )
@@ -177,7 +179,8 @@ class Players:
         for order in map(str, rules.legal(view) if moves else ()):
             if plain := PLAIN.fullmatch(order):
                 options.setdefault(plain[1], []).append(order)
-        drafts = [[self.random.choice(own) for own in options.values()] for _ in range(2)]
+        ordered = list(options.values())[person.dawdles :]
+        drafts = [[self.random.choice(own) for own in ordered] for _ in range(2)]
         if not moves:
             lines = [line for line in rules.bot(view, Dice("0" * 64)) if "uke" not in line]
             drafts = [[str(order) for order in rules.check(view, lines[:1]).accepted]]

@@ -15,7 +15,7 @@ from threading import Event
 from sqlmodel import col, func, select
 
 from gm.mail import sorting
-from gm.service import deadlines, phases, troubles
+from gm.service import outages, phases, stations, troubles
 from gm.service.judge import Judge
 from gm.service.settings import Settings
 from gm.store.tables import Clock, Game, Inbox, Outbox
@@ -28,6 +28,8 @@ from tests.support.sink import Sink
 
 SETTINGS = {"sweep_seconds": 1, "outage_seconds": 15, "mails_per_hour": 100_000}
 STUCK = 180  # seconds without progress, once the faults are over
+LONG = 25  # faults
+PHASES = "phases, and those run by their deadline"
 
 enough = Event()
 
@@ -81,6 +83,8 @@ def run(folder, parts, games, faults, hits, seed=0, deadline=60, pause=0.8, sabo
         report.breaches += checker.breaches(cluster.judge, players, relay.arrivals)
         report.breaches += checker.secrets_in(cluster.logs(), cluster.judge, players)
         report.figures = _figures(cluster, players, relay.arrivals)
+        if faults >= LONG and not report.figures[PHASES][1]:
+            report.breaches.append("no phase ran by its deadline")
     if backup:
         report.breaches += (f"restored: {why}" for why in _restored(folder, players, backup))
     report.figures["minutes"] = round((time.monotonic() - began) / 60, 1)
@@ -118,6 +122,7 @@ def _come_to_rest(cluster):
                 row.due_at = desk.now
             if (trouble := troubles.current(desk, troubles.RELAY)) and trouble.retry_at > desk.now:
                 troubles.retry_now(desk, troubles.RELAY)
+            desk.drop_pulse(stations.LISTENER_BACK)  # every mail has had its 250
         if not any(left := _left(judge)):
             for name in [
                 name for name in cluster.processes if name.startswith(("worker", "serve"))
@@ -149,7 +154,7 @@ def _figures(cluster, players, arrivals):
     taken = Counter(one.door for one in players.submissions if one.acknowledged_at)
     return {
         "games, and still playing at the end": (len(players.games), playing),
-        "phases, and those run by their deadline": (
+        PHASES: (
             len(closed),
             sum(clock.closed_at >= clock.deadline for clock in closed),
         ),
@@ -168,7 +173,7 @@ def _restored(folder, players, taken_at):
     host.run("restore", folder / "backup", check=True)
     given = {"data_dir": host.env["FOGPOST_DATA_DIR"], "address": host.env["FOGPOST_ADDRESS"]}
     judge = Judge.open(Settings(_env_file=None, mails_per_hour=100_000, **given))
-    deadlines.beat(judge)
+    outages.beat(judge)
     sorting.drain(judge)
     before = [s for s in players.submissions if s.acknowledged_at and s.acknowledged_at < taken_at]
     open_phases = {}
@@ -180,7 +185,7 @@ def _restored(folder, players, taken_at):
     later = datetime.now(UTC) + timedelta(days=1)
     judge.now = lambda: later
     with judge.writing() as desk:
-        desk.set_pulse(deadlines.SWEEP, later)
+        desk.set_pulse(outages.SWEEP, later)
         desk.drop_pulse(troubles.RELAY)
         for row in desk.db.exec(select(Outbox).where(col(Outbox.due_at).is_not(None))):
             row.due_at = None  # as if sent, for no phase closes while its first mail is held up

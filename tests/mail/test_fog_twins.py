@@ -8,7 +8,7 @@ from gm.games.api import GM, PUBLIC
 from gm.mail.compose import compose
 from gm.service import orders, readiness, receipts, results
 from gm.service.sitting import Sitting
-from tests.games.twins import make_twins
+from tests.games.diplomacy.twins import make_twins
 from tests.support.club import POWERS, Club
 
 SEED = "5" * 64

@@ -1,6 +1,9 @@
 import pytest
+from sqlmodel import select
 
+from gm.mail import replies
 from gm.service import orders
+from gm.store.tables import Inbox
 from tests.support.club import Club, address, letter
 from tests.support.positions import TWO
 
@@ -62,6 +65,17 @@ def test_a_mail_that_raises_is_set_aside_whole_and_the_next_is_read(club, monkey
         club.say("Germany", "A MUN - RUH")
     assert "none of it was carried out" in club.last("France").text
     assert (club.on_file("France"), club.on_file("Germany")) == ([], ["A MUN - RUH"])
+
+
+def test_a_mail_that_is_set_aside_is_kept_unless_it_may_hold_a_password(club, monkeypatch):
+    club.create(people=TWO)
+    monkeypatch.setattr(replies, "handle", lambda *_: 1 / 0)
+    start = club.last("France")
+    for words in ("A PAR H", "SIGNON Flantern hunter22", "set password hunter22"):
+        club.deliver(start.reply(words, quote=False))
+    with club.judge.reading() as desk:
+        kept = desk.db.exec(select(Inbox.raw).order_by(Inbox.id)).all()
+    assert [bool(raw) for raw in kept] == [True, False, False]
 
 
 def bounce(message_id):

@@ -4,7 +4,6 @@ from datetime import timedelta
 
 import pytest
 
-from gm.service import records
 from gm.service.overrides import kinds
 from tests.support.club import JUDGE, Club, address, letter
 from tests.support.island import HANDS, SEATS, begin, calm, counts, look, mailed_since
@@ -22,7 +21,7 @@ def status(club):
 
 
 def met(club, seat):
-    tenures = look(club, lambda s: [(t.seat, t.deadlines, t.missed) for t in records.tenures(s)])
+    tenures = look(club, lambda s: [(t.seat, t.deadlines, t.missed) for t in tenures.of_game(s)])
     return next(tuple(rest) for name, *rest in tenures if name == seat)
 
 

@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 import msgspec
 
 from gm.games.api import GM
-from gm.service import deadlines
+from gm.service import outages
 from gm.service.posts import Post
 from gm.service.sitting import Sitting
 from tests.support.club import JUDGE, Club, address, letter
@@ -46,7 +46,7 @@ class Year:
     def __init__(self, folder):
         self.club = club = Club(folder)
         club.time = datetime(2030, 1, 7, 18, tzinfo=PARIS).astimezone(UTC)
-        deadlines.beat(club.judge)
+        outages.beat(club.judge)
         self.people = {seat: address(seat) for seat in POSITION["units"]}
         self.orders = {seat: f"{units[0]} H\nwait" for seat, units in POSITION["units"].items()}
         self.seen = {}

@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 
 from gm.games import registry
-from gm.service import deadlines, lobby, pauses, phases, plans
+from gm.service import lobby, outages, pauses, phases, plans
 from gm.service.sitting import Sitting
 from tests.support.club import POWERS, Club, address
 from tests.support.positions import FOGGED, TWO
@@ -121,7 +121,7 @@ def test_a_phase_waits_for_a_mailbox_poll_that_began_past_its_deadline(tmp_path)
     club.wait(hours=48, seconds=5)
     for began, expected in ((-6, "S1901M"), (-1, "F1901M")):
         with club.judge.writing() as desk:
-            desk.set_pulse(deadlines.POLL, club.time + timedelta(seconds=began))
+            desk.set_pulse(outages.POLL, club.time + timedelta(seconds=began))
         club.work()
         assert phase(club) == expected
 

@@ -3,7 +3,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from gm.service import deadlines, phases, plans
+from gm.service import outages, phases, plans
 from gm.service.judge import Declined
 from tests.support.positions import ARMED, FOGGED, TWO
 
@@ -12,7 +12,7 @@ PARIS = ZoneInfo("Europe/Paris")
 
 def create(club, opens, position=None, **settings):
     club.time = datetime.fromisoformat(opens).replace(tzinfo=PARIS).astimezone(UTC)
-    deadlines.beat(club.judge)
+    outages.beat(club.judge)
     club.create(people=TWO, position=position, settings={"zone": "Europe/Paris"} | settings)
 
 

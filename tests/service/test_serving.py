@@ -6,7 +6,8 @@ from urllib.request import urlopen
 import pytest
 from sqlmodel import col, select
 
-from gm.service import accounts, deadlines, inbox, phases, pruning, stations
+from gm.mail import lanes, sorting
+from gm.service import accounts, inbox, outages, phases, pruning, stations
 from gm.store.tables import Inbox, Outbox
 from gm.web.app import create_app
 from tests.support.club import JUDGE, address, letter
@@ -25,7 +26,7 @@ def rows(club, query):
 def reach(club, moment):
     club.time = moment
     with club.judge.writing() as desk:
-        desk.set_pulse(deadlines.SWEEP, moment)
+        desk.set_pulse(outages.SWEEP, moment)
 
 
 def test_a_flood_delays_no_other_games_deadline(club):
@@ -67,6 +68,23 @@ def test_a_mail_is_filed_under_the_game_that_it_may_act_on(club):
         assert rows(club, select(Inbox.for_game).order_by(col(Inbox.id)))[-1] == game, mail
 
 
+def test_a_strangers_code_holds_up_few_mails_and_runs_no_game(club):
+    club.create(people=TWO)
+    club.deliver(letter(address("pest"), JUDGE, "register"))
+    question = next(mail for mail in club.mails("pest") if 'the line "confirm ' in mail.text)
+    reach(club, club.deadline())
+    club.time += timedelta(seconds=1)
+    for _ in range(lanes.MOST_FOR_ANY_GAME + 5):
+        club.deliver(question.reply("hello"), work=False)
+    unread = select(Inbox.for_game).where(col(Inbox.read_at).is_(None)).order_by(col(Inbox.id))
+    assert rows(club, unread) == [None] * lanes.MOST_FOR_ANY_GAME + [inbox.NO_GAME] * 5
+    sorting.drain(club.judge)
+    assert club.position()["phase"] == "S1901M"
+    club.sleep(days=3)
+    club.deliver(question.reply("hello"), work=False)
+    assert rows(club, unread) == [inbox.NO_GAME]
+
+
 def test_a_silent_mail_listener_is_downtime(club):
     club.create(people=TWO)
     first, site = club.deadline(), create_app(club.judge).test_client()
@@ -89,6 +107,26 @@ def test_a_silent_mail_listener_is_downtime(club):
     reach(club, club.deadline())
     phases.catch_up(club.judge)
     assert club.position()["phase"] != "S1901M"
+
+
+@pytest.mark.parametrize("gap, restarted", [(20, False), (2, True)])
+def test_mail_that_is_retried_after_a_short_gap_of_the_listener_counts(club, gap, restarted):
+    club.create(people=TWO)
+    deadline, reply = club.deadline(), club.last("France").reply("A PAR - BUR")
+
+    def pass_to(seconds, starting=False):
+        reach(club, deadline + timedelta(seconds=seconds))
+        stations.report(club.judge, stations.MAIL_IN, starting=starting)
+        club.work()
+
+    pass_to(-1 - gap)
+    pass_to(-1, starting=restarted)
+    for seconds in range(0, 119, 4):
+        pass_to(seconds)
+    club.deliver(reply)
+    assert club.position()["phase"] == "S1901M"
+    pass_to(120)
+    assert "A BUR" in club.position()["units"]["France"]
 
 
 def test_old_mail_is_pruned_and_still_counts_once(club):

@@ -8,7 +8,7 @@ import pytest
 from sqlmodel import select, text
 
 from gm.mail import intake, sorting
-from gm.service import accounts, deadlines, lobby, orders, outbox, phases, plans, posts
+from gm.service import accounts, lobby, orders, outages, outbox, phases, plans, posts
 from gm.service.judge import Declined, despite_conflicts
 from gm.service.posts import Post
 from gm.service.sitting import Sitting
@@ -54,7 +54,7 @@ def test_a_deadline_waits_for_a_mail_that_is_being_stored(club, aside, waits):
     club.create(people=TWO)
     reply, club.time = club.last("France").reply("A PAR - BUR"), club.deadline()
     with club.judge.writing() as desk:
-        desk.set_pulse(deadlines.SWEEP, club.time)
+        desk.set_pulse(outages.SWEEP, club.time)
     with club.judge.writing() as desk:
         intake.accept(desk, reply.as_bytes(), reply["To"])
         club.time += timedelta(seconds=1)

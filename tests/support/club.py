@@ -13,7 +13,7 @@ from sqlmodel import col, select
 from gm.games.api import GM
 from gm.mail import intake, sorting
 from gm.mail.compose import compose
-from gm.service import deadlines, lobby, orders, outbox, phases, plans
+from gm.service import lobby, orders, outages, outbox, phases, plans
 from gm.service.judge import Judge
 from gm.service.overrides import acts
 from gm.service.settings import Settings
@@ -87,7 +87,7 @@ class Club:
         self.judge = Club.open_judge(Settings(_env_file=None, **settings))
         self.judge.now = lambda: self.time
         self._rows, self._mails = [], {}
-        deadlines.beat(self.judge)
+        outages.beat(self.judge)
 
     def create(self, name="lantern", people=POWERS, ruleset="nuclear-diplomacy", **plan):
         """Seats that `people` leaves out are played by bots. `settings` are house rules."""
@@ -103,7 +103,7 @@ class Club:
 
     def work(self):
         """All that the workers would do now. Mail is composed only when a test reads it."""
-        deadlines.beat(self.judge)
+        outages.beat(self.judge)
         sorting.drain(self.judge)
         for _ in range(2000):
             before = self._progress()
@@ -123,7 +123,7 @@ class Club:
         """Let time pass with the judge up."""
         self.time += timedelta(**length)
         with self.judge.writing() as desk:
-            desk.set_pulse(deadlines.SWEEP, self.time)
+            desk.set_pulse(outages.SWEEP, self.time)
         self.work()
 
     def sleep(self, **length):

@@ -5,11 +5,11 @@ from collections import Counter
 import pytest
 
 from gm.games import registry
+from gm.games.cases import Case, Sandbox, Turn
 from gm.games.diplomacy.board import POWERS
 from gm.games.diplomacy.filing import file
-from gm.games.sandbox import Case, Sandbox, Turn
 from gm.web import drafts
-from tests.games.twins import make_twins
+from tests.games.diplomacy.twins import make_twins
 
 
 def leaves(branches):

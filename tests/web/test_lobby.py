@@ -112,6 +112,15 @@ def test_an_invitation_is_spent_once_by_post_and_signs_nobody_in(club, site, gm)
     assert ann.post("/account", to=f"{GAME}/leave").status == 409
 
 
+def test_an_invitation_to_be_a_gm_is_accepted_on_the_site(club, site):
+    club.create(people=("France",))
+    club.say("gm", f"promote {address('ann')}\nreason: I will be away")
+    ann = Visitor(site, club)
+    page = ann.get(invitation(club, "ann"))
+    assert "is invited to be a GM of this game" in page.text
+    assert "is now a GM of lantern" in ann.submit(page).text
+
+
 def test_a_code_for_something_else_is_no_invitation(club, site):
     guest = Visitor(site, club)
     code = guest.ask_code("ann")

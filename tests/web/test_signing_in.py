@@ -109,7 +109,7 @@ def test_unsubscribing_takes_a_post_and_no_sign_in(club, guest):
         with club.judge.reading() as desk:
             return desk.db.exec(select(Player).where(Player.address == address("France"))).one()
 
-    link = f"/unsubscribe/{accounts.unsubscribe_code(france())}"
+    link = f"/unsubscribe/{france().unsubscribe_code}"
     guest.get(link)
     assert guest.client.post("/unsubscribe/wrong").status_code == 404
     assert france().reminders

@@ -9,7 +9,7 @@ import pytest
 from gm.games.api import GM, PUBLIC
 from gm.service import annals, history, lobby, orders, plans
 from gm.service.sitting import Sitting
-from tests.games.twins import RULESET, make_twins
+from tests.games.diplomacy.twins import RULESET, make_twins
 from tests.support.club import POWERS, Club, address
 from tests.web.visitors import Visitor, site_of
 

@@ -17,8 +17,14 @@ _ANNOUNCED = re.compile(
     re.I,
 )
 _START = re.compile(r"\W{0,9}(?:sign ?on|create|observe|watch)\b(?= *\S)", re.I)
+_JOINS = re.compile(r"\W{0,9}(?:join|take ?over)\b", re.I)
 HIDDEN = "(password hidden)"
 _MOST_KNOWN = 20
+
+
+def may_be_in(line: str) -> bool:
+    """For a line that could not be parsed."""
+    return bool(_ANNOUNCED.search(line) or _START.match(line) or _JOINS.match(line))
 
 
 class Passwords:

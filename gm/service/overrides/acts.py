@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-import msgspec
 from sqlmodel import col, func, select
 
 from gm.games.api import GM, PUBLIC, Line, Section
@@ -15,7 +14,7 @@ from gm.service.posts import Post
 from gm.service.sitting import Sitting
 from gm.store.tables import Outbox, Seat
 
-# The first release took these without a reason, so they still go without one.
+# Programs and mails that give no reason for these must keep working.
 REASON_OPTIONAL = (kinds.Pause, kinds.Resume, kinds.Replace)
 PREVIEWED = (kinds.Edit, kinds.Rollback, kinds.UndoRollback)
 
@@ -144,7 +143,7 @@ def preview(sitting: Sitting, gm: Seat | None, override: Override) -> Preview:
         told: dict[tuple[Line, ...], list[str]] = {}
         written = select(Outbox.post).where(Outbox.game_id == sitting.game.id, Outbox.id > last)
         for frozen in db.exec(written.order_by(col(Outbox.id))):
-            post = msgspec.json.decode(frozen, type=Post)
+            post = posts.thawed(frozen)
             if post.seat not in ("", GM):
                 told.setdefault(_gist(post), []).append(post.seat)
         told.setdefault(board.changes(sitting, before, PUBLIC).lines, []).append("spectators")

@@ -16,7 +16,6 @@ from gm.service import (
     readiness,
     receipts,
     reports,
-    requests,
     results,
     seating,
     steps,
@@ -104,7 +103,7 @@ def edit(sitting: Sitting, lines: Sequence[str], warrant: Warrant) -> str:
 
 def stand_in(sitting: Sitting, asked: kinds.Orders, warrant: Warrant) -> str:
     must_be_running(sitting)
-    seat = requests.seat_named(sitting, asked.seat)
+    seat = sitting.seat_named(asked.seat)
     clock, rules = sitting.clock_for(seat), sitting.rules
     if not asked.lines and not asked.ready:
         raise Declined(f"No order for {seat.name} was given.")

@@ -17,7 +17,6 @@ from gm.service import (
     orders,
     pace,
     readiness,
-    requests,
     results,
     seating,
 )
@@ -65,7 +64,7 @@ def _taken_away(sitting: Sitting, override: Override) -> Seat | None:
     if isinstance(override, kinds.Eject):
         return table.ejected(sitting, override.who, blind=True)
     if isinstance(override, kinds.Replace):
-        return requests.seat_named(sitting, override.seat)
+        return sitting.seat_named(override.seat)
     return None
 
 
@@ -105,7 +104,7 @@ def _worded(sitting: Sitting, override: Override) -> tuple[Override, str]:
             name = table.ejected(sitting, override.who, blind=True).name
             return kinds.Eject(name), f"eject the player of {name}"
         case kinds.Replace():
-            seat = requests.seat_named(sitting, override.seat)
+            seat = sitting.seat_named(override.seat)
             who = override.address and accounts.valid_address(sitting.desk, override.address)
             if who and not sitting.game.anonymous:  # there, a refusal would tell who plays
                 seating.check_newcomer(sitting, seat, accounts.find(sitting.desk, who), by_gm=True)

@@ -10,12 +10,21 @@ from sqlmodel import col, select, update
 
 from gm.games.api import Step
 from gm.games.replay import fresh_salt, sha256
-from gm.service import history, logbook, orders, readiness, records, results, seating, steps
+from gm.service import (
+    history,
+    logbook,
+    orders,
+    posts,
+    readiness,
+    results,
+    seating,
+    steps,
+    tenures,
+)
 from gm.service.judge import Declined
 from gm.service.logbook import Logged, Warrant
 from gm.service.overrides import board, kinds
 from gm.service.overrides.clock import prompt_id
-from gm.service.posts import Post
 from gm.service.sitting import Sitting
 from gm.store.tables import Clock, Outbox, Seat, Snapshot
 
@@ -156,7 +165,7 @@ class _Restoring:
                 seat.ahead = {clock.prompt: batches} | seat.ahead
 
     def _changed_hands(self, seat: Seat, since: datetime) -> bool:
-        held = records.tenures(self.sitting)
+        held = tenures.of_game(self.sitting)
         return seat.bot or any(t.seat == seat.name and t.began_at > since for t in held)
 
     def _heard_since(self, seat: Seat, left: Logged) -> bool:
@@ -172,7 +181,7 @@ class _Restoring:
         unsent = col(Outbox.due_at).is_not(None) | (col(Outbox.withdrawn) & self.undoes)
         rows = select(Outbox).where(Outbox.game_id == self.game.id, unsent)
         for row in self.db.exec(rows.with_for_update()).all():
-            post = msgspec.json.decode(row.post, type=Post)
+            post = posts.thawed(row.post)
             of_play = post.kind in ("results", "reminder") or post.shows not in ("", "map")
             undone = row.position is not None and row.position not in self.line
             stopped = bool(row.due_at) and of_play and post.kind != "start" and undone

@@ -95,7 +95,7 @@ def _must_be_open_to_change(sitting: Sitting) -> None:
 
 def ejected(sitting: Sitting, who: str, blind: bool) -> Seat:
     if "@" not in who:
-        seats = [requests.seat_named(sitting, who)]
+        seats = [sitting.seat_named(who)]
     elif blind and sitting.game.anonymous:
         raise Declined("This game is anonymous, and you play in it, so name the seat.")
     else:
@@ -121,7 +121,7 @@ def eject(sitting: Sitting, who: str, warrant: Warrant, blind: bool) -> str:
 def replace(sitting: Sitting, asked: kinds.Replace, warrant: Warrant) -> str:
     """The host's addresses count as confirmed. A GM's are invited."""
     _must_be_open_to_change(sitting)
-    seat = requests.seat_named(sitting, asked.seat)
+    seat = sitting.seat_named(asked.seat)
     if asked.address and warrant.by != logbook.HOST:
         said = requests.invite(sitting, asked.address, seat)
         told = logbook.enter(sitting, warrant, f"invited a new player to {seat.name}")
@@ -165,7 +165,7 @@ def demote(sitting: Sitting, address: str, warrant: Warrant) -> str:
 
 def result(sitting: Sitting, asked: kinds.End) -> tuple[Ending, str]:
     in_play = [seat.name for seat in sitting.in_play()]
-    named = [requests.seat_named(sitting, word).name for word in asked.winners]
+    named = [sitting.seat_named(word).name for word in asked.winners]
     if gone := [name for name in named if name not in in_play]:
         raise Declined(f"The game goes on: {gone[0]} is not in play, so cannot share the result.")
     winners = tuple(name for name in in_play if name in named or asked.among_all)

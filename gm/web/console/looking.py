@@ -4,7 +4,7 @@ from flask import Blueprint, abort, render_template, request
 
 from gm.games.api import GM, PUBLIC
 from gm.mail import gm_lookups
-from gm.service import annals, correspondence, oversight, receipts, requests, review
+from gm.service import annals, correspondence, oversight, receipts, review
 from gm.service.overrides import acts, rollback
 from gm.store.tables import Outbox
 from gm.web import layout, status, visits
@@ -91,7 +91,7 @@ def dry_run(slug: str, name: str) -> str:
 def mails(slug: str, name: str) -> str:
     with access.looking(slug, name) as visit:
         sitting, word = visit.sitting, request.args.get("seat", "")
-        seat = requests.seat_named(sitting, word) if word else None
+        seat = sitting.seat_named(word) if word else None
         skip = max(request.args.get("skip", 0, int), 0)
         items = correspondence.listed(sitting, seat)[skip:]
         return render_template(

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from flask import Blueprint, Response, abort, render_template, request
+from flask import Blueprint, Response, abort, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from gm.games.api import GM, PUBLIC
@@ -19,7 +19,6 @@ from gm.web.visits import Visit
 routes = Blueprint("console_forms", __name__, url_prefix=access.PREFIX)
 
 # Their pages show the true board, or everyone's orders.
-REVEALING = ("orders", "edit")
 
 
 def _viewer(visit: Visit) -> str:
@@ -40,7 +39,7 @@ def _page(slug: str, name: str, tool: str, problem: str = "") -> str:
         blind = access.is_blind(visit)
     if tool not in TOOLS:
         abort(404, "The console has no such form.")
-    sighted_only = tool in ("orders", "export") or (tool in REVEALING and not blind)
+    sighted_only = tool in ("orders", "export") or (tool == "edit" and not blind)
     with (access.looking if sighted_only else visits.reading)(slug, name) as visit:
         sitting, rules = visit.sitting, visit.sitting.rules
         board = sitting.view(_viewer(visit)) if tool == "edit" else None
@@ -106,7 +105,8 @@ def act(slug: str, name: str, tool: str) -> ResponseReturnValue:
                 return question
             said = acts.make(sitting, gm, override, forms.field("reason"))
             stays = sitting.is_gm(visits.visitor(sitting.desk))
-            return forms.done(said, layout.place(visit).url("console.index") if stays else "/")
+            then = layout.place(visit).url("console.index") if stays else url_for("home.games")
+            return forms.done(said, then)
     except acts.Stale as stale:
         return _page(slug, name, tool, str(stale)), 409
     except Declined as no:

@@ -6,9 +6,9 @@ import msgspec
 
 from gm.games import registry
 from gm.games.api import GM, Receipt, facts_for
+from gm.games.cases import LoadedDice
 from gm.games.catan.awards import road_length
 from gm.games.catan.game import Game
-from gm.games.sandbox import LoadedDice
 from gm.render.text import report_text
 
 THREE = ("Red", "Blue", "White")

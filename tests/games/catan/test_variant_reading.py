@@ -7,7 +7,7 @@ import pytest
 
 from gm.games import registry
 from gm.games.catan.words import Refused
-from tests.games.catan.gods import awaited, granted
+from tests.games.catan.gods.shrine import awaited, granted
 from tests.games.catan.match import FOUR, Match
 
 ZOMBIES, GODS, ESCAPE = "zombie-catan", "gods-of-catan", "escape-from-catan"

@@ -5,7 +5,7 @@ from sqlmodel import col, select
 
 from gm.games.api import GM
 from gm.mail import sending
-from gm.service import deadlines, lobby, phases, plans, posts
+from gm.service import lobby, outages, phases, plans, posts
 from gm.service.posts import Post
 from gm.service.sitting import Sitting
 from gm.store.tables import Inbox, Outbox, Player
@@ -20,7 +20,7 @@ class Office(Club):
         super().__init__(folder, **settings)
         # Dovecot takes no arrival time that lies in the future.
         self.time = self.time.replace(year=2020)
-        deadlines.beat(self.judge)
+        outages.beat(self.judge)
 
     def open_game(self, people=("France",), **plan):
         players = {power: address(power) if power in people else "bot" for power in POWERS}
@@ -37,7 +37,7 @@ class Office(Club):
     def send(self, **after):
         self.time += timedelta(**after)
         with self.judge.writing() as desk:
-            desk.set_pulse(deadlines.SWEEP, self.time)
+            desk.set_pulse(outages.SWEEP, self.time)
         phases.catch_up(self.judge)
         sending.send_all(self.judge)
 

@@ -6,7 +6,7 @@ import pytest
 
 from gm.mail import imap, intake, polling
 from gm.mail.reading import limits
-from gm.service import deadlines, orders, polls
+from gm.service import orders, outages, polls
 from gm.service.sitting import Sitting
 from tests.support.club import address, letter
 from tests.support.dovecot import PASSWORD, WIDE_PASSWORD, dovecot
@@ -159,7 +159,7 @@ def test_a_poll_that_breaks_off_loses_nothing(hosted, box, monkeypatch, batch_by
         )
         polling.poll(club.judge)
     with club.judge.reading() as desk:
-        assert desk.pulse(deadlines.POLL).at == began and len(club.stored()) == kept
+        assert desk.pulse(outages.POLL).at == began and len(club.stored()) == kept
     polling.poll(club.judge)
     assert len(club.stored()) == 2
 
@@ -203,7 +203,7 @@ def test_an_early_run_polls_first_and_waits_if_it_cannot(hosted, box):
     arrive(club, box, start.reply("wait"))
     club.sleep(seconds=10)
     club.judge.settings.imap_url = box.url(password="wrong")
-    resolve(sitting.game.id)
+    resolve()
     assert club.clock().prompt == "S1901M" and not club.stored()
     club.judge.settings.imap_url = box.url()
     poll(club)

@@ -5,9 +5,10 @@ from datetime import timedelta
 import pytest
 
 from gm.mail import sending
-from gm.service import outbox
+from gm.service import outages, outbox
 from tests.support.club import address
 from tests.support.provider import Provider
+from workers.app import sweep
 
 FRANCE = address("France")
 
@@ -183,3 +184,17 @@ def test_a_stop_leaves_no_lease_and_a_start_ends_a_dead_senders(club, provider):
         outbox.retry_now(desk)
     club.send()
     assert len(provider.mails) == 3
+
+
+def test_deadlines_go_on_when_the_relay_is_back_with_no_mail_left_to_prove_it(club, provider):
+    club.open_game()
+    club.send()
+    outbox.relay_failed(club.judge, "another sender's connection broke")
+    club.time += timedelta(minutes=5)
+    with club.judge.writing() as desk:
+        desk.set_pulse(outages.SWEEP, club.time)
+    assert "send_outbox" in sweep(club.judge)
+    club.send()
+    assert "send_outbox" not in sweep(club.judge)
+    club.send(hours=48)
+    assert club.clock().prompt != "S1901M"

@@ -5,6 +5,7 @@ import pytest
 
 from gm.cli import wiring
 from gm.service.endpoints import Endpoint, endpoint
+from gm.service.judge import Judge
 from gm.service.settings import Settings
 
 
@@ -50,3 +51,9 @@ def test_the_manual_has_a_row_for_every_setting():
     assert not [
         name for name in Settings.model_fields if f"| `FOGPOST_{name.upper()}`" not in manual
     ]
+
+
+def test_a_new_database_is_for_its_owner_alone_even_in_an_open_folder(tmp_path):
+    tmp_path.chmod(0o755)
+    Judge.open(Settings(_env_file=None, data_dir=tmp_path)).engine.dispose()
+    assert (tmp_path / "fogpost.db").stat().st_mode & 0o777 == 0o600

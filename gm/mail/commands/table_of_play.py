@@ -1,0 +1,205 @@
+"""The commands of everyday play, for the table of commands."""
+
+from gm.mail.commands import arguments, kinds
+from gm.mail.commands.arguments import Found
+from gm.mail.commands.entry import Entry, Permission
+
+ANYONE, PLAYER = Permission.ANYONE, Permission.PLAYER
+
+
+def _is_on(found: Found) -> bool:
+    return not found.get("stop") and found.get("switch").lower() not in ("off", "no")
+
+
+# fmt: off
+PLAY = (
+    Entry(
+        "READY", (kinds.Ready,), PLAYER,
+        ("[I am/I'm] ready", "set no wait", "no wait", "set ready"),
+        "Lets this phase run before its deadline, once everyone is ready.",
+        ("A PAR - BUR\nready", "SET NOWAIT"),
+        lambda found: kinds.Ready(),
+    ),
+    Entry(
+        "WAIT", (kinds.Wait,), PLAYER,
+        ("[please] wait", "set wait", "[I am/I'm] not ready"),
+        "Keeps this phase open until its deadline, or until you send READY.",
+        ("SET WAIT",),
+        lambda found: kinds.Wait(),
+    ),
+    Entry(
+        "ALWAYS READY WHEN IDLE", (kinds.ReadyWhenIdle,), PLAYER,
+        ("[set] always ready when idle [<switch>]", "<stop> [always] ready when idle"),
+        "Counts you as ready in every phase in which you have nothing to order.",
+        ("always ready when idle", "always ready when idle off", "never ready when idle"),
+        lambda found: kinds.ReadyWhenIdle(_is_on(found)),
+    ),
+    Entry(
+        "ORDERS", (kinds.ShowOrders,), PLAYER,
+        ("[show/list/get/send] [me] [my] orders",),
+        "Shows the orders that you have on file.",
+        ("orders", "show my orders"),
+        lambda found: kinds.ShowOrders(),
+    ),
+    Entry(
+        "PHASE", (kinds.Orders, kinds.ForPhase), PLAYER,
+        ("phase [<phase>]",),
+        "Files the orders below it, as far as the next PHASE, for the phase that it names. "
+        "Orders with no PHASE above them are for the open phase. In a GM's mail, the overrides "
+        "below it are made only if that phase is the open one.",
+        ("A PAR - BUR\nPHASE Fall 1901 Movement\nA BUR - BEL",),
+        arguments.phase,
+    ),
+    Entry(
+        "CLEAR", (kinds.Clear,), PLAYER,
+        ("clear",),
+        "Drops the orders that you sent ahead: below a PHASE for that phase, otherwise for all. "
+        "Orders for the open phase stay.",
+        ("CLEAR", "PHASE Fall 1901 Movement\nCLEAR"),
+        lambda found: kinds.Clear() if found.line.isalpha() else None,
+    ),
+    Entry(
+        "CONFIRM", (kinds.Confirm,), ANYONE,
+        ("confirm [<code>]", "yes/I confirm"),
+        "Says yes to what the judge asked, such as held orders or a new address. "
+        "Add the code if you were given one.",
+        ("confirm", "confirm 7kq2m9"),
+        lambda found: kinds.Confirm(found.get("code")),
+    ),
+    Entry(
+        "PRESS", (kinds.Press,), PLAYER,
+        (
+            "[send] [<colour>] press [<colour>] to <powers>[: <text>]",
+            "[send] [<colour>] press [<colour>] [<initials>][: <text>]",
+        ),
+        "Sends the lines below it, as far as ENDPRESS, or the text after a colon. Name powers in "
+        "full or by their initials, or write ALL, ALL BUT some, or GM, which is the GM alone. "
+        "Grey press hides your name, if the game allows it; white press shows it.",
+        (
+            "press to England and Germany\nShall we share Belgium?\nendpress",
+            "PRESS GREY TO EG\nItaly is lying.\nENDPRESS",
+            "press to all but Turkey: He must be stopped.",
+            "press to GM: May I have one more day?",
+        ),
+        arguments.press,
+    ),
+    Entry(
+        "BROADCAST", (kinds.Press,), PLAYER,
+        ("[<colour>] broadcast [<colour>] [to all/everyone][: <text>]",),
+        "Sends press to everyone.",
+        ("BROADCAST\nPeace in our time.\nENDBROADCAST",),
+        arguments.broadcast,
+    ),
+    Entry(
+        "ENDPRESS", (), PLAYER,
+        ("end [of] press/broadcast",),
+        "Ends press, on a line of its own. Without it, press that holds anything like an order "
+        "or a command is held back: it is not sent, and nothing in it is filed.",
+        ("press to Italy\nI will not order\nA MAR - PIE\nendpress\nA MAR - SPA",),
+        lambda found: kinds.PressEnd(),
+    ),
+    Entry(
+        "MAP", (kinds.Map,), ANYONE,
+        ("[get/send/show] [me] [the] map [<game>]",),
+        "Sends the map, as you may see it.",
+        ("map", "GET MAP"),
+        lambda found: kinds.Map(found.game),
+    ),
+    Entry(
+        "STATUS", (kinds.Status,), ANYONE,
+        ("[get/send/show] status/summary [of] [<game>]",),
+        "Shows the phase, the deadline and the position, as you may see them.",
+        ("status", "SUMMARY lantern"),
+        lambda found: kinds.Status(found.game),
+    ),
+    Entry(
+        "HISTORY", (kinds.History,), ANYONE,
+        ("[get/send/show] history [<words>]",),
+        "Sends earlier results, as you may see them. Add a game, and then a phase or any of "
+        "FROM, TO and LINES.",
+        ("history", "history Spring 1901", "HISTORY lantern FROM S1901M TO F1902M LINES 200"),
+        arguments.history,
+    ),
+    Entry(
+        "LIST", (kinds.ListGames,), ANYONE,
+        ("list [all] [games]", "list <game>"),
+        "Lists the games. LIST with a name describes one, and LIST FULL describes them all.",
+        ("LIST", "LIST lantern", "LIST FULL"),
+        lambda found: kinds.ListGames(full=True) if found.game == "full"
+        else kinds.ListGames(found.game),
+    ),
+    Entry(
+        "HELP", (kinds.Help,), ANYONE,
+        ("[get/send/please] help",),
+        "Sends this list of commands.",
+        ("help",),
+        lambda found: kinds.Help(),
+    ),
+    Entry(
+        "SIGNON", (kinds.SignOn,), ANYONE,
+        ("sign on [<words>]",),
+        "Says who you are, in a mail that is not a reply: your power's initial joined to the "
+        "game's name, or the game and then the power, followed by your password. The GM's initial "
+        "is M. One to a mail.",
+        ("SIGNON Flantern secret", "signon lantern France secret"),
+        arguments.sign_on,
+    ),
+    Entry(
+        "SIGNOFF", (), ANYONE,
+        ("sign off",),
+        "Ends the mail. Nothing below it is read.",
+        ("A PAR - BUR\nSIGNOFF",),
+        lambda found: kinds.SignOff(),
+    ),
+    Entry(
+        "REGISTER", (kinds.Register,), ANYONE,
+        ("register [me]", "register [me] as <name>"),
+        "Makes you known to the judge. Lines such as Name: may follow, as far as END.",
+        ("REGISTER\nName: Ada Byron\nEND", "register as Ada Byron"),
+        lambda found: kinds.Register(found.get("name")),
+    ),
+    Entry(
+        "SET ADDRESS", (kinds.SetAddress,), ANYONE,
+        ("set address [to] [<addresses>]", "change [my] address to <addresses>"),
+        "Sends your mail to a new address: the one named, or else the one that you write from.",
+        ("SET ADDRESS ada@example.org",),
+        arguments.set_address,
+    ),
+    Entry(
+        "I AM ALSO", (kinds.IAmAlso,), ANYONE,
+        ("I am also <address>",),
+        "Links the address that you write from to the one that the judge knows.",
+        ("I AM ALSO ada@example.com",),
+        arguments.also,
+    ),
+    Entry(
+        "SET PASSWORD", (kinds.SetPassword,), PLAYER,
+        ("set/change [my] password [to] [<password>]",),
+        "Changes the password that SIGNON takes. It is one word, and its case counts.",
+        ("SET PASSWORD n3w-secret",),
+        arguments.set_password,
+    ),
+    Entry(
+        "RENEW TOKEN", (kinds.RenewToken,), PLAYER,
+        ("renew/reset [my] [reply] token",),
+        "Gives you a new reply address. Use it if somebody else has seen the old one.",
+        ("renew token",),
+        lambda found: kinds.RenewToken(),
+    ),
+    Entry(
+        "REMINDERS", (kinds.Reminders,), PLAYER,
+        ("[please] <stop> [my/the] reminders", "start/resume [my/the] reminders",
+         "[set] reminders <switch>"),
+        "Stops or starts the reminders before a deadline. Results always come.",
+        ("stop reminders", "start reminders"),
+        lambda found: kinds.Reminders(_is_on(found)),
+    ),
+    Entry(
+        "GET", (kinds.Get,), ANYONE,
+        ("get/send [me] [the] <file>",),
+        "Sends a page of the manual.",
+        ("GET guide",),
+        lambda found: kinds.Get(found.get("file").lower()),
+    ),
+)
+# fmt: on

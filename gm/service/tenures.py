@@ -1,0 +1,91 @@
+"""Who has held each seat, and how punctually. A game counts only once it is over."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sqlmodel import col, select
+
+from gm.games.api import GM
+from gm.service.judge import Desk
+from gm.service.sitting import Sitting
+from gm.store.tables import Game, Player, Seat, Tenure
+
+
+@dataclass(frozen=True)
+class Punctuality:
+    games: int
+    deadlines: int
+    missed: int
+    left: int  # games that they did not see to the end
+
+    def __str__(self) -> str:
+        if not self.games:
+            return "No finished game yet."
+        return (
+            f"Finished games: {self.games}, left early: {self.left}."
+            f" Deadlines met: {self.deadlines - self.missed} of {self.deadlines}."
+        )
+
+
+def of_game(sitting: Sitting) -> Sequence[Tenure]:
+    query = select(Tenure).where(Tenure.game_id == sitting.game.id, Tenure.seat != GM)
+    return sitting.db.exec(query.order_by(col(Tenure.id))).all()
+
+
+def holders(sitting: Sitting, seat: Seat) -> int:
+    return sum(tenure.seat == seat.name for tenure in of_game(sitting))
+
+
+def _current(sitting: Sitting, seat: Seat) -> list[Tenure]:
+    return [t for t in of_game(sitting) if t.seat == seat.name and t.ended_at is None]
+
+
+def begin(sitting: Sitting, seat: Seat) -> None:
+    now = sitting.desk.now
+    sitting.db.add(
+        Tenure(game_id=seat.game_id, seat=seat.name, player_id=seat.player_id, began_at=now)
+    )
+
+
+def end(sitting: Sitting, seat: Seat) -> None:
+    for tenure in _current(sitting, seat):
+        tenure.ended_at = sitting.desk.now
+
+
+def note(sitting: Sitting, seats: Sequence[Seat], missed: bool) -> None:
+    names = [seat.name for seat in seats]
+    for tenure in of_game(sitting) if names else ():
+        if tenure.seat in names and tenure.ended_at is None:
+            tenure.deadlines += 1
+            tenure.missed += missed
+
+
+def punctuality(desk: Desk, player: Player) -> Punctuality:
+    """Of finished games alone: in a running one, a miss may be a secret."""
+    over = select(Tenure).join(Game).where(Tenure.player_id == player.id, Game.status == "finished")
+    held = desk.db.exec(over.where(Tenure.seat != GM)).all()
+    stayed = {tenure.game_id for tenure in held if tenure.ended_at is None}
+    games = {tenure.game_id for tenure in held}
+    return Punctuality(
+        games=len(games),
+        deadlines=sum(tenure.deadlines for tenure in held),
+        missed=sum(tenure.missed for tenure in held),
+        left=len(games - stayed),
+    )
+
+
+def who_played(sitting: Sitting) -> list[str]:
+    """For a finished game. Names, never addresses, since spectators read it too."""
+    lines = []
+    held = of_game(sitting)
+    for seat in sitting.seats.values():
+        for tenure in [tenure for tenure in held if tenure.seat == seat.name]:
+            player = sitting.db.get(Player, tenure.player_id) if tenure.player_id else None
+            who = (
+                player.name if player and player.name and not sitting.game.anonymous else "a person"
+            )
+            left = f", until {tenure.ended_at:%Y-%m-%d}" if tenure.ended_at else ""
+            met = f"{tenure.deadlines - tenure.missed} of {tenure.deadlines}"
+            lines.append(f"{seat.name}: {who}{left}; met {met} deadlines")
+        lines += [f"{seat.name}: a bot"] * seat.bot
+    return lines
