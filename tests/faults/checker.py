@@ -43,8 +43,14 @@ def on_time(submission, clock):
     return submission.acknowledged_at < min(clock.deadline, clock.closed_at or clock.deadline)
 
 
-def orders_are_filed(sitting, submissions):
-    """Once each, in their own phase, and in the order in which they were acknowledged."""
+def orders_are_filed(sitting, submissions, partly=False):
+    """Once each, in their own phase, and in the order in which they were acknowledged.
+
+    With `partly`, the journal may also hold later submissions than these.
+    """
+    if sitting.rules.acts_at_once:
+        yield from _scripts_ran_once(sitting, submissions, partly)
+        return
     filed, last = defaultdict(list), {}
     for position, entry in _journal(sitting):
         if entry["kind"] == "orders":
@@ -66,6 +72,19 @@ def orders_are_filed(sitting, submissions):
             last[one.seat] = found[0]
 
 
+def _scripts_ran_once(sitting, scripts, partly):
+    """A game has one on its way at a time, so each is the next step after it was written."""
+    journal, heads = dict(_journal(sitting)), {one.head for one in scripts}
+    for one in scripts:
+        step = journal.get(one.head + 1, {})
+        # A chance to retaliate lapses by itself, at a moment that no player is told.
+        if step.get("seat") != one.seat and step.get("kind") != "close":
+            yield f"acknowledged, and not carried out: {one}"
+    for position, step in journal.items():
+        if step["kind"] == "orders" and position - 1 not in heads and not partly:
+            yield f"{sitting.game.name} has orders at step {position} that nobody sent"
+
+
 def phases_ran_once_and_not_early(sitting, submissions):
     name, people = sitting.game.name, [seat.name for seat in sitting.players()]
     closes = Counter(entry["prompt"] for _, entry in _journal(sitting) if entry["kind"] == "close")
@@ -76,7 +95,10 @@ def phases_ran_once_and_not_early(sitting, submissions):
         promised = clock.opened_at + timedelta(seconds=sitting.game.phase_seconds)
         if clock.closed_at is None or clock.closed_at >= max(clock.deadline, promised):
             continue
-        [prompt] = sitting.rules.prompts(sitting.state_at(clock.closed_position - 1))
+        prompts = sitting.rules.prompts(sitting.state_at(clock.closed_position - 1))
+        [prompt] = [prompt for prompt in prompts if prompt.id == clock.prompt]
+        if sitting.rules.acts_at_once and (prompt.lapses or not closes[prompt.id]):
+            continue  # a script ended it, or it lapsed
         ready = {
             one.seat
             for one in submissions
@@ -161,7 +183,7 @@ def secrets_in(logs, judge, players):
     secrets = [
         text for person in players.people.values() for text in (person.api_key, person.cookie)
     ]
-    secrets += {order for one in players.submissions for order in one.orders}
+    secrets += {order for one in players.submissions for order in one.orders if " " in order}
     for sitting in games(judge, players.games):
         secrets += [sitting.game.seed, sitting.game.mail_key]
     with judge.reading() as desk:

@@ -20,7 +20,7 @@ from sqlmodel import col, func, select
 
 from gm.games.dice import Dice
 from gm.mail import tokens
-from gm.service import api_keys, counter, lobby, plans, signing_in
+from gm.service import api_keys, counter, inbox, lobby, plans, signing_in
 from gm.service.sitting import Sitting
 from gm.service.terms import Terms
 from gm.store.tables import Outbox, ReplyToken
@@ -28,6 +28,7 @@ from gm.web.app import create_app
 from tests.support.club import letter
 
 PEOPLE = ("France", "Germany")
+SETTLERS = ("Red", "Blue", "White")
 UNITS = {
     "England": ["A LVP", "F EDI", "F LON"],
     "France": ["A MAR", "A PAR", "F BRE"],
@@ -48,6 +49,7 @@ class Submission:
     ready: bool
     door: str
     sure: list[str] = field(default_factory=list)
+    head: int | None = None  # of the journal, when a Catan script was written
     message_id: str = ""
     sent_at: datetime | None = None
     acknowledged_at: datetime | None = None
@@ -101,7 +103,8 @@ class Players:
         self._site = create_app(self.judge)
         for number in range(games):
             with self.judge.writing() as desk:
-                sitting = self._create(desk, number, deadline)
+                sitting = lobby.create(desk, self._plan(number, deadline))
+                lobby.start(sitting)
                 for seat in sitting.players():
                     player = sitting.player(seat)
                     self.people[sitting.game.name, seat.name] = Person(
@@ -112,25 +115,26 @@ class Players:
                     )
         self.games = sorted({game for game, _ in self.people})
 
-    def _create(self, desk, number, deadline):
-        """Three in four are fogged, one in four goes by its deadlines, one in five has a bot."""
+    def _plan(self, number, deadline):
+        """Of eight, one is Catan, five are fogged, and two go by their deadlines."""
+        table = {"name": f"game{number}", "gm": f"gm{number}@players.example"}
+        if number % 8 == 2:
+            seats = {seat: f"{seat.lower()}{number}@players.example" for seat in SETTLERS}
+            ruleset = "catan" if number % 16 == 2 else "thermonuclear-catan"
+            return plans.Plan(**table, ruleset=ruleset, players=seats, phase_seconds=3600)
         seats = {seat: f"{seat.lower()}{number}@players.example" for seat in PEOPLE}
         seats |= {"England": "bot"} if number % 5 == 1 else {}
         units = {seat: UNITS[seat] for seat in seats}
         centers = {seat: [unit[2:] for unit in own] for seat, own in units.items()}
         position = {"phase": "S1901M", "units": units, "centers": centers}
-        plan = plans.Plan(
-            name=f"game{number}",
+        return plans.Plan(
+            **table,
             ruleset="diplomacy" if number % 4 == 3 else "nuclear-diplomacy",
-            gm=f"gm{number}@players.example",
             players=seats,
             position=position if number % 4 == 3 else position | {"fallout": LASTING_FALLOUT},
             phase_seconds=deadline + number if number % 4 == 0 else 3600,
             terms=Terms(misses=10_000),
         )
-        sitting = lobby.create(desk, plan)
-        lobby.start(sitting)
-        return sitting
 
     def __enter__(self):
         shares = [self.games[n::3] for n in range(3)]
@@ -164,14 +168,34 @@ class Players:
             if sitting.game.status != "playing":
                 return []
             clock = sitting.clock_for(None)
+            if sitting.rules.acts_at_once:
+                return self._script(sitting, clock)
             for seat in PEOPLE:
                 person = self.people[game, seat]
-                mail = self.relay.latest.get(person.address)
-                code = mail and tokens.in_addresses(desk.settings, [mail.reply_to])
-                token = code and desk.db.get(ReplyToken, code)
-                if token and token.clock_id == clock.id and person.answered != clock.prompt:
+                if (mail := self._mail_of(desk, person, clock)) and person.answered != clock.prompt:
                     turns.append((person, mail, self._write(sitting, clock, seat, person)))
             return turns
+
+    def _mail_of(self, desk, person, clock):
+        mail = self.relay.latest.get(person.address)
+        code = mail and tokens.in_addresses(desk.settings, [mail.reply_to])
+        token = code and desk.db.get(ReplyToken, code)
+        return mail if token and token.clock_id == clock.id else None
+
+    def _script(self, sitting, clock):
+        """What a bot would send, by mail, once the last script has been carried out."""
+        game, prompt = sitting.game, sitting.prompts()[clock.prompt]
+        seat = next((name for name in prompt.asked if name not in prompt.done), None)
+        if seat is None or inbox.is_behind(sitting.desk, game.id):
+            return []
+        person = self.people[game.name, seat]
+        mail = self._mail_of(sitting.desk, person, clock)
+        if mail is None or mail.message_id in person.said:
+            return []
+        person.said.add(mail.message_id)
+        lines = list(sitting.rules.bot(sitting.view(seat), Dice("0" * 64))) or ["end"]
+        script = Submission(game.name, seat, clock.prompt, lines, False, "mail", head=game.head)
+        return [(person, mail, [script])]
 
     def _write(self, sitting, clock, seat, person):
         rules, view, moves = sitting.rules, sitting.view(seat), clock.kind == "moves"

@@ -159,6 +159,7 @@ def _figures(cluster, players, arrivals):
             sum(clock.closed_at >= clock.deadline for clock in closed),
         ),
         "submissions acknowledged": dict(sorted(taken.items())),
+        "Catan scripts among them": sum(one.head is not None for one in players.submissions),
         "mails out": len(copies),
         "mails that came twice or more": sum(count > 1 for count in copies.values()),
         "notices of a new deadline": sum("new deadline" in mail.heading for mail in arrivals),
@@ -179,7 +180,7 @@ def _restored(folder, players, taken_at):
     open_phases = {}
     for sitting in checker.games(judge, players.games):
         own = [one for one in before if one.game == sitting.game.name]
-        yield from checker.orders_are_filed(sitting, own)
+        yield from checker.orders_are_filed(sitting, own, partly=True)
         if sitting.game.status == "playing":
             open_phases[sitting.game.name] = sitting.clock_for(None).prompt
     later = datetime.now(UTC) + timedelta(days=1)

@@ -10,6 +10,7 @@ from gm.store.tables import Outbox
 from tests.faults import checker
 from tests.faults.players import Submission
 from tests.support.club import address
+from tests.support.island import POSITION, SEATS
 from tests.support.sink import summary
 
 TWO = ("France", "Germany")
@@ -79,3 +80,17 @@ def test_a_mail_with_anothers_view(club, sent):
         last = {row.address: row for row in rows}
         last[address("Germany")].post = last[address("France")].post
     assert "a mail to Germany" in found(club, checker.mails_show_their_readers_view)
+
+
+def test_a_catan_script_that_is_lost_or_runs_twice(club):
+    club.create(ruleset="catan", players={seat: address(seat) for seat in SEATS}, position=POSITION)
+    scripts = []
+    for lines in (["always news on", "wait"], ["end"]):
+        with club.judge.reading() as desk:
+            head = Sitting.named(desk, "lantern").game.head
+        scripts.append(Submission("lantern", "Red", "T1", lines, False, "mail", head=head))
+        club.say("Red", "\n".join(lines))
+    check = checker.orders_are_filed
+    assert not found(club, check, scripts)
+    assert "not carried out" in found(club, check, [*scripts, replace(scripts[1], head=head + 1)])
+    assert "that nobody sent" in found(club, check, scripts[1:])
