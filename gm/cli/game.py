@@ -101,7 +101,7 @@ def create(
         told = one_line(sitting)
     click.echo(told)
     click.echo(
-        "Its mail goes out while `fogpost serve` runs."
+        "Its mail goes out while the judge runs."
         if at_once
         else f"To begin: fogpost game start {name}"
     )

@@ -40,7 +40,7 @@ def _prune_some(desk: Desk, since: datetime, until: datetime) -> int:
     # The row of a player's mail stays, so that a late second delivery is still known as one.
     strangers = old.where(Inbox.for_game == inbox.NO_GAME, col(Inbox.seat_id).is_(None))
     whole = old.where(func.length(Inbox.raw) > 0)
-    # Sent or given up. These rows are few, since this deletes them.
+    # Sent, or given up.
     gameless = select(Outbox.id).where(
         col(Outbox.game_id).is_(None), col(Outbox.due_at).is_(None), Outbox.created_at <= until
     )

@@ -17,7 +17,7 @@ routes = Blueprint("adopting", __name__, url_prefix="/games/<slug>/adopt")
 def _own_game(desk: Desk, slug: str) -> Sitting:
     player, sitting = visits.member(desk), visits.game_named(desk, slug)
     if not sitting.is_gm(player):
-        abort(403, "Only the GM of this game can do that.")
+        abort(403, visits.ONLY_THE_GM)
     lobby.must_be_forming(sitting)
     return sitting
 

@@ -44,7 +44,7 @@ def manage(slug: str) -> ResponseReturnValue:
         with visits.acting() as (desk, player):
             sitting = visits.game_named(desk, slug)
             if not sitting.is_gm(player):
-                abort(403, "Only the GM of this game can do that.")
+                abort(403, visits.ONLY_THE_GM)
             lobby.must_be_forming(sitting)
             return _manage(sitting, player)
     except Declined as no:

@@ -104,7 +104,7 @@ def _as_player(sitting: Sitting, seat: Seat) -> str:
             now = "now" if what == "on" else "no longer"
             return f"You {now} count as ready whenever you have nothing to order."
         case "replace":
-            abort(403, "Only the GM of this game can do that.")
+            abort(403, visits.ONLY_THE_GM)
     raise Declined(forms.UNKNOWN)
 
 

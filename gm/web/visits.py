@@ -16,6 +16,7 @@ from gm.service.judge import Declined, Desk, Judge
 from gm.service.sitting import Sitting, viewer_of
 from gm.store.tables import Game, Player, Seat
 
+ONLY_THE_GM = "Only the GM of this game can do that."
 JUDGE = "fogpost.judge"
 # In a URL, a viewer is a seat in lower case, "public", or this.
 TRUTH = "truth"

@@ -17,7 +17,7 @@ PREFIX = "/games/<slug>/<name>/console"
 
 def gm_of(visit: Visit) -> Seat:
     if visit.name != GM or visit.holder is None:
-        abort(403, "Only the GM of this game can do that.")
+        abort(403, visits.ONLY_THE_GM)
     return visit.holder
 
 
