@@ -123,13 +123,13 @@ def _bound(setting: str, bind: str) -> Iterator[None]:
         raise Declined(f"Cannot listen on {bind}: {why}. Set {setting} to a free port.") from error
 
 
-def mail_listeners(judge: Judge, running: ExitStack) -> None:
+def mail_listeners(judge: Judge, running: ExitStack, put_off: Event | None = None) -> None:
     smtp, lmtp = judge.settings.smtp_bind, judge.settings.lmtp_bind
     with _bound("FOGPOST_SMTP_BIND", smtp):
-        running.enter_context(listening(judge, smtp))
+        running.enter_context(listening(judge, smtp, put_off=put_off))
     if lmtp:
         with _bound("FOGPOST_LMTP_BIND", lmtp):
-            running.enter_context(listening(judge, lmtp, lmtp=True))
+            running.enter_context(listening(judge, lmtp, lmtp=True, put_off=put_off))
 
 
 @contextmanager

@@ -10,7 +10,6 @@ from gm.service import stations
 from gm.service.judge import Judge
 from workers import parts
 from workers.app import DEADLINES, INBOX, OUTBOX, make_app
-from workers.shifts import surviving
 
 log = logging.getLogger(__name__)
 
@@ -26,13 +25,24 @@ def web(judge: Judge, site: WSGIApplication) -> None:
 def mail_in(judge: Judge) -> None:
     stop, settings = parts.stop_signal(), judge.settings
     make_app(judge)
+    put_off = Event()
+    put_off.set()  # nothing was listening before
+
+    def pulse() -> None:
+        missed_mail = put_off.is_set()
+        put_off.clear()
+        try:
+            stations.report(judge, stations.MAIL_IN, missed_mail=missed_mail)
+        except Exception:
+            put_off.set()
+            raise
+
     with ExitStack() as running:
-        parts.mail_listeners(judge, running)
+        parts.mail_listeners(judge, running, put_off)
         lmtp = settings.lmtp_bind and f", and by LMTP on {settings.lmtp_bind}"
-        with surviving("The pulse"):
-            stations.report(judge, stations.MAIL_IN, starting=True)
         log.info("Mail is taken by SMTP on %s%s", settings.smtp_bind, lmtp)
-        _on_duty(judge, stop, stations.MAIL_IN)
+        running.enter_context(parts.every(settings.sweep_seconds, "The pulse", pulse))
+        parts.idle(stop)
 
 
 def worker(judge: Judge, queues: Sequence[str]) -> None:

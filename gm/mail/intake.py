@@ -32,8 +32,8 @@ def accept(
         recipient=recipient,
         raw=raw[: limits.MESSAGE_BYTES + 1],  # enough to be refused as too large
         received_at=desk.now,
-        for_game=lanes.game_of(desk, clues or lanes.clues_in(raw), recipient),
     )
+    lanes.assign(desk, mail, clues or lanes.clues_in(raw))
     return inbox.store(desk, mail, received_at)
 
 

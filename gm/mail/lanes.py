@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from sqlmodel import col, select
 
+from gm.games.replay import sha256
 from gm.mail import tokens
 from gm.mail.commands import kinds
 from gm.mail.commands.words import plain
@@ -13,12 +14,12 @@ from gm.mail.parsing import any_reading
 from gm.mail.reading import read
 from gm.service import accounts, inbox
 from gm.service.judge import Desk
-from gm.store.tables import Game, ReplyToken, Seat
+from gm.store.tables import Game, Inbox, ReplyToken, Seat
 
 log = logging.getLogger(__name__)
 
 MOST_CODES = 10
-MOST_FOR_ANY_GAME = 10
+MOST_FOR_ANY_GAME = 5  # unread, with one code
 
 # Text with neither word names no game and spends no code, so it need not be parsed.
 _WORTH_PARSING = re.compile(r"sign|confirm", re.IGNORECASE)
@@ -51,27 +52,26 @@ def clues_in(raw: bytes) -> Clues:
     )
 
 
-def game_of(desk: Desk, clues: Clues, recipient: str) -> int | None:
-    """None for any game: a confirmation can give its sender a new address, or a seat."""
-    code, games = _code(desk, clues, recipient), games_named(desk, clues, recipient)
-    codes = filter(None, (code, *clues.confirms))
-    any_game = clues.unreadable or any(accounts.is_pending(desk, one) for one in codes)
-    # Anyone can get a code, and must not be able to hold up every game with it.
-    if len(games) > 1 or (any_game and not inbox.all_games_wait_for(desk, MOST_FOR_ANY_GAME)):
-        return None
-    return next(iter(games), inbox.NO_GAME)
+def assign(desk: Desk, mail: Inbox, clues: Clues) -> None:
+    """A confirmation can give its sender a new address or a seat, so it may act on any game."""
+    code, games = _code(desk, clues, mail.recipient), games_named(desk, clues, mail.recipient)
+    pending = [one for one in (code, *clues.confirms) if one and accounts.is_pending(desk, one)]
+    mail.for_game = games[-1] if games else inbox.NO_GAME
+    if pending or len(games) > 1 or clues.unreadable:
+        # Anyone can get a code, and must not be able to hold up every game with it.
+        account = f"code {sha256([*pending, code][0].lower())}"
+        if not inbox.has_so_many_unread(desk, account, MOST_FOR_ANY_GAME):
+            mail.for_game, mail.account = None, account
 
 
-def games_named(desk: Desk, clues: Clues, recipient: str) -> set[int]:
-    """Those in which it can give orders."""
-    code, games = _code(desk, clues, recipient), set[int]()
+def games_named(desk: Desk, clues: Clues, recipient: str) -> list[int]:
+    """Those in which it can give orders: its token's, and then the one that it signs on to."""
+    code, games = _code(desk, clues, recipient), list[int]()
     if code:
-        games |= set(
-            desk.db.exec(select(Seat.game_id).join(ReplyToken).where(ReplyToken.code == code))
-        )
+        games += desk.db.exec(select(Seat.game_id).join(ReplyToken).where(ReplyToken.code == code))
     if clues.signs_on_to:
-        games |= set(desk.db.exec(select(Game.id).where(col(Game.slug).in_(clues.signs_on_to))))
-    return games
+        games += desk.db.exec(select(Game.id).where(col(Game.slug).in_(clues.signs_on_to)))
+    return list(dict.fromkeys(games))
 
 
 def _code(desk: Desk, clues: Clues, recipient: str) -> str:

@@ -5,6 +5,7 @@ import logging
 import socket
 from collections.abc import Awaitable, Iterator
 from contextlib import contextmanager
+from threading import Event
 from typing import Any, AnyStr
 
 from aiosmtpd.controller import Controller
@@ -38,7 +39,8 @@ class _Lmtp(_Smtp, LMTP):
 
 
 class _Handler:
-    def __init__(self, judge: Judge, most_recipients: int) -> None:
+    def __init__(self, judge: Judge, most_recipients: int, put_off: Event | None) -> None:
+        self.put_off = put_off
         self.judge = judge
         self.most_recipients = most_recipients
 
@@ -69,15 +71,19 @@ class _Handler:
 
     async def handle_exception(self, error: Exception) -> str:
         log.error("A mail could not be stored", exc_info=error)
+        if self.put_off:
+            self.put_off.set()
         return "451 4.3.0 Not stored; try again later"
 
 
 class _Controller(Controller):
-    def __init__(self, judge: Judge, bound: socket.socket, lmtp: bool) -> None:
+    def __init__(
+        self, judge: Judge, bound: socket.socket, lmtp: bool, put_off: Event | None
+    ) -> None:
         host, port = bound.getsockname()[:2]
         super().__init__(
             # LMTP owes each recipient an answer to DATA, and aiosmtpd gives only one.
-            _Handler(judge, 1 if lmtp else MOST_RECIPIENTS),
+            _Handler(judge, 1 if lmtp else MOST_RECIPIENTS, put_off),
             hostname={"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host),
             port=port,
             ready_timeout=60,
@@ -96,13 +102,15 @@ class _Controller(Controller):
 
 
 @contextmanager
-def listening(judge: Judge, bind: str, lmtp: bool = False) -> Iterator[None]:
-    """Raises OSError if the port cannot be had."""
+def listening(
+    judge: Judge, bind: str, lmtp: bool = False, put_off: Event | None = None
+) -> Iterator[None]:
+    """Raises OSError if the port cannot be had. Sets `put_off` when a mail is to be sent again."""
     host, port = host_and_port(bind)
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     # Bound here, since aiosmtpd reports a port in use only after its whole timeout.
     with socket.create_server((host, port), family=family) as bound:
-        controller = _Controller(judge, bound, lmtp)
+        controller = _Controller(judge, bound, lmtp, put_off)
         controller.start()
         try:
             yield

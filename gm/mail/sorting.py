@@ -58,7 +58,7 @@ def _games_of(judge: Judge, mail: Inbox) -> list[int]:
         return [mail.for_game] * (mail.for_game != inbox.NO_GAME)
     clues = lanes.clues_in(mail.raw)
     with judge.reading() as desk:
-        return sorted(lanes.games_named(desk, clues, mail.recipient))
+        return lanes.games_named(desk, clues, mail.recipient)
 
 
 def _sort(judge: Judge, mail: Inbox) -> None:

@@ -82,9 +82,8 @@ def readable(desk: Desk) -> list[Waiting]:
     return [*first.values(), *_oldest(desk, 1, Inbox.for_game == NO_GAME)]
 
 
-def all_games_wait_for(desk: Desk, count: int) -> bool:
-    """Whether so many unread mails may act on any game."""
-    return len(_oldest(desk, count, col(Inbox.for_game).is_(None))) == count
+def has_so_many_unread(desk: Desk, account: str, count: int) -> bool:
+    return len(_oldest(desk, count, Inbox.account == account)) == count
 
 
 def has_unread(desk: Desk) -> bool:

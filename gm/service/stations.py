@@ -15,10 +15,10 @@ LISTENER_BACK = "mail-in back"
 _PREFIX = "station "
 
 
-def report(judge: Judge, *names: str, starting: bool = False) -> None:
+def report(judge: Judge, *names: str, missed_mail: bool = False) -> None:
     with judge.writing() as desk:
         listened = MAIL_IN in names and MAIL_IN in last_heard(desk)
-        if listened and (starting or MAIL_IN in silent(desk, desk.now)):
+        if listened and (missed_mail or MAIL_IN in silent(desk, desk.now)):
             desk.set_pulse(LISTENER_BACK, desk.now)
         for name in sorted(names):
             desk.set_pulse(_PREFIX + name, desk.now)
@@ -39,7 +39,7 @@ def mail_is_in(desk: Desk, deadline: datetime) -> datetime:
     """When the host's mail server has passed on what it took by then. It retries after a gap."""
     outage = timedelta(seconds=desk.settings.outage_seconds)
     back = desk.pulse(LISTENER_BACK)
-    if back is None or back.at > desk.now:
+    if back is None or back.at > desk.now + outage:  # the clock was put back
         return deadline
     # A longer gap moves the deadline, so a listener that keeps failing holds no phase for ever.
     return max(deadline, min(back.at, deadline + outage) + RETRY_OUTAGES * outage)

@@ -255,7 +255,8 @@ class Inbox(ManyRows, table=True):
     raw: bytes = Field(sa_type=LargeBinary)
     received_at: datetime
     read_at: datetime | None = Field(default=None, index=True)
-    account: str = Field(default="", index=True)  # whose hourly limit it counts toward
+    # Whose hourly limit it counts toward. While unread, the code that lets it act on any game.
+    account: str = Field(default="", index=True)
     outcome: str = ""
     seat_id: int | None = Field(default=None, foreign_key="seat.id", index=True)  # it claimed
     reading: str = ""  # JSON: how it was read, for the GM

@@ -92,7 +92,8 @@ def _as_player(sitting: Sitting, seat: Seat) -> str:
             return "Your vote is withdrawn."
         case "resume":
             votes.end_pause(sitting, seat)
-            return "The game is still paused." if sitting.game.paused_by else "The game goes on."
+            now = sitting.game.status
+            return "The game goes on." if now == "playing" else f"The game is still {now}."
         case "book":
             first = forms.field("first")
             return absences.book(sitting, seat, _day(first), _day(forms.field("last") or first))

@@ -199,15 +199,21 @@ def post_orders(scale):
                 post = partial(client, door=door, end=time.perf_counter() + seconds)
                 return [wait for own in pool.map(post, range(len(clients))) for wait in own]
 
+        def all_sent():
+            return count(judge, col(Outbox.due_at).is_not(None)) == 0
+
         def filed():
             return count(judge, col(Journal.entry).contains('"kind":"orders"'))
 
         for door, seconds in (("api", 30), ("form", 10)):
             burst(door, 3)  # to warm up
+            until(all_sent)
             before = filed()
             with Meter(cluster) as meter:
                 began, waits = time.perf_counter(), burst(door, seconds * scale)
-                rate, spent = len(waits) / (time.perf_counter() - began), meter.cpu()
+                rate = len(waits) / (time.perf_counter() - began)
+                until(all_sent)
+                spent = meter.cpu()
             slowest, lost = quantiles(waits, n=100)[98], before + len(waits) - filed()
             # The form also draws the game's page and mails a receipt. It has no target for speed.
             yield (

@@ -4,6 +4,7 @@ from datetime import timedelta
 
 import pytest
 
+from gm.service import tenures
 from gm.service.overrides import kinds
 from tests.support.club import JUDGE, Club, address, letter
 from tests.support.island import HANDS, SEATS, begin, calm, counts, look, mailed_since
@@ -21,8 +22,8 @@ def status(club):
 
 
 def met(club, seat):
-    tenures = look(club, lambda s: [(t.seat, t.deadlines, t.missed) for t in tenures.of_game(s)])
-    return next(tuple(rest) for name, *rest in tenures if name == seat)
+    held = look(club, lambda s: [(t.seat, t.deadlines, t.missed) for t in tenures.of_game(s)])
+    return next(tuple(rest) for name, *rest in held if name == seat)
 
 
 def test_only_the_player_on_turn_is_reminded_and_can_answer_the_reminder(club):

@@ -68,16 +68,31 @@ def test_a_mail_is_filed_under_the_game_that_it_may_act_on(club):
         assert rows(club, select(Inbox.for_game).order_by(col(Inbox.id)))[-1] == game, mail
 
 
+def test_a_flood_that_names_two_games_is_soon_filed_under_one(club):
+    for name in ("harbour", "lantern"):
+        club.create(name, people=TWO)
+    for _ in range(lanes.MOST_FOR_ANY_GAME + 2):
+        club.deliver(club.last("France").reply("SIGNON Fharbour guessed"), work=False)
+    filed = rows(club, select(Inbox.for_game).order_by(col(Inbox.id)))
+    assert filed == [None] * lanes.MOST_FOR_ANY_GAME + [1, 1]
+
+
 def test_a_strangers_code_holds_up_few_mails_and_runs_no_game(club):
     club.create(people=TWO)
-    club.deliver(letter(address("pest"), JUDGE, "register"))
-    question = next(mail for mail in club.mails("pest") if 'the line "confirm ' in mail.text)
+    for who in ("pest", "ann"):
+        club.deliver(letter(address(who), JUDGE, "register"))
+    question, honest = (
+        next(mail for mail in club.mails(who) if 'the line "confirm ' in mail.text)
+        for who in ("pest", "ann")
+    )
     reach(club, club.deadline())
     club.time += timedelta(seconds=1)
     for _ in range(lanes.MOST_FOR_ANY_GAME + 5):
         club.deliver(question.reply("hello"), work=False)
     unread = select(Inbox.for_game).where(col(Inbox.read_at).is_(None)).order_by(col(Inbox.id))
     assert rows(club, unread) == [None] * lanes.MOST_FOR_ANY_GAME + [inbox.NO_GAME] * 5
+    club.deliver(honest.reply("confirm"), work=False)
+    assert rows(club, unread)[-1] is None
     sorting.drain(club.judge)
     assert club.position()["phase"] == "S1901M"
     club.sleep(days=3)
@@ -116,7 +131,7 @@ def test_mail_that_is_retried_after_a_short_gap_of_the_listener_counts(club, gap
 
     def pass_to(seconds, starting=False):
         reach(club, deadline + timedelta(seconds=seconds))
-        stations.report(club.judge, stations.MAIL_IN, starting=starting)
+        stations.report(club.judge, stations.MAIL_IN, missed_mail=starting)
         club.work()
 
     pass_to(-1 - gap)
@@ -125,6 +140,9 @@ def test_mail_that_is_retried_after_a_short_gap_of_the_listener_counts(club, gap
         pass_to(seconds)
     club.deliver(reply)
     assert club.position()["phase"] == "S1901M"
+    with club.judge.reading() as desk:  # as when the pulse commits during a worker's look
+        desk.now = deadline - timedelta(seconds=2)
+        assert stations.mail_is_in(desk, deadline) > deadline
     pass_to(120)
     assert "A BUR" in club.position()["units"]["France"]
 

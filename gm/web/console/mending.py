@@ -18,8 +18,6 @@ from gm.web.visits import Visit
 
 routes = Blueprint("console_forms", __name__, url_prefix=access.PREFIX)
 
-# Their pages show the true board, or everyone's orders.
-
 
 def _viewer(visit: Visit) -> str:
     """Whose board a GM edits on: the true one, or else that of their own seat."""

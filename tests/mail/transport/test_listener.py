@@ -1,5 +1,6 @@
 import smtplib
 from contextlib import contextmanager
+from threading import Event
 
 import pytest
 
@@ -15,10 +16,10 @@ both = pytest.mark.parametrize("lmtp", [False, True], ids=["smtp", "lmtp"])
 
 
 @contextmanager
-def talking(club, lmtp):
+def talking(club, lmtp, put_off=None):
     port = free_port()
     with (
-        listening(club.judge, f"127.0.0.1:{port}", lmtp),
+        listening(club.judge, f"127.0.0.1:{port}", lmtp, put_off),
         (smtplib.LMTP if lmtp else smtplib.SMTP)("127.0.0.1", port, "test", timeout=60) as client,
     ):
         yield client
@@ -47,12 +48,12 @@ def test_it_relays_for_nobody_and_lmtp_takes_one_recipient(office, lmtp):
 
 @both
 def test_a_mail_that_was_not_stored_is_to_be_sent_again(office, monkeypatch, lmtp):
-    club = office()
-    with talking(club, lmtp) as client:
+    club, put_off = office(), Event()
+    with talking(club, lmtp, put_off) as client:
         with monkeypatch.context() as broken, pytest.raises(smtplib.SMTPDataError) as refusal:
             broken.setattr(intake, "accept", lambda *_: 1 / 0)
             client.sendmail("a@b.example", [JUDGE], MAIL)
-        assert refusal.value.smtp_code == 451
+        assert refusal.value.smtp_code == 451 and put_off.is_set()
         client.sendmail("a@b.example", [JUDGE], MAIL)
     assert len(club.stored()) == 1
 
