@@ -52,7 +52,7 @@ def _drawing(ruleset_name: str) -> Callable[[Any, Sequence[Any]], str] | None:
     return _drawings()[ruleset_name].load() if ruleset_name in _drawings().names else None
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=12)
 def _png(drawing: str) -> bytes:
     picture = _picture(drawing)
     for colours in (256, 128, 64, 32):
