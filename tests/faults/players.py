@@ -170,7 +170,7 @@ class Players:
             clock = sitting.clock_for(None)
             if sitting.rules.acts_at_once:
                 return self._script(sitting, clock)
-            for seat in PEOPLE:
+            for seat in [seat.name for seat in sitting.in_play() if seat.name in PEOPLE]:
                 person = self.people[game, seat]
                 if (mail := self._mail_of(desk, person, clock)) and person.answered != clock.prompt:
                     turns.append((person, mail, self._write(sitting, clock, seat, person)))

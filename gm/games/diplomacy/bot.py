@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Generic
 
 from gm.games.dice import Dice
-from gm.games.diplomacy.board import CENTERS, REACH, SEAS, SHORES, STEPS
+from gm.games.diplomacy.board import CENTERS, POWERS, REACH, SEAS, SHORES, STEPS
 from gm.games.diplomacy.clerk import ViewT
 from gm.games.diplomacy.legal import unit_builds
 from gm.games.diplomacy.orders import (
@@ -47,7 +47,8 @@ class Bot(Generic[ViewT]):
             return list(self.moves().values())
         if kind == "R":
             return list(self._retreats())
-        return self.winter() if kind == "A" else []
+        # A fallen power may have only a spectator's view.
+        return self.winter() if kind == "A" and self.me in POWERS else []
 
     def _survey(self, kind: str) -> dict[str, int]:
         """Steps from each place to the nearest centre worth taking."""

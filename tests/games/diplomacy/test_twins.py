@@ -150,6 +150,13 @@ class TellingPrompt(NuclearDiplomacy):
         return [replace(prompt, awaited=prompt.asked) for prompt in super().prompts(state)]
 
 
+@pytest.fixture
+def honest_twins():
+    """Made before a leak is planted, or their maker would drop the pairs that show it."""
+    for number in range(PAIRS):
+        twins_number(number)
+
+
 def is_caught(rules, kind):
     pairs = map(twins_number, range(PAIRS))
     return any(found == kind for twins in pairs for found, _, _ in differences(rules, twins))
@@ -169,12 +176,12 @@ def test_a_planted_leak_is_found(leaky, kind):
     assert is_caught(leaky(), kind)
 
 
-def test_reasons_given_beside_the_dark_are_found(monkeypatch):
+def test_reasons_given_beside_the_dark_are_found(honest_twins, monkeypatch):
     monkeypatch.setattr(shade, "explained", lambda movement, viewer, dark: set(SPACES) - set(dark))
     assert is_caught(NuclearDiplomacy(), "report")
 
 
-def test_a_true_list_of_retreats_is_found(monkeypatch):
+def test_a_true_list_of_retreats_is_found(honest_twins, monkeypatch):
     offer = season.retreats.offer
 
     def true_offer(state, was_dark):

@@ -34,6 +34,8 @@ class NuclearBot(Bot[NuclearView]):
         return self.dice.choose(f"{self.me} temper", TEMPERS)
 
     def orders(self) -> list[Order]:
+        if self.me not in POWERS:
+            return []
         if self.view.asked:
             return [Intercept(tuple(sorted(self.view.incoming, key=self._worth)))]
         if self.view.phase[-1] != "M":
