@@ -38,8 +38,7 @@ def clues_in(raw: bytes) -> Clues:
     """Never raises, since the mail must be stored whatever it holds."""
     try:
         letter = read(raw)
-        lines = [*letter.lines, *(x for file in letter.attachments for x in file.lines or ())]
-        worth_it = any(_WORTH_PARSING.search(plain(line)) for line in lines)
+        worth_it = any(_WORTH_PARSING.search(plain(line)) for line in letter.all_lines())
         commands = any_reading(letter) if worth_it else ()
     except Exception:
         log.exception("A mail raised as it came in")

@@ -43,8 +43,7 @@ def _usual() -> list[str]:
 
 def any_reading(letter: Letter) -> list[kinds.Command]:
     """The commands that it holds for the usual rulesets, and then those for any other."""
-    lines = [*letter.lines, *(x for file in letter.attachments for x in file.lines or ())]
-    wide = any(_NAMES_A_SEAT.search(plain(line)) for line in lines)
+    wide = any(_NAMES_A_SEAT.search(plain(line)) for line in letter.all_lines())
     readings = (_usual(), *[registry.names()] * wide)
     return [command for names in readings for command in parse_for(names, letter).commands]
 

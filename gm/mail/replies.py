@@ -156,8 +156,7 @@ def set_aside(desk: Desk, mail: Inbox, letter: Letter) -> None:
     """Touches no game, since a game may be what raised."""
     mail.outcome, mail.account = inbox.FAULT, letter.sender
     # It is kept for the host to look into, unless it may hold a password.
-    lines = [*letter.lines, *(x for file in letter.attachments for x in file.lines or ())]
-    if any(passwords.may_be_in(plain(line)) for line in lines):
+    if any(passwords.may_be_in(plain(line)) for line in letter.all_lines()):
         mail.raw = b""
     few = inbox.in_the_hour(desk, mail.received_at, letter.sender) <= STRANGER_MAILS_PER_HOUR
     if few and _answerable(desk, mail, letter):

@@ -68,3 +68,7 @@ class Letter:
     attachments: tuple[Attachment, ...] = ()
     hard_wrapped: bool = False  # the mail program may have broken long lines without a mark
     bounce: Bounce | None = None
+
+    def all_lines(self) -> list[str]:
+        """Those of its text attachments too."""
+        return [*self.lines, *(line for file in self.attachments for line in file.lines or ())]
