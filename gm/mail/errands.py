@@ -16,6 +16,7 @@ from gm.mail.commands.kinds import Parsed
 from gm.mail.commands.manual import help_in_turns, help_text
 from gm.mail.commands.not_offered import ONLY_THE_GM
 from gm.mail.commands.table import permission
+from gm.mail.commands.transcript import is_personal
 from gm.mail.identity import Identity
 from gm.mail.petitions import ONE_STEP_LEFT, Petition, Petitions
 from gm.mail.reading import Letter
@@ -68,6 +69,7 @@ class Errands:
         for problem in parsed.problems:
             self.answer.problem(problem.line, problem.why)
         self.answer.passed_over += parsed.chat
+        self.answer.personal = self.own is None or any(map(is_personal, parsed.commands))
         for command in parsed.commands:
             with self.declining():
                 self.carry_out(command)

@@ -14,6 +14,7 @@ from gm.store.tables import Inbox, Outbox, Player
 
 MOST_MAILS = 40
 SECRET = "Do not forward this mail."
+PERSONAL = "It is not shown, since it may tell of the player's account or of another game."
 
 
 def headline(sitting: Sitting, timezone: str = "UTC") -> str:
@@ -68,8 +69,11 @@ def mails(sitting: Sitting, which: str, timezone: str) -> list[Section]:
 
 def text_of(sitting: Sitting, row: Inbox | Outbox | None) -> str:
     """Of a mail that the judge sent."""
-    text = compose.text_of(sitting.desk.settings, row) if isinstance(row, Outbox) else ""
-    return correspondence.without_codes(text)
+    if not isinstance(row, Outbox):
+        return ""
+    if correspondence.post_of(row).personal:
+        return PERSONAL
+    return correspondence.without_codes(compose.text_of(sitting.desk.settings, row))
 
 
 def sent_text(sitting: Sitting, handle: str) -> str:

@@ -42,14 +42,15 @@ def handle(desk: Desk, mail: Inbox, letter: Letter, who: Identity, parsed: Parse
 
 
 def _reading(parsed: Parsed, answer: Answer) -> Reading:
+    undone = [line for line in answer.problems if not answer.personal or line.text in parsed.typed]
     sections = (
         Section("What it said", tuple(map(Line, parsed.typed))),
-        Section("Not done", tuple(answer.problems)),
+        Section("Not done", tuple(undone)),
         Section(repeats.UNDERSTOOD, tuple(answer.understood)),
         Section("Passed over as chat", tuple(map(Line, answer.passed_over))),
         Section("Warnings", tuple(map(Line, answer.warnings))),
     )
-    return Reading(tuple(part for part in sections if part.lines), trouble=bool(answer.problems))
+    return Reading(tuple(part for part in sections if part.lines), trouble=bool(undone))
 
 
 def _answerable(desk: Desk, mail: Inbox, letter: Letter) -> bool:

@@ -32,6 +32,7 @@ class Post(Struct, frozen=True, kw_only=True, omit_defaults=True):
     link: str = ""  # a path on the site; left out where there is no public URL
     files: dict[str, str] = {}  # text attachments, by name
     in_reply_to: str = ""
+    personal: bool = False  # it may tell of an account or another game, so no GM reads it
     calendar: bool = False  # offers the game's calendar feed
     # These show the reader's own view: "report" in words and as a map, "map" as a map alone,
     # "brief" without the map and the board, and "news" as headlines.

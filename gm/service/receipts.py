@@ -33,6 +33,7 @@ class Answer:
     appendix: str = ""
     files: dict[str, str] = field(default_factory=dict)
     shows_orders: bool = False
+    personal: bool = False
 
     def problem(self, line: str, why: str) -> None:
         self.problems.append(Line(_short(line), why, "bad") if line else Line(why, tone="bad"))
@@ -71,6 +72,7 @@ class Answer:
             appendix=self.appendix,
             files=self.files,
             in_reply_to=in_reply_to,
+            personal=self.personal,
         )
 
     def script_post(self, state: str, in_reply_to: str) -> Post:

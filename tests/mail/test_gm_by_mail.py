@@ -133,14 +133,46 @@ def test_the_new_house_rules_hold(club):
     assert "fixed once" in club.say("gm", "set anonymous=yes\nreason: x").text
 
 
-def test_the_gm_reads_no_password_token_or_other_game(club):
+def all_that_the_gm_can_read(club):
+    numbers = re.findall(r"(\w{8}): \w{3} ", club.say("gm", "mails").text)
+    return "".join(club.say("gm", f"mail {number}").text for number in numbers)
+
+
+def test_the_gm_reads_no_password_or_token(club):
     club.create(people=TWO, position=ARMED)
     token = re.search(r"\+(\w+)@", club.last("France").reply_to)[1]
     club.say("France", f"A MAR H\nset password hunter22\njoin other abcdefgh23\nmine is {token}")
-    listed = club.say("gm", "mails").text
-    read = "".join(club.say("gm", f"mail {n}").text for n in re.findall(r"(\w{8}): \w{3} ", listed))
+    read = all_that_the_gm_can_read(club)
     assert "A MAR H" in read
     assert [secret for secret in ("hunter22", "abcdefgh23", token) if secret in read] == []
+
+
+@pytest.mark.parametrize(
+    ("words", "players_receipt"),
+    [
+        ("SIGNOFF\nSIGNON Ibeacon pw1234\nA VEN - TRI", "A MAR H"),
+        ("SIGNON Flantern pw1234\nSIGNON Ibeacon pw1234\nA VEN - TRI", "takes one SIGNON"),
+        ("take over Italy in beacon", "beacon"),
+        ("leave game beacon", "no seat in beacon"),
+        ("status beacon", "beacon"),
+        ("watch game beacon", "results of beacon"),
+        ("forget address marianne@beacon.example", "beacon.example"),
+    ],
+)
+def test_the_gm_learns_nothing_of_a_players_other_games(club, words, players_receipt):
+    club.create("beacon", people=["Italy"], gm=address("other"), anonymous=True)
+    club.create(people=TWO, position=ARMED)
+    assert players_receipt in club.say("France", f"A MAR H\nA BUR - MOS\n{words}").text
+    read = all_that_the_gm_can_read(club)
+    assert "cannot reach Moscow" in read
+    assert [secret for secret in ("beacon", "VEN - TRI") if secret in read] == []
+
+
+def test_the_gm_does_not_read_the_answer_to_a_mail_that_named_no_game(club):
+    club.create(people=TWO, position=ARMED)
+    club.deliver(letter(address("France"), JUDGE, "For my game at the other club:\nA VEN - TRI"))
+    assert "other club" in club.last("France").text
+    assert "other club" not in all_that_the_gm_can_read(club)
 
 
 def test_a_copy_still_answers_its_own_phase(club):

@@ -91,10 +91,9 @@ class _Parser:
             if password := getattr(row.meaning, "password", ""):
                 self._known_passwords.append(password)
         self._passwords = Passwords(self._known_passwords)
-        self._typed += transcript.of(rows, self._passwords)
         ifs = conditions.Conditions(rows, self._seats, self._is_order)
         at = 0 if answering is None else self._answer(rows, answering)
-        while at < len(rows):
+        while at < len(rows) and not self._ended:
             end = None
             if conditions.opens_condition(rows[at]):
                 end = ifs.end_of(at, after_phase=self._phase is not None)
@@ -104,11 +103,15 @@ class _Parser:
             else:
                 at = self._step(rows, at)
         self._file_loose()
+        # Below a SIGNOFF or a second SIGNON, a veteran gives orders for another game.
+        self._typed += transcript.of(rows[:at], self._passwords)
 
     def _answer(self, rows: list[Row], answering: str) -> int:
         at = 0
         while at < len(rows) and isinstance(rows[at].meaning, kinds.SignOn):
             at = self._step(rows, at)
+            if self._ended:
+                return at
         return self._press(rows, at, "", kinds.PressStart(kinds.Press((answering,), "")))
 
     def _step(self, rows: list[Row], at: int) -> int:
@@ -142,7 +145,6 @@ class _Parser:
             self._tell(row.text, _WRAPPED)
         elif isinstance(meaning, kinds.SignOff):
             self._ended = True
-            return len(rows)
         elif isinstance(meaning, kinds.Refused):
             self._tell(row.text, meaning.why)
         elif isinstance(meaning, kinds.Register):
@@ -165,7 +167,7 @@ class _Parser:
             why = "A mail takes one SIGNON. Nothing from here on was read: send it separately."
             self._tell(f"SIGNON {HIDDEN}", why)
             self._ended = True
-            return len(rows)
+            return at + 1
         if isinstance(meaning, kinds.Refused):
             self._tell(f"{keyword} {HIDDEN}", meaning.why)
             # The password may have slipped onto the next line.
