@@ -12,7 +12,7 @@ from gm.mail import sorting
 from gm.mail.lookups import one_line
 from gm.render.text import report_text
 from gm.service import durations, press
-from gm.service.overrides import acts, clock, kinds
+from gm.service.overrides import acts, board, clock, kinds
 from gm.service.overrides.kinds import Override
 from gm.service.sitting import Sitting
 
@@ -53,6 +53,8 @@ def _make(
             said = report_text("A preview. Nothing was done.", Report(news=sections))
         else:
             said = acts.make(sitting, None, override, reason)
+    if isinstance(said, board.InPart):
+        raise click.ClickException(said)
     click.echo(said)
 
 

@@ -13,7 +13,7 @@ from gm.mail.reading import Letter
 from gm.mail.seat_errands import SeatErrands
 from gm.service import adoption, exports, joining, lobby, masters
 from gm.service.judge import Declined, Desk
-from gm.service.overrides import acts, clock
+from gm.service.overrides import acts, board, clock
 from gm.service.overrides import kinds as overrides
 
 # With no mail of ours to go by, a phase this new may not be the one that the GM means.
@@ -37,6 +37,7 @@ class GmErrands(SeatErrands):
         super().__init__(desk, letter, who)
         self._reason = ""
         self._previewing = self._halted = self._failed = False
+        self._previewed: list[overrides.Override] = []
         self._behind = self._why_behind()
 
     def _why_behind(self) -> str:
@@ -143,15 +144,20 @@ class GmErrands(SeatErrands):
             self._must_be_timely()
         if not self._reason and sitting.started and not isinstance(override, acts.REASON_OPTIONAL):
             raise Declined('Nothing was done. Add a line such as "reason: the order was misread".')
-        self.answer.said.append(acts.make(sitting, self.holder, override, self._reason))
+        said = acts.make(sitting, self.holder, override, self._reason)
+        if isinstance(said, board.InPart):
+            raise Declined(said)
+        self.answer.said.append(said)
         if named:
             self._behind = ""
         return None
 
     def _preview(self, override: overrides.Override) -> None:
         self.count_lookup()
-        seen = acts.preview(self.sitting, self.holder, override)
-        self.answer.said.append('This is a preview. To do it, put a reason in place of "preview".')
+        seen = acts.preview(self.sitting, self.holder, override, self._previewed)
+        how = 'This is a preview. To do it, put a reason in place of "preview".'
+        self.answer.said += [how] * (not self._previewed)
+        self._previewed.append(override)
         self.answer.sections += seen.sections
         self.show_map(self.sitting, seen.view, [])
 

@@ -94,6 +94,8 @@ def take(
             f"You answered a mail about {answering.title}. The board is as it was,"
             f" so these orders stand for {clock.title}."
         )
+    if done.fresh and seat.name in clock.ahead:  # a rollback gives back their corrections too
+        clock.ahead = clock.ahead | {seat.name: [*clock.ahead[seat.name], [*done.accepted]]}
     if done.fresh and seat.held:
         dropped = "; ".join(line for held in seat.held for line in held)
         done.notes.append(f"These new orders take the place of those that were held: {dropped}.")

@@ -1,6 +1,7 @@
 """A worker's care of one game: bots, reminders, and closing a phase when its time has come."""
 
 import logging
+from collections.abc import Sequence
 from copy import deepcopy
 from datetime import datetime
 
@@ -131,10 +132,12 @@ def open_up(sitting: Sitting, clock: Clock) -> None:
         votes.lapse_on_turn(sitting, sitting.prompts()[clock.prompt])
     for seat in sitting.players():
         batches = seat.ahead.get(clock.prompt, [])
+        earlier = clock.ahead.get(seat.name, [])
+        taken = [orders.take(sitting, seat, lines) for lines in batches]
         if batches:
             orders.clear_ahead(seat, clock.prompt)
-            clock.ahead = clock.ahead | {seat.name: batches}
-        for done in [orders.take(sitting, seat, lines) for lines in batches]:
+            clock.ahead = clock.ahead | {seat.name: [*earlier, *batches]}
+        for done in taken:
             filed = "; ".join(done.accepted) or "none"
             sitting.news.tell(f"Filed for {clock.title}, as you sent ahead: {filed}.", seat.name)
             refused = [f"Sent ahead, but not filed: {refusal_text(no)}" for no in done.refused]
@@ -145,9 +148,21 @@ def open_up(sitting: Sitting, clock: Clock) -> None:
         seat = sitting.seats[name]
         if seat.bot and clock.closed_at is None and not clock.stopped_at:
             lines = rules.bot(sitting.view(name), sitting.dice.derive(f"bot {name}"))
-            for batch in rules.batches(lines):
+            for batch in rules.batches(_adding_only(sitting, seat, lines)):
                 if accepted := rules.check(sitting.view(name), batch).accepted:
                     orders.file(sitting, seat, accepted)
+
+
+def _adding_only(sitting: Sitting, seat: Seat, lines: Sequence[str]) -> Sequence[str]:
+    """A bot leaves alone the orders on file, which a GM has entered or a rollback has kept."""
+    rules, view = sitting.rules, sitting.view(seat.name)
+    if rules.acts_at_once or not (filed := rules.check(view, ()).standing):
+        return lines
+    added: list[str] = []
+    for line in lines:
+        standing = rules.check(view, [*added, line]).standing
+        added += [line] * all(order in standing for order in filed)
+    return added
 
 
 def _close_if_due(sitting: Sitting, clock: Clock) -> bool:

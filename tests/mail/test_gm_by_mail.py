@@ -3,6 +3,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from gm.service.overrides import kinds
 from gm.service.sitting import Sitting
 from tests.support.club import JUDGE, POWERS, Club, address, letter
 from tests.support.positions import ARMED, FOGGED, TWO
@@ -228,3 +229,25 @@ def test_nothing_goes_out_from_a_preview_or_after_a_failure(club):
         answer = club.say("gm", f"edit add France F ENG\n{words}\nbroadcast: It is done").text
         assert "Not done" in answer
     assert len(club.rows("France")) == sent
+
+
+@pytest.mark.parametrize("tail", ["A MAR - PIE", "ready"])
+def test_the_wrapped_end_of_a_reason_is_no_order(club, tail):
+    club.create(people=TWO, position=ARMED)
+    reason = "reason: she phoned to say that the judge had wrongly taken her mail as"
+    answer = club.say("gm", f"become France\nA MAR - SPA\n{reason}\n{tail}").text
+    assert "put a blank line before it" in answer
+    assert club.on_file("France") == []
+    club.say("gm", f"{reason}\nbecome France\nA MAR - SPA")
+    assert club.on_file("France") == ["A MAR - SPA"]
+
+
+def test_a_preview_of_an_edit_builds_on_the_rollback_above_it(club):
+    club.create(people=TWO, position=ARMED)
+    club.say("France", "A MAR - SPA")
+    club.override(kinds.Process("S1902M"))
+    before = club.position()
+    answer = club.say("gm", "rollback S1902M\nedit remove MAR\npreview").text
+    assert "Not done" not in answer
+    assert answer.count("The change") == 2
+    assert club.position() == before

@@ -146,3 +146,10 @@ def test_the_gm_names_the_turn_as_the_guide_does(club):
     club.say("Red", "end")
     assert "the open phase is T8" in club.say("gm", f"phase T7\nextend 1 day{WHY}", to=start).text
     assert "has extended" in club.say("gm", f"phase T8\nextend 1 day{WHY}", to=start).text
+
+
+def test_a_script_that_is_refused_half_way_stops_the_overrides_below_it(club):
+    begin(club)
+    answer = gm(club, f"become Red\nsettle 12\ncity 54\nprocess T7{WHY}")
+    assert "Done for Red: settle 12. The rest was not done." in answer.partition("Not done")[2]
+    assert club.position()["on_turn"] == "Red"

@@ -10,7 +10,7 @@ from gm.service.overrides import acts, kinds
 from gm.service.sitting import Sitting
 from gm.store.tables import Outbox
 from tests.support.club import address
-from tests.support.positions import ARMED, FOGGED, TWO
+from tests.support.positions import ARMED, FOGGED, HOMES, TWO
 
 # A nuke on Munich sets off the one there, and the dice say where that goes.
 CHAIN = ARMED | {"nukes": {"France": ["PAR"], "Germany": ["MUN"]}}
@@ -245,6 +245,55 @@ def test_a_bot_does_not_overrule_the_gm(club):
     club.create(people=["France"], position=ARMED)
     club.say("gm", "edit add France F ENG\nbecome Germany\nA MUN - BOH\nreason: x")
     assert "A MUN - BOH" in club.on_file("Germany")
+
+
+@pytest.mark.parametrize(
+    "then",
+    [[kinds.Edit(("add Germany A TYR",))], [kinds.Process("S1902M"), kinds.Rollback("S1902M")]],
+)
+def test_a_bot_only_adds_to_the_orders_on_file(club, then):
+    club.create(people=["France"], position=ARMED | {"centers": HOMES | {"Italy": ["ROM"]}})
+    club.override(kinds.Orders("Germany", ("A MUN S A BER", "A BER S A MUN")))
+    for override in then:
+        club.override(override)
+    filed = club.on_file("Germany")
+    assert {"A MUN S A BER", "A BER S A MUN"} <= set(filed)
+    assert {order[:5] for order in filed} >= set(club.position()["units"]["Germany"])
+
+
+def test_a_rollback_gives_back_orders_sent_ahead_as_they_were_corrected(club):
+    club.create(people=TWO, position=ARMED)
+    club.say("France", "phase F1902M\nA MAR - SPA\nA BUR - PIC")
+    run(club)
+    club.say("France", "A MAR - PIE")
+    club.override(kinds.Rollback("S1902M"))
+    run(club)
+    assert set(club.on_file("France")) == {"A BUR - PIC", "A MAR - PIE"}
+
+
+def test_an_undo_files_what_was_sent_ahead_meanwhile_or_says_that_it_could_not(club):
+    club.create(people=TWO, position=ARMED)
+    club.say("France", "phase F1902M\nA BUR - PIC")
+    run(club)
+    club.override(kinds.Rollback("S1902M"))
+    club.say("France", "phase F1902M\nA MAR - SPA")
+    club.override(kinds.UndoRollback())
+    assert club.on_file("France") == ["A BUR - PIC", "A MAR - SPA"]
+    run(club)
+    club.override(kinds.Rollback("S1902M"))
+    club.say("France", "phase F1902M\nA MAR - PIE")
+    club.override(kinds.UndoRollback())
+    assert "so these were not filed: A MAR - PIE." in club.last("France").text
+
+
+def test_a_rollback_cannot_be_undone_once_the_phase_that_it_cut_short_has_run(club):
+    club.create(people=TWO, position=ARMED)
+    run(club)
+    club.override(kinds.Rollback("S1902M"))
+    run(club)
+    run(club)
+    with pytest.raises(Declined, match="recent enough"):
+        club.override(kinds.UndoRollback())
 
 
 def test_orders_sent_ahead_outlive_a_rollback(club):

@@ -144,3 +144,13 @@ def test_an_export_before_the_start_gives_away_no_dice(tmp_path):
     with club.judge.reading() as desk:
         assert Sitting.named(desk, "lantern").seed not in attached.get_content()
     assert "cannot take a seat" in club.say("gm", "join lantern").text
+
+
+@pytest.mark.parametrize("words", ["edit add France A RUH", "end game win for France"])
+def test_empty_seats_do_not_leave_a_playing_gm_free(club, as_gm, words):
+    for seat in ("Germany", "Italy"):
+        club.say(seat, "resign")
+        club.agree(seat)
+    before = club.position()
+    assert "No other player is there to approve it" in as_gm(f"{words}\nreason: x")
+    assert club.position() == before

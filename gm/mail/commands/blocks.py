@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from gm.mail.commands import kinds
-from gm.mail.commands.rows import Row
+from gm.mail.commands.rows import Row, was_wrapped
 from gm.service.overrides import kinds as overrides
 
 _END = re.compile(r"(?i)end ?(?:of )?(?:edits?|adopt|position)?\.?")
@@ -37,3 +37,11 @@ def _reason(rows: Sequence[Row], at: int, first: kinds.Reason) -> tuple[kinds.Re
         words.append(rows[end].text.strip())
         end += 1
     return kinds.Reason(" ".join(words)), end
+
+
+def may_end_reason(rows: Sequence[Row], at: int) -> bool:
+    """As in "reason: ... and the judge read it as", with an order wrapped onto the next line."""
+    if at >= len(rows) or not (row := rows[at]).acts:
+        return False
+    in_a_sentence = row.order or isinstance(row.meaning, kinds.Ready) or row.text.endswith(".")
+    return in_a_sentence and was_wrapped(rows[at - 1], row)

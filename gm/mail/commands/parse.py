@@ -152,6 +152,9 @@ class _Parser:
         elif isinstance(meaning, kinds.BlockStart | kinds.Reason):
             command, end = blocks.read(rows, at, meaning)
             self._add(command)
+            if isinstance(command, kinds.Reason) and blocks.may_end_reason(rows, end):
+                self._tell(rows[end].text, _WRAPPED)
+                return end + 1
             return end
         elif isinstance(meaning, kinds.Clear):
             if self._phase != "":

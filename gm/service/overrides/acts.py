@@ -1,5 +1,6 @@
 """The one way in for an override: who may make it, whether it is still timely, and a preview."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sqlmodel import col, func, select
@@ -127,18 +128,21 @@ class Preview:
     sections: list[Section]  # the change, and then what each reader would be told
 
 
-def preview(sitting: Sitting, gm: Seat | None, override: Override) -> Preview:
-    """It is really made, with other dice, and then taken back."""
+def preview(
+    sitting: Sitting, gm: Seat | None, override: Override, after: Sequence[Override] = ()
+) -> Preview:
+    """It is really made, `after` those that it builds on and with other dice, and taken back."""
     if not isinstance(override, PREVIEWED):
         raise Declined("Only an edit or a rollback has a preview.")
     if gm:
         masters.look(sitting, gm)
-    db, before = sitting.db, sitting.state
-    last = db.exec(select(func.max(Outbox.id))).one() or 0
-    warrant = Warrant(logbook.BY_GM if gm else logbook.HOST, "…")
+    db, warrant = sitting.db, Warrant(logbook.BY_GM if gm else logbook.HOST, "…")
     trial, sitting.rehearsing = db.begin_nested(), True
     try:
         sitting.reload()
+        for earlier in after:
+            _carry_out(sitting, earlier, warrant, blind=False)
+        before, last = sitting.state, db.exec(select(func.max(Outbox.id))).one() or 0
         _carry_out(sitting, override, warrant, blind=False)
         told: dict[tuple[Line, ...], list[str]] = {}
         written = select(Outbox.post).where(Outbox.game_id == sitting.game.id, Outbox.id > last)

@@ -31,6 +31,10 @@ from gm.store.tables import Seat
 NOTHING_SEEN = "Nothing that you can see has changed."
 
 
+class InPart(str):
+    """What to tell a GM whose script was carried out only as far as a refused line."""
+
+
 def must_be_running(sitting: Sitting) -> None:
     if sitting.game.status == "finished":
         raise Declined(f"{sitting.game.name} is over. A rollback reopens it.")
@@ -67,7 +71,8 @@ def send_notices(sitting: Sitting, before: Any, heading: str, *lead: str) -> Non
         elif seat.player_id:
             words += tuple(filter(None, [receipts.readiness_words(sitting, seat)]))
             filed, lost = receipts.standing(sitting, seat), _dropped(sitting, before, seat)
-            reports.send(sitting, seat, notice(viewer, words, *filed, warnings=lost))
+            warnings = (*news.warnings.get(seat.name, ()), *lost)
+            reports.send(sitting, seat, notice(viewer, words, *filed, warnings=warnings))
     watching.send(sitting, notice(PUBLIC, ()))
 
 
@@ -90,7 +95,7 @@ def edit(sitting: Sitting, lines: Sequence[str], warrant: Warrant) -> str:
             seating.offer(sitting, seat)
     for clock in sitting.open_clocks():
         length, now = pace.length(sitting, clock), sitting.game.paused_at or sitting.desk.now
-        clock.tended = False  # so that bots think again
+        clock.tended = False  # so that bots order what is new
         if clock.review_until or clock.deadline < now + length / 4:
             later = pace.settle(sitting, now + length / 4, length)
             what = "think again" if sitting.rules.acts_at_once else "change your orders"
@@ -140,6 +145,7 @@ def stand_in(sitting: Sitting, asked: kinds.Orders, warrant: Warrant) -> str:
         return told
     results.send_news(sitting)
     if rules.acts_at_once:
-        return f"Done for {seat.name}: {'; '.join(done.accepted) or 'nothing'}. {refused}".strip()
+        said = f"Done for {seat.name}: {'; '.join(done.accepted) or 'nothing'}."
+        return InPart(f"{said} The rest was not done. {refused}") if refused else said
     filed = "; ".join(orders.on_file(sitting, seat))
     return f"Entered for {seat.name}, who now has: {filed or 'nothing'}."

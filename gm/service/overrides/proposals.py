@@ -81,7 +81,8 @@ def _is_harmless(sitting: Sitting, override: Override) -> bool:
 
 def is_needed(sitting: Sitting, gm: Seat, override: Override) -> bool:
     own = _own_seats(sitting, gm)
-    others = [seat for seat in sitting.players() if seat.name not in own]
+    empty = [seat for seat in sitting.in_play() if not seat.player_id and not seat.bot]
+    others = [seat for seat in (*sitting.players(), *empty) if seat.name not in own]
     return bool(others) and not _is_harmless(sitting, override)
 
 
@@ -157,7 +158,7 @@ def put(sitting: Sitting, gm: Seat, override: Override, warrant: Warrant) -> str
     against = target.name if target else ""
     asked = voters(sitting, own, against)
     if not asked:
-        raise Declined("No other player is there to approve it. Ask the host.")
+        raise Declined("No other player is there to approve it. Fill their seats, or ask the host.")
     game.proposals += 1
     number = game.proposals
     made = Proposal(number, override, words, warrant.reason, own, sitting.desk.now, against=against)

@@ -76,10 +76,13 @@ def roll_back(sitting: Sitting, asked: kinds.Rollback, warrant: Warrant) -> str:
 
 
 def last_rollback(sitting: Sitting) -> Logged | None:
-    """The one that can be undone: no phase has run since that had not been open before it."""
+    """The one that can be undone: no phase has run since that had not run before it."""
     last = next(reversed(logbook.of_kinds(sitting, "rollback")), None)
-    new = last and sitting.clocks(col(Clock.closed_position) > last.position, Clock.replay == 0)
-    return None if new else last
+    if last is None:
+        return None
+    before = {c.prompt for c in sitting.clocks_ever(col(Clock.closed_position) < last.position)}
+    since = {c.prompt for c in sitting.clocks(col(Clock.closed_position) > last.position)}
+    return last if since <= before else None
 
 
 def undoing(sitting: Sitting) -> tuple[int, str]:
@@ -213,8 +216,20 @@ class _Restoring:
                 clock.tended = all(orders.on_file(sitting, sitting.seats[bot]) for bot in bots)
                 clock.heard, clock.ahead = first.heard, first.ahead
         for seat, clock in product(sitting.players(), sitting.clocks()):
-            orders.clear_ahead(seat, clock.prompt)
+            self._settle_ahead(seat, clock)
         return game.status != "finished"
+
+    def _settle_ahead(self, seat: Seat, clock: Clock) -> None:
+        """After an undo, a phase that orders were sent ahead for may be open, or over."""
+        filed = clock.ahead.get(seat.name, [])
+        new = [lines for lines in seat.ahead.get(clock.prompt, []) if lines not in filed]
+        orders.clear_ahead(seat, clock.prompt)
+        if new and clock.closed_at is None:
+            seat.ahead, clock.tended = seat.ahead | {clock.prompt: new}, False
+        elif new:
+            lines = "; ".join(line for lines in new for line in lines)
+            why = f"{clock.title} stands as it was played, so these were not filed: {lines}."
+            self.sitting.news.warn(why, seat.name)
 
     def _reseat(self) -> None:
         """Who holds each seat is not undone, but civil disorder for undone misses is."""
