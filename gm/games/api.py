@@ -120,6 +120,7 @@ class Report(Struct, frozen=True, kw_only=True):
     news: tuple[Section, ...] = ()
     board: tuple[Section, ...] = ()
     template: tuple[str, ...] = ()  # the orders that silence stands for
+    essential: tuple[str, ...] = ()  # titles of the board's sections that a short mail keeps
 
 
 class Tap(Struct, frozen=True, omit_defaults=True):

@@ -102,7 +102,8 @@ def _shown(post: Post, drawn: bool = True) -> tuple[Report, bytes | None]:
     facts = msgspec.json.decode(post.facts, type=list[rules.fact_type])  # type: ignore[name-defined]
     report = Report() if post.shows == "map" else rules.report(view, facts)
     if post.shows == "brief":
-        return replace(report, board=()), None
+        kept = tuple(section for section in report.board if section.title in report.essential)
+        return replace(report, board=kept), None
     if post.shows == "news":
         return Report(headlines=report.headlines, task=report.task), None
     try:

@@ -28,18 +28,23 @@ def why_late(sitting: Sitting, seat: Seat, answering: Clock, invitation: int | N
 
 
 def timeless_part(rules: AnyRuleset, view: Any, lines: Sequence[str]) -> Receipt[Any]:
-    """Of a late reply. Each line is judged alone, so that a late one does not drop the rest."""
-    kept, refused, left = [], list[Refusal](), list(lines)
-    while left:
-        receipt = rules.check(view, [left.pop(0)])
-        left[:0] = receipt.dropped
-        refused += receipt.refused
-        for order in receipt.accepted:
+    """Of a late reply. Each order is judged alone, so that a late one does not drop the rest."""
+    kept, refused, notes = list[Any](), list[Refusal](), list[str]()
+    while lines:
+        read = rules.check(view, lines)  # together, since one order may run over several
+        for order in read.accepted:
             if not rules.timeless(order):
                 refused.append(Refusal(str(order), "not allowed", "it answers an older mail"))
             elif str(order) != rules.keeps_turn:
-                kept.append(order)
-    return Receipt(keeping_turn(rules, view, kept), tuple(refused))
+                alone = rules.check(view, [str(order)])
+                kept += alone.accepted
+                refused += alone.refused
+                notes += alone.notes
+        refused += read.refused
+        notes += read.notes
+        lines = read.dropped
+    notes = list(dict.fromkeys(notes))
+    return Receipt(keeping_turn(rules, view, kept), tuple(refused), notes=tuple(notes))
 
 
 def keeping_turn(rules: AnyRuleset, view: Any, orders: Sequence[Any]) -> tuple[Any, ...]:

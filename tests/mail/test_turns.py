@@ -389,3 +389,28 @@ def test_a_signed_on_yes_is_for_the_offer_that_it_answers(club):
     club.say("Red", "withdraw\noffer brick for 2 wool to Blue\nwait")
     assert "older mail" in signed_on(club, "Blue", "yes", to=generous)
     assert "Done:\n  yes" in signed_on(club, "Blue", "yes", to=club.last("Blue"))
+
+
+def test_a_late_reply_keeps_a_whole_list_and_tells_of_every_line(club):
+    begin(club, position=None)
+    first = {seat: club.last(seat) for seat in SEATS}
+    club.wait(hours=48)
+    seat = club.position()["first"]
+    answer = club.say(seat, "prefer 21-22\nprefer 44-45\ntry city 3", to=first[seat]).text
+    assert club.on_file(seat) == ["prefer 21-22 44-45"]
+    assert "try city 3" in answer
+
+
+def test_a_lone_letter_above_an_order_is_no_chat_but_one_below_is(club):
+    begin(club)
+    assert "begins no order" in club.say("Red", "T\nsettle 12").text
+    club.say("Red", "settle 12\nT")
+    assert club.position()["on_turn"] == "Blue"
+
+
+def test_e27_even_a_short_receipt_shows_the_clock_the_stocks_and_the_hands(club):
+    begin(club, "escape-from-catan", position=None)
+    club.wait(hours=48)
+    answer = club.say(club.position()["first"], "always news on").text
+    assert [part for part in ("Step 0", "Stocked:", "Players") if part not in answer] == []
+    assert "The island" not in answer

@@ -34,6 +34,10 @@ class Give(Editor):
     name = "give"
     samples = ("give Red 2 wool grain", "give Red knight", "give Red played knight")
 
+    def help(self) -> Sequence[str]:
+        card = next(iter(self.rules.deck(large=False)))  # a variant may have no knights
+        return [sample.replace("knight", card) for sample in self.samples]
+
     def apply(self, game: Game, words: Words) -> None:
         seat, table = words.seat(), game.table
         played = words.accept("played")

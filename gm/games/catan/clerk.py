@@ -3,6 +3,7 @@ the next may do; `Run` judges the rest as it comes to them, each against a fresh
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from difflib import get_close_matches
 
 from gm.games.api import Receipt, Refusal
 from gm.games.catan.parser import split
@@ -17,25 +18,55 @@ def check(rules: Rules, view: View, lines: Sequence[str]) -> Receipt[str]:
     table = view.table
     read = rules.parser(table.seats).read
     parts = _joined(read, split(lines))
-    accepted: list[str] = []
+    accepted: list[Order] = []
     notes: list[str] = []
     standing = on_file(rules, table, view.seat, view.papers)
     for at, line in enumerate(parts):
         try:
             order = read(line)
+            if all(earlier.verb.timing is ANY_TIME for earlier in accepted):
+                _vet_wording(rules, view, order)
             if not accepted:
                 _vet_first(rules, view, order)
+            elif order.verb.name in accepted[-1].verb.goes_with:
+                order.verb.vet(view, order.args)
         except Refused as no:
             if tokens(line)[:1] == ["try"] and _may_order(view):
                 notes.append(f'Skipped "{line[:80]}": {no.why}.')
                 continue
             refusal = Refusal(line, no.kind, no.why, no.suggestions)
-            kept = (*accepted, "stay") if accepted and view.seat == table.on_turn else accepted
-            return Receipt(
-                tuple(kept), (refusal,), standing, (), tuple(notes), tuple(parts[at + 1 :])
-            )
-        accepted.append(str(order))
-    return Receipt(tuple(accepted), (), standing, (), tuple(notes))
+            dropped = parts[at + 1 :]
+            if accepted and _goes_on(accepted[-1], refusal):
+                dropped.insert(0, str(half := accepted.pop()))
+                notes.append(f'"{half}" is part of the same answer: send both lines again.')
+            kept = (*map(str, accepted), *["stay"] * bool(accepted and view.seat == table.on_turn))
+            return Receipt(kept, (refusal,), standing, (), tuple(notes), tuple(dropped))
+        accepted.append(order)
+    return Receipt(tuple(map(str, accepted)), (), standing, (), tuple(notes))
+
+
+def _goes_on(last: Order, slip: Refusal) -> bool:
+    """Whether the slip is the rest of an answer, whose first part would close the choice."""
+    verb = last.verb
+    if last.tried or not (verb.goes_with or (verb.runs_on and verb.timing is ANSWER)):
+        return False
+    openers = [name.split()[0] for name in (verb.name, *verb.aliases, *verb.goes_with)]
+    firsts = (word for line in (slip.line, *slip.suggestions) for word in tokens(line)[:1])
+    return any(get_close_matches(word[:20], openers, 1, 0.74) for word in firsts)
+
+
+def _vet_wording(rules: Rules, view: View, order: Order) -> None:
+    """A line that is meant as an answer must not run on as a script, and leave the default."""
+    choice = view.table.choice
+    if not choice or order.tried or view.seat not in choice.seats or not _may_order(view):
+        return
+    question, name = rules.questions[choice.kind], order.verb.name
+    if view.seat in choice.pending and (meant := question.mistaken.get(name)):
+        mended = meant + order.text.removeprefix(name)
+        task = question.task(view, choice)
+        raise Refused(f"first {task}", suggestions=[mended] * rules.allows(view, mended))
+    if question.scripted and not rules.owes(view) and question.answered_by(choice, order):
+        raise Refused("your answer is sealed, and stands")
 
 
 def _joined(read: Callable[[str], Order], lines: list[str]) -> list[str]:

@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 
 class Game:
+    writer = NOBODY  # whose submission this step carries out
+
     def __init__(self, rules: "Rules", state: State, dice: Dice) -> None:
         self.rules, self.dice = rules, dice
         self.table = replace(state.table)

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from difflib import get_close_matches
 from functools import lru_cache
-from itertools import dropwhile, islice, pairwise
+from itertools import dropwhile, islice, pairwise, takewhile
 
 from gm.games.catan.parts import Order, Standing, Verb
 from gm.games.catan.words import Names, Refused, Words, listed, tokens
@@ -25,13 +26,16 @@ LEAD_INS = _set_of(
 )
 DOING = _set_of(
     "use place put lay make purchase swap exchange convert sell give take accept decline rob steal"
-    " attack bomb shoot dev"
+    " attack bomb shoot dev draw get add remove drop extend choose pick send"
 )
 PADDING = _set_of("a an my another new of from into it")
+OF_OTHERS = _set_of("your his her their you that those")
 CONDITIONS = _set_of("if unless when only not but after before")
 
 _PIECE = re.compile(r"(?:\([^()]*\)|[^;])+")  # a semicolon in brackets parts nothing
 _ASIDE = re.compile(r"([^()]+)\(([^()]*)\)[. ]*")
+_COMMENT = re.compile(r"(.*?\S) +(?:#|//) *([^\W\d].*)")
+_REMARK = re.compile(r" [-‐-―]+ (?=[^\W\d]{2})|[.!] ")
 
 
 def split(lines: Iterable[str]) -> list[str]:
@@ -73,15 +77,17 @@ class Parser:
             refusal.suggestions = tuple(f"{'try ' * tried}{text}" for text in best)
             if not refusal.suggestions and (bare := self._without_aside(line)):
                 return self._read(bare)
+            if not refusal.suggestions and (head := self._spelling(_REMARK.split(line)[0])):
+                refusal.suggestions = (head,)
             raise
         return order._replace(tried=tried)
 
     def _without_aside(self, line: str) -> str:
         """A line may be copied from a report with its note. An order or a condition is no note."""
-        if not (found := _ASIDE.fullmatch(line)):
+        if not (found := _ASIDE.fullmatch(line) or _COMMENT.fullmatch(line)):
             return ""
         aside = found[2]
-        meant = not CONDITIONS.isdisjoint(tokens(aside)[:1]) or self.looks_like_order(aside)
+        meant = not CONDITIONS.isdisjoint(tokens(aside)[:1]) or self._seems_meant(aside)
         return "" if meant else found[1]
 
     def _spelling(self, line: str) -> str:
@@ -140,18 +146,49 @@ class Parser:
     def _rewordings(self, words: list[str]) -> list[str]:
         """The order that a sentence may hold, after its first few words."""
         tails = [" ".join(words[at:]) for at in range(min(len(words), 8))]
+        tails.append(" ".join(w for w in words[:40] if w not in PADDING and self._is_known(w)))
         return [f"{verb}{tail}" for tail in tails for verb in ("", "play ", "bank ")]
 
     def looks_like_order(self, line: str) -> bool:
         """A slip must count, or the script would run on without it; chat must not."""
+        if self._seems_meant(line):
+            return True
+        head = line[:LONGEST_LINE]
+        if (found := _COMMENT.fullmatch(head)) and self._spelling(found[1]):
+            return True
+        return "?" not in head and (self._holds_order(head) or self._names_goods(tokens(head)))
+
+    def _seems_meant(self, line: str) -> bool:
         head, *others = split([line[:LONGEST_LINE]])[:8] or [""]
         if any(self._spelling(part) for part in others):
             return True
         words = tokens(head.partition("(")[0] or head)
         words = words[words[:1] == ["try"] :]
-        if self._spelling(" ".join(words)):
+        if self._spelling(" ".join(words)) or self._opens_order(words):
             return True
-        return self._opens_order(words) or ("?" not in head and self._is_reworded(words))
+        return "?" not in head and self._is_reworded(words)
+
+    def _holds_order(self, line: str) -> bool:
+        """As "I'd like a settlement on corner 12, at last" does: a verb, and what it acts on."""
+        said = [word for part in _REMARK.split(line)[:8] for word in tokens(part)][:40]
+        known = [word for word in said if word not in PADDING and self._is_known(word)]
+        if not OF_OTHERS.isdisjoint(takewhile(lambda word: word not in self.openers, said)):
+            return False
+        for at in (at for at, word in enumerate(known) if word in self.openers):
+            for end in range(at + 2, min(len(known), at + 8) + 1):
+                with suppress(Refused):
+                    if self.take(Words(self.names, known[at:end])).args:
+                        return True
+        return False
+
+    def _names_goods(self, words: list[str]) -> bool:
+        """As "wool" or "2 lumber to Blue" does, in answer to a question."""
+        names = self.names
+        if words in (["clay"], ["wood"]):  # these may be signatures
+            return False
+        goods = [word for word in words if word in names.good_named]
+        others = (word for word in words if word not in goods and word not in names.seat_named)
+        return bool(goods) and all(word.isdigit() or word in LINKS for word in others)
 
     def _opens_order(self, words: list[str]) -> bool:
         first, *rest = words or [""]

@@ -43,6 +43,7 @@ class Verb:
     timing: ClassVar[Timing] = Timing.AFTER_ROLL
     plannable: ClassVar[bool] = False
     runs_on: ClassVar[bool] = False  # several such lines in a row are one list
+    goes_with: ClassVar[tuple[str, ...]] = ()  # other verbs that give part of the same answer
     deed: ClassVar[bool] = True  # being able to do it keeps a turn from passing (B38)
 
     def __init__(self, rules: "Rules") -> None:
@@ -102,6 +103,7 @@ class Question:
     verbs: ClassVar[tuple[str, ...]]  # those that answer it
     auto: ClassVar[bool] = False  # a script that does not answer it takes the default
     scripted: ClassVar[bool] = True  # the player on turn answers in the script, not by `asks`
+    mistaken: ClassVar[dict[str, str]] = {}  # verbs that people answer with, and the one meant
     in_order: ClassVar[bool] = True  # even those who are not asked wait for their place
 
     def __init__(self, rules: "Rules") -> None:

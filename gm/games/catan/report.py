@@ -30,6 +30,7 @@ UNLISTED = ("end", "roll", "yes", "trade")
 class Reporter:
     """A variant subclasses it, and adds to the part that suits."""
 
+    essential: tuple[str, ...] = ()
     endings = {
         "points": "{winners} won on points.",
         "last player": "{winners} won, as the last player left.",
@@ -55,6 +56,7 @@ class Reporter:
             own=tuple(self.own()) if self.playing else (),
             news=tuple(self.news()),
             board=tuple(section for section in board if section.lines),
+            essential=self.essential,
         )
 
     # What matters most

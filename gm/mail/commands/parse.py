@@ -27,6 +27,7 @@ _WRAPPED = (
     "This seems to end the sentence above it, so it was not acted on. "
     "If you meant it, put a blank line before it."
 )
+_LETTER = re.compile(r"[A-Za-z][0-9]{0,2}\.?")
 _FIELD = re.compile(r"([^\W\d][\w -]{0,24}):(.*)")
 
 
@@ -264,6 +265,11 @@ class _Parser:
 
     def _file_loose(self) -> None:
         rows, self._loose = self._loose, []
+        # Above an order, a lone letter is no signature. It may name a place, in answer.
+        last = max((at for at, row in enumerate(rows) if row.order), default=0)
+        rows[:last] = [
+            replace(r, order=r.order or bool(_LETTER.fullmatch(r.plain))) for r in rows[:last]
+        ]
         self._chat += [row.text.strip()[:_ECHO] for row in rows if not row.order]
         orders = tuple(row.plain for row in rows if row.order)
         self._has_orders = self._has_orders or bool(orders)

@@ -9,6 +9,7 @@ from gm.games import registry
 from gm.games.catan.words import Refused
 from tests.games.catan.gods.shrine import awaited, granted
 from tests.games.catan.match import FOUR, Match
+from tests.games.catan.zombies.test_rules import owing
 
 ZOMBIES, GODS, ESCAPE = "zombie-catan", "gods-of-catan", "escape-from-catan"
 
@@ -28,6 +29,10 @@ def read(name, line):
         (ZOMBIES, "pay settle 21 44 21-22", "pay road 21-22 settlement 21 settlement 44"),
         (ZOMBIES, "pay ore and reduce city 21", "pay 1 ore city 21"),
         (ZOMBIES, "reduce city 21", "pay city 21"),
+        (ZOMBIES, "give up settlement 44 and 2 wool", "pay 2 wool settlement 44"),
+        (ZOMBIES, "remove road 21-22", "pay road 21-22"),
+        (ZOMBIES, "add a zombie to E", "zombie E"),
+        (GODS, "steal a card from Blue", "steal Blue"),
         (ZOMBIES, "lose road 21-22", "pay road 21-22"),
         (ZOMBIES, "buy a card using wool and ore", "buy wool ore"),
         (GODS, "Pray at my temple on E", "pray E"),
@@ -146,3 +151,40 @@ def test_a_power_that_is_typed_a_part_to_a_line_is_used_in_full(terrain, die, li
 
 def test_a_report_does_not_price_a_card_once_the_deck_is_empty():
     assert "Card: the deck is empty" in Match(deck=0).report("Red")
+
+
+@pytest.mark.parametrize("slip", ["staal White", "steal Whtie"])
+def test_a_slip_in_the_second_line_of_a_power_leaves_all_of_it_open(slip):
+    game = granted("desert", 2, hands={"Blue": "ore", "White": "wool"})
+    receipt = game.send("Red", f"steal Blue\n{slip}")
+    assert (receipt.accepted, receipt.dropped) == ((), ("steal Blue",))
+    game.do("Red", "steal Blue\nsteal White\nwait")
+    assert game.hand("Red") == {"wool": 1, "ore": 1}
+
+
+def test_a_slip_in_another_order_leaves_the_answer_above_it_done():
+    game = granted("desert", 1, hands={"Blue": "ore"})
+    assert game.send("Red", "steal Blue\nraod 3-4").accepted == ("steal Blue",)
+
+
+def test_a_discard_in_place_of_a_payment_does_not_bring_on_the_default():
+    game = owing(2, "Red", hands={"Red": "3 wool 2 ore"})
+    (refusal,) = game.send("Red", "always news on\ndiscard 2 ore").refused
+    assert (refusal.suggestions, awaited(game)) == (("pay 2 ore",), {"pay": ["Red"]})
+
+
+def test_a_payment_that_cannot_be_changed_any_more_is_refused_at_once():
+    game = owing(
+        2,
+        "Red",
+        settlements={"Blue": [1]},
+        hands={"Red": "3 wool 2 ore", "Blue": "4 ore"},
+        standing={"Blue": ["always pay ask"]},
+    )
+    game.do("Red", "pay 2 wool\nwait")
+    assert "sealed" in game.refusal("Red", "pay 2 ore")
+
+
+def test_the_edits_of_escape_name_a_card_that_it_has():
+    assert "give Red roads" in registry.load(ESCAPE).edit_help
+    assert "knight" not in registry.load(ESCAPE).edit_help

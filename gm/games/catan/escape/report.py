@@ -21,6 +21,7 @@ MOST_CAMPS = 6
 
 
 class EscapeReporter(Reporter):
+    essential = ("The Starship", "The Horseman", "Players")
     endings = {
         "escaped": "The Starship has lifted off with everyone aboard. You all win!",
         "apocalypse": "The Horseman has come, and the Starship never left. Everyone loses.",

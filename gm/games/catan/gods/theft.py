@@ -40,6 +40,7 @@ class Steal(Answer):
             count = int(words.left.pop(0)) if words.at_number() else 1
             if not 0 < count <= MOST_STOLEN:
                 raise Refused(f"a prayer steals 1 to {MOST_STOLEN} cards")
+            words.skip("a")
             words.skip("card", "cards")
             words.skip("from")
             victims += [words.seat()] * count
@@ -51,6 +52,7 @@ class Stealing(Power):
     kind = "steal"
     title = "stealing"
     verbs = (Steal.name,)
+    mistaken = {"steal card": Steal.name}
     what = "resource card"
 
     def piles(self, table: Table) -> tuple[int, ...]:
@@ -100,7 +102,6 @@ class Stealing(Power):
 class StealCard(Answer):
     name = "steal card"
     aliases = (
-        "steal a card",
         "steal development card",
         "steal a development card",
         "steal dev card",
@@ -117,6 +118,7 @@ class StealingCard(Stealing):
     kind = "steal card"
     title = "stealing a development card"
     verbs = (StealCard.name,)
+    mistaken = {Steal.name: StealCard.name}
     what = "face-down development card"
 
     def piles(self, table: Table) -> tuple[int, ...]:

@@ -36,6 +36,7 @@ class Foresight(Standing):
     """Either line answers the one prompt, and the other keeps its default."""
 
     runs_on = True
+    goes_with = ("expand", "pick")
 
     def read(self, words: Words) -> Args:
         return super().read(words) if words.left else ()

@@ -223,6 +223,7 @@ class Retaliation(Question):
     title = "retaliation"
     verbs = ("retaliate", "hold")
     scripted = False
+    mistaken = {Launch.name: "retaliate", PlayThermo.name: f"retaliate {THERMO}"}
 
     def policy(self, view: View) -> Args:
         return self.rules.standing(view, AlwaysRetaliate.name) or ("ask", False)
@@ -300,7 +301,7 @@ class Retaliation(Question):
         if (line := next(lines, "hold")) == "hold":
             return f'answer {enemies}: you have nothing to fire back with, so reply "hold"'
         hexes = listed(map(names.hex, sorted(self.open_hexes(view, choice))), "or")
-        return f'answer {enemies}: fire at {hexes}, as in "{line}", or reply "hold"'
+        return f'answer {enemies}: retaliate at {hexes}, as in "{line}", or reply "hold"'
 
 
 VERBS = (Launch, PlayThermo, Retaliate, Hold, AlwaysRetaliate)

@@ -26,8 +26,8 @@ def is_wrathful(table: Table) -> bool:
 
 
 def alarm(game: Game, seats: Iterable[int], fact: Fact) -> None:
-    """Public news that these seats are mailed at once. The player on turn is reading anyway."""
-    if alarmed := sorted({*seats} - {game.table.on_turn}):
+    """Public news that these seats are mailed at once. Whoever wrote has a receipt coming."""
+    if alarmed := sorted({*seats} - ({game.writer} & {game.table.on_turn})):
         game.whisper(alarmed, fact, fact, urgent=True)
     else:
         game.tell(fact)

@@ -253,7 +253,7 @@ class Warfare(Rules):
                 MISSILES.of(table)[seat],
                 0 if seat in table.out else arsenal.limit(table, seat),
             )
-            if count > most and not exchange.shots(table):
+            if count > most and (seat in table.out or not exchange.shots(table)):
                 yield f"{name} may have only {some(most, MISSILE)}"
             if UNREADY.of(table)[seat] > count:
                 yield f"{name}'s unready missiles must be among those that {name} has"

@@ -17,7 +17,7 @@ SINGULAR = dict(zip(("card", ROAD, CITY, SETTLEMENT), KINDS, strict=True))
 
 class Pay(Verb):
     name = "pay"
-    aliases = ("lose", "reduce")
+    aliases = ("lose", "reduce", "give up", "remove", "sacrifice")
     keywords = (*KINDS, "my")
     takes = "[CARDS] [road EDGE] [city CORNER] [settlement CORNER]..."
     timing = Timing.ANSWER
@@ -95,6 +95,7 @@ class Payments(Question):
     title = "the zombie attack"
     verbs = ("pay",)
     auto = True
+    mistaken = {"discard": "pay"}
 
     def debtor(self, view: View, choice: Choice) -> Debtor:
         return Debtor(self.rules, view, choice.args[view.seat])

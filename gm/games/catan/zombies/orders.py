@@ -34,7 +34,10 @@ def raise_zombie(game: Game, seat: int, hex: int) -> None:
 
 class Zombie(Verb):
     name = "zombie"
-    aliases = ("zombies", "place zombie", "put zombie", "place a zombie", "put a zombie")
+    aliases = (
+        "zombies",
+        *(f"{verb} {it}" for verb in ("place", "put", "add") for it in ("zombie", "a zombie")),
+    )
     takes = "HEX"
     timing = Timing.ANSWER
 

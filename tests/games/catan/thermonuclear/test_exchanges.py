@@ -2,6 +2,7 @@
 
 import pytest
 
+from gm.games.api import EditError
 from gm.games.catan.thermonuclear.facts import Attempted, Launched, Struck
 from tests.games.catan.thermonuclear.war import war
 
@@ -232,3 +233,34 @@ def test_t34_a_roller_who_discards_is_told_of_a_terrorist_off_the_board():
     assert "Then move the terrorist" in war(roll=7, robber=None, hands={"Red": "8 ore"}).report(
         "Red"
     )
+
+
+def test_fire_in_answer_to_an_attack_is_refused_with_the_line_to_send():
+    game = armed()
+    game.do("Red", "launch J; end")
+    assert game.send("Blue", "fire at T").refused[0].suggestions == ("retaliate T",)
+    game.do("Blue", "retaliate T")
+    assert game.send("Red", "fire J").refused[0].suggestions == ("retaliate J",)
+
+
+def test_a_slip_in_the_second_line_of_a_retaliation_leaves_it_open():
+    game = armed()
+    game.do("Red", "launch J")
+    assert game.send("Blue", "retaliate T\nretalate Q").accepted == ()
+    assert game["awaiting"] == {"retaliation": ["Blue"]}
+
+
+def test_an_attacker_whose_script_has_ended_the_turn_is_mailed_of_the_answer():
+    game = armed(**always(Red="none"))
+    game.do("Red", "launch J; end")
+    game.do("Blue", "retaliate T")
+    assert game["on_turn"] == "Blue"
+    assert [e for e in game.step.events if e.urgent and "Red" in e.audience]
+
+
+def test_no_edit_arms_a_player_who_has_left_even_in_an_exchange():
+    game = armed()
+    game.do("White", "resign")
+    game.do("Red", "launch J")
+    with pytest.raises(EditError, match="White may have only 0 missiles"):
+        game.edit("set missiles White 2")

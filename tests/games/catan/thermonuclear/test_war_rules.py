@@ -497,3 +497,10 @@ def test_t32_a_sealed_answer_does_not_outlive_the_base_game():
 def test_t33_lists_and_picks_may_be_typed_an_entry_to_a_line():
     receipt = war(**SET_UP).do("Red", "expand 34\nexpand 3\npick wool\npick grain")
     assert receipt.standing == ("expand 34 3", "pick 1 wool 1 grain")
+
+
+@pytest.mark.parametrize("slip", ["pick 2 grian", "pick 2 ore", "pcik 2 grain"])
+def test_a_slip_in_the_pick_leaves_the_plan_for_civilization_open(slip):
+    game = war(**SET_UP)
+    assert game.send("Red", f"expand 34\n{slip}").dropped == ("expand 34",)
+    assert "Red" in game["awaiting"]["civilization"]
