@@ -2,7 +2,7 @@
 
 import pytest
 
-from gm.service import exports, imports
+from gm.service import adoption, exports, imports, lobby, plans
 from gm.service.overrides import kinds
 from tests.support.club import Club, address
 from tests.support.island import (
@@ -153,3 +153,16 @@ def test_a_script_that_is_refused_half_way_stops_the_overrides_below_it(club):
     answer = gm(club, f"become Red\nsettle 12\ncity 54\nprocess T7{WHY}")
     assert "Done for Red: settle 12. The rest was not done." in answer.partition("Not done")[2]
     assert club.position()["on_turn"] == "Red"
+
+
+def test_a_game_is_adopted_from_plain_text(club):
+    players = {"Red": address("Red"), "Blue": "bot", "White": "bot"}
+    plan = plans.Plan(name="lantern", ruleset="catan", gm=address("gm"), players=players)
+    with club.judge.writing() as desk:
+        sitting = lobby.create(desk, plan)
+        adoption.adopt(sitting, f"{sitting.rules.position_help}Roll: 6")
+        lobby.start(sitting)
+    club.work()
+    assert "Hand: 2 lumber, 1 brick" in club.last("Red").text
+    assert (club.position()["turn"], club.position()["cities"]) == (7, {"Blue": [41]})
+    assert verified(club)

@@ -197,7 +197,7 @@ class Parser:
             return " ".join(words) in self.verbs
         if first in self.openers or (self._is_path(first) and known == len(rest)):
             return len(rest) <= 2 or 2 * known >= len(rest)
-        if not first.isalpha() or len(first) < 3:
+        if not first.isalpha() or len(first) < 3 or first == "tel":  # as in a signature
             return False
         if first in self.vocabulary and rest:
             return known == len(rest)

@@ -25,7 +25,7 @@ from gm.games.api import (
     Standings,
     Step,
 )
-from gm.games.catan import clerk, editing, positions, scene, starting, waiting
+from gm.games.catan import clerk, editing, pasted, positions, scene, starting, waiting
 from gm.games.catan.bot import Bot
 from gm.games.catan.changes import changes
 from gm.games.catan.facts import FACTS, Fact
@@ -97,6 +97,7 @@ class Catan(Ruleset[State, View, str, Fact]):
         ),
     )
     order_help = ORDER_HELP
+    position_help = pasted.SAMPLE
     acts_at_once = True
     keeps_turn = "stay"
     usual_size = 4
@@ -227,6 +228,9 @@ class Catan(Ruleset[State, View, str, Fact]):
 
     def position(self, view: View) -> dict[str, Any]:
         return positions.position(self.rules(view.table), view)
+
+    def read_position(self, text: str) -> Mapping[str, Any]:
+        return pasted.read([rules for rules, _, _ in self.chapters], text)
 
     def scene(self, view: View) -> scene.Scene:
         return scene.scene(self.rules(view.table), view)

@@ -185,6 +185,10 @@ def test_a_payment_that_cannot_be_changed_any_more_is_refused_at_once():
     assert "sealed" in game.refusal("Red", "pay 2 ore")
 
 
+def test_a_telephone_number_is_no_misspelt_steal():
+    assert not registry.load(GODS).is_order("Tel: 555 12 13")
+
+
 def test_the_edits_of_escape_name_a_card_that_it_has():
     assert "give Red roads" in registry.load(ESCAPE).edit_help
     assert "knight" not in registry.load(ESCAPE).edit_help

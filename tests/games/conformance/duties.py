@@ -146,4 +146,4 @@ def positions_are_accepted(course):
             sit_out(course, rules.imagine(view, course.options, course.dice), 2)
     if rules.position_help:
         position = rules.read_position(rules.position_help)
-        rules.start(rules.seats, course.options, course.dice, position)
+        rules.start(position.get("seats", rules.seats), course.options, course.dice, position)
