@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from msgspec.structs import replace
 
 from gm.mail.commands import kinds
-from gm.service import accounts, listings, plans, requests
+from gm.service import accounts, asks, listings, plans, requests
+from gm.service.asks import AnyRequest
 from gm.service.judge import Declined, Desk
-from gm.service.requests import AnyRequest
 
 ONE_STEP_LEFT = "One step is left: answer the mail that asks you to confirm."
 
@@ -43,16 +43,14 @@ class Petitions:
             case kinds.Create():
                 self._failed = True  # so that the lines below it do not go astray
                 plan = plans.from_words(command.name, self.address, [*command.words])
-                asked.append(requests.Create(plan))
+                asked.append(asks.Create(plan))
                 self._created, self._failed = command.name, False
                 if command.password:
                     self.add(kinds.Join(command.name, password=command.password))
             case _ if self._failed:
                 pass
             case kinds.BecomeMaster():
-                joins = [
-                    r for r in asked if isinstance(r, requests.Join) and r.game == self._created
-                ]
+                joins = [r for r in asked if isinstance(r, asks.Join) and r.game == self._created]
                 asked[:] = [request for request in asked if request not in joins]
                 password = "".join(join.password for join in joins[:1])
                 self._amend(lambda made: replace(made, password=password))
@@ -60,26 +58,26 @@ class Petitions:
                 if not (self._created or self.own_game):
                     raise Declined("To invite people, reply to a mail of the game that you run.")
                 game = self._created or self.own_game
-                asked.append(requests.Invite(game, command.addresses, command.seat))
+                asked.append(asks.Invite(game, command.addresses, command.seat))
             case kinds.Join():
                 game = command.game or self._next_game()
-                asked.append(requests.Join(game, command.code, None, _hashed(command.password)))
+                asked.append(asks.Join(game, command.code, None, _hashed(command.password)))
             case kinds.Prefer():
                 self.wishes = command.words
             case kinds.Leave():
                 if not (command.game or self.own_game):
                     raise Declined('Name the game, as in "leave game lantern".')
                 seat = "" if command.game else self.own_seat
-                asked.append(requests.Leave(command.game or self.own_game, seat))
+                asked.append(asks.Leave(command.game or self.own_game, seat))
             case kinds.TakeOver():
                 password = _hashed(command.password)
-                asked.append(requests.TakeOver(command.game, command.seat, command.code, password))
+                asked.append(asks.TakeOver(command.game, command.seat, command.code, password))
             case kinds.Watch():
-                asked.append(requests.Watch(command.game, command.on))
+                asked.append(asks.Watch(command.game, command.on))
             case kinds.SetZone():
-                asked.append(requests.SetZone(plans.zone_named(command.words)))
+                asked.append(asks.SetZone(plans.zone_named(command.words)))
             case kinds.DeleteAccount():
-                asked.append(requests.DeleteAccount())
+                asked.append(asks.DeleteAccount())
 
     @property
     def is_creating(self) -> bool:
@@ -89,9 +87,9 @@ class Petitions:
         """House rules for the game that this mail creates."""
         self._amend(lambda made: replace(made, plan=plans.with_settings(made.plan, changes)))
 
-    def _amend(self, change: Callable[[requests.Create], requests.Create]) -> None:
+    def _amend(self, change: Callable[[asks.Create], asks.Create]) -> None:
         for at, request in enumerate(self.asked):
-            if isinstance(request, requests.Create) and request.plan.name == self._created:
+            if isinstance(request, asks.Create) and request.plan.name == self._created:
                 self.asked[at] = change(request)
 
     def _next_game(self) -> str:
@@ -102,7 +100,7 @@ class Petitions:
 
     def send(self, proven: bool) -> list[str]:
         """`proven` is whether the mail acted for a seat. What cannot be undone is always asked."""
-        joins = [r for r in self.asked if isinstance(r, requests.Join)]
+        joins = [r for r in self.asked if isinstance(r, asks.Join)]
         if self.wishes is not None and not joins:
             raise Declined(
                 "Preferences go in the same mail as JOIN, or as the CONFIRM of an invitation."
@@ -110,12 +108,11 @@ class Petitions:
         if not self.asked:
             return []
         asked = [
-            replace(r, wishes=self.wishes) if isinstance(r, requests.Join) else r
-            for r in self.asked
+            replace(r, wishes=self.wishes) if isinstance(r, asks.Join) else r for r in self.asked
         ]
         player = accounts.find(self.desk, self.address)
-        final = any(isinstance(r, requests.Leave | requests.DeleteAccount) for r in asked)
-        harmless = all(isinstance(r, requests.Watch) and not r.on for r in asked)
+        final = any(isinstance(r, asks.Leave | asks.DeleteAccount) for r in asked)
+        harmless = all(isinstance(r, asks.Watch) and not r.on for r in asked)
         if player and not final and (proven or harmless):
             return requests.run_all(self.desk, player, asked)
         requests.ask(self.desk, self.address, asked)

@@ -4,7 +4,7 @@ from flask import Blueprint, abort, flash, redirect, render_template, request, s
 from flask.typing import ResponseReturnValue
 from werkzeug import Response
 
-from gm.service import accounts, listings, requests, signing_in, tenures
+from gm.service import accounts, asks, listings, requests, signing_in, tenures
 from gm.service.judge import Declined, Desk
 from gm.store.tables import Player
 from gm.web import forms, layout, visits
@@ -112,7 +112,7 @@ def delete() -> ResponseReturnValue:
                 )
                 back = url_for(".show")
                 return forms.once_more("Delete your account?", what, "Yes, delete it", back)
-            said = requests.carry_out(desk, player, requests.DeleteAccount())
+            said = requests.carry_out(desk, player, asks.DeleteAccount())
     except Declined as no:
         return _page(str(no)), 400
     response = _signed_out()

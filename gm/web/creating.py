@@ -9,7 +9,7 @@ from flask.typing import ResponseReturnValue
 from gm.games import registry
 from gm.games.api import SetupError
 from gm.games.dice import Dice
-from gm.service import durations, plans, requests
+from gm.service import asks, durations, plans, requests
 from gm.service.dates import DAYS
 from gm.service.judge import Declined, Desk
 from gm.service.sitting import Sitting
@@ -89,13 +89,13 @@ def create() -> ResponseReturnValue:
 def _create(desk: Desk, player: Player) -> tuple[str, str]:
     name = forms.field("name")
     plan = plans.from_words(name, player.address, _words())
-    said = [requests.carry_out(desk, player, requests.Create(plan))]
+    said = [requests.carry_out(desk, player, asks.Create(plan))]
     if "plays" in request.form:
-        requests.carry_out(desk, player, requests.Join(name))
+        requests.carry_out(desk, player, asks.Join(name))
     if invited := forms.addresses("invite"):
         if Sitting.named(desk, name).started:
             raise Declined("You and the bots fill every seat, so nobody can be invited.")
-        said.append(requests.carry_out(desk, player, requests.Invite(name, invited)))
+        said.append(requests.carry_out(desk, player, asks.Invite(name, invited)))
     return name, " ".join(said)
 
 

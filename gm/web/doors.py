@@ -6,7 +6,7 @@ from flask import Blueprint, abort, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from gm.games.api import Line
-from gm.service import house_rules, joining, listings, requests, seating
+from gm.service import asks, house_rules, joining, listings, requests, seating
 from gm.service.judge import Declined
 from gm.service.sitting import Sitting
 from gm.web import forming, forms, visits
@@ -72,9 +72,7 @@ def _page(slug: str, code: str, problem: str) -> str:
 @routes.post("/join/<slug>/<code>")
 def enter(slug: str, code: str = "") -> ResponseReturnValue:
     seat = forms.field("seat")
-    asked = (
-        requests.TakeOver(slug, seat, code) if seat else requests.Join(slug, code, forms.wishes())
-    )
+    asked = asks.TakeOver(slug, seat, code) if seat else asks.Join(slug, code, forms.wishes())
     try:
         with visits.acting() as (desk, player):
             said = requests.carry_out(desk, player, asked)
@@ -97,5 +95,5 @@ def leave(slug: str) -> ResponseReturnValue:
 @routes.post("/games/<slug>/watch")
 def watch(slug: str) -> ResponseReturnValue:
     with visits.acting() as (desk, player):
-        said = requests.carry_out(desk, player, requests.Watch(slug, forms.field("watch") == "on"))
+        said = requests.carry_out(desk, player, asks.Watch(slug, forms.field("watch") == "on"))
     return forms.done(said, request.script_root + (visits.then() or f"/games/{slug}"))

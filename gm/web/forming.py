@@ -3,7 +3,7 @@
 from flask import Blueprint, abort, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from gm.service import house_rules, joining, lobby, requests, watching
+from gm.service import asks, house_rules, joining, lobby, requests, watching
 from gm.service.judge import Declined
 from gm.service.sitting import Sitting
 from gm.store.tables import Player
@@ -59,7 +59,7 @@ def _manage(sitting: Sitting, gm: Player) -> ResponseReturnValue:
     name, here = sitting.game.name, url_for("home.enter", slug=sitting.game.slug)
     match forms.field("do"):
         case "invite":
-            asked = requests.Invite(name, forms.some_addresses("invite"), forms.field("as") or None)
+            asked = asks.Invite(name, forms.some_addresses("invite"), forms.field("as") or None)
             return forms.done(requests.carry_out(sitting.desk, gm, asked), here)
         case "fill" if forms.unsure():
             bots = len(joining.open_seats(sitting)) - len(joining.entrants(sitting))

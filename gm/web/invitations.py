@@ -3,7 +3,7 @@
 from flask import Blueprint, abort, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from gm.service import accounts, house_rules, joining, requests
+from gm.service import accounts, asks, house_rules, invitations, joining, requests
 from gm.service.judge import Declined, Desk
 from gm.store.tables import Confirmation
 from gm.web import forms, visits
@@ -11,12 +11,12 @@ from gm.web import forms, visits
 routes = Blueprint("invitations", __name__, url_prefix="/invitations/<code>")
 
 
-Invited = requests.Join | requests.TakeOver | requests.Assist
+Invited = asks.Join | asks.TakeOver | asks.Assist
 
 
 def _invitation(desk: Desk, code: str) -> tuple[Confirmation, Invited]:
     pending = accounts.pending(desk, code)
-    if pending is None or pending.purpose != requests.INVITED:
+    if pending is None or pending.purpose != invitations.INVITED:
         abort(404, "This invitation is used, withdrawn or too old. If you accepted it, sign in.")
     (asked,) = requests.waiting(pending)
     assert isinstance(asked, Invited)
@@ -32,8 +32,8 @@ def _page(code: str, problem: str) -> str:
     with visits.judge().reading() as desk:
         pending, asked = _invitation(desk, code)
         sitting = visits.game_named(desk, asked.game)
-        seat = asked.seat if isinstance(asked, requests.TakeOver) else ""
-        joins = isinstance(asked, requests.Join)
+        seat = asked.seat if isinstance(asked, asks.TakeOver) else ""
+        joins = isinstance(asked, asks.Join)
         return render_template(
             "invitation.html",
             problem=problem,

@@ -7,13 +7,13 @@ import msgspec
 from gm.games.api import GM, GMS_RULING, Ending
 from gm.service import (
     accounts,
+    invitations,
     joining,
     logbook,
     masters,
     plans,
     posts,
     readiness,
-    requests,
     results,
     review,
     seating,
@@ -123,7 +123,7 @@ def replace(sitting: Sitting, asked: kinds.Replace, warrant: Warrant) -> str:
     _must_be_open_to_change(sitting)
     seat = sitting.seat_named(asked.seat)
     if asked.address and warrant.by != logbook.HOST:
-        said = requests.invite(sitting, asked.address, seat)
+        said = invitations.invite(sitting, asked.address, seat)
         told = logbook.enter(sitting, warrant, f"invited a new player to {seat.name}")
         logbook.tell_later(sitting, told)
         return f"{said} {seat.name} changes hands when they accept."
@@ -142,9 +142,9 @@ def promote(sitting: Sitting, address: str, warrant: Warrant) -> str:
     masters.check_newcomer(sitting, None if sitting.game.anonymous else known)
     if warrant.by != logbook.HOST:
         logbook.tell_later(sitting, logbook.enter(sitting, warrant, "invited another GM"))
-        return f"{requests.invite_gm(sitting, address)} They are a GM once they accept."
+        return f"{invitations.invite_gm(sitting, address)} They are a GM once they accept."
     sitting.news.tell(logbook.enter(sitting, warrant, "added another GM"))
-    return requests.add_gm(sitting, accounts.enrol(desk, address))
+    return invitations.add_gm(sitting, accounts.enrol(desk, address))
 
 
 def demote(sitting: Sitting, address: str, warrant: Warrant) -> str:
