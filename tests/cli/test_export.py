@@ -192,6 +192,8 @@ def test_the_hosts_commands_from_start_to_verify(tmp_path, monkeypatch):
     assert "A PAR - BUR" in fogpost("game show g")
     for words in ("eject g Italy", "replace g Italy d@x.org", "demote g c@x.org"):
         fogpost(f"game {words} --reason why")
+    fogpost("game replace g Italy bot")
+    assert "none was given" in fogpost("game log g")
     fogpost("game broadcast g Hello")
     assert "to France: Press from the GM" in fogpost("game mail g")
     assert "center NAP Italy" in fogpost("game log g")

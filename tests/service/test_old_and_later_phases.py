@@ -27,6 +27,12 @@ def test_a_reply_to_last_phases_mail_is_held_until_confirmed(club):
     assert "Nuke PAR fires at MUN" in club.on_file("France")
 
 
+def test_ready_warns_of_orders_that_are_still_held(club):
+    club.create(people=TWO, position=ARMED)
+    club.say("France", "A MAR - SPA", to=next_phase(club))
+    assert "held orders do not count" in club.say("France", "ready").text
+
+
 def test_held_orders_lapse_with_their_phase_and_the_result_says_so(club):
     club.create(people=TWO, position=ARMED)
     club.say("France", "Nuke PAR fires at MUN", to=next_phase(club))

@@ -7,7 +7,7 @@ import pytest
 from sqlmodel import col, select
 
 from gm.mail import lanes, sorting
-from gm.service import accounts, inbox, outages, phases, pruning, stations
+from gm.service import accounts, inbox, outages, outbox, phases, pruning, stations
 from gm.store.tables import Inbox, Outbox
 from gm.web.app import create_app
 from tests.support.club import JUDGE, address, letter
@@ -164,6 +164,16 @@ def test_old_mail_is_pruned_and_still_counts_once(club):
     assert sorted(rows(club, select(Outbox.post))) == sorted(kept)
     club.deliver(old)
     assert club.on_file("France") == ["A PAR - GAS"]
+
+
+def test_mail_that_was_given_up_is_pruned_but_not_mail_that_waits(club):
+    for name in ("ann", "bob"):
+        club.deliver(letter(address(name), JUDGE, "help"), work=False)
+    sorting.drain(club.judge)
+    outbox.failed(club.judge, outbox.lease(club.judge), "550 no such user", True)
+    club.sleep(days=91)
+    pruning.prune(club.judge)
+    assert rows(club, select(Outbox.address)) == [address("bob")]
 
 
 def test_the_metrics_show_what_waits_and_are_not_on_the_site(club):

@@ -6,7 +6,7 @@ import pytest
 
 from gm.mail import imap, intake, polling
 from gm.mail.reading import limits
-from gm.service import orders, outages, polls
+from gm.service import accounts, invitations, orders, outages, polls
 from gm.service.sitting import Sitting
 from tests.support.club import address, letter
 from tests.support.dovecot import PASSWORD, WIDE_PASSWORD, dovecot
@@ -210,10 +210,13 @@ def test_an_early_run_polls_first_and_waits_if_it_cannot(hosted, box):
     assert club.clock().prompt == "S1901M" and len(club.stored()) == 1
 
 
-def test_an_unreachable_mailbox_holds_the_phase_and_the_gm_is_told_once(office, box, caplog):
+def test_an_unreachable_mailbox_holds_the_phase_and_each_gm_is_told_once(office, box, caplog):
     club = office(imap_url=box.url(password="hunter2"))
     poll(club)
     club.create(people=("France",), ruleset="diplomacy")
+    with club.judge.writing() as desk:
+        invitations.add_gm(Sitting.named(desk, "lantern"), accounts.enrol(desk, address("ann")))
+    club.work()
     arrive(club, box, letter(FRIEND, JUDGE, "help"))
     arrive(club, box, club.last("France").reply("A PAR - PIC"))
     for _ in range(4):
@@ -221,6 +224,7 @@ def test_an_unreachable_mailbox_holds_the_phase_and_the_gm_is_told_once(office, 
         poll(club)
     notices = [mail for mail in club.mails("gm") if "cannot read its mailbox" in mail.text]
     assert len(notices) == caplog.text.count("phases wait") == 1
+    assert sum("cannot read its mailbox" in mail.text for mail in club.mails("ann")) == 1
     assert "hunter2" not in caplog.text + notices[0].text
     assert club.clock().prompt == "S1901M"
     club.judge.settings.imap_url = box.url()
