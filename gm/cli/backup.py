@@ -32,13 +32,16 @@ def command(file: Path) -> None:
 
 def _save(url: str, file: Path) -> backups.Counts:
     """An older backup of that name is replaced only by a whole one, and nothing else is."""
-    if file.exists() and file.stat().st_size:
-        with file.open("rb") as old:
-            if old.read(2) != b"\x1f\x8b":
-                raise backups.Unfit(f"{file} exists, and is not a backup. Choose another name.")
+    if file.exists() and not file.is_file():
+        raise backups.Unfit(f"{file} is no ordinary file. For a pipe, use - and redirect it.")
+    file = file.resolve()  # or a link to another disk would become a file on this one
+    if (replaces := file.exists() and file.stat().st_size) and not backups.is_backup(file):
+        raise backups.Unfit(f"{file} exists, and is not a backup. Choose another name.")
     with NamedTemporaryFile(dir=file.parent, prefix=f".{file.name}.", delete=False) as draft:
         try:
             counts = backups.write(url, draft)
+            if replaces and not counts["player"] and not counts["game"] and backups.has_games(file):
+                raise backups.Unfit(f"This judge is empty, so {file} is kept. Is it the right one?")
             draft.flush()
             os.fsync(draft.fileno())
             os.replace(draft.name, file)

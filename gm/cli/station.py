@@ -30,6 +30,9 @@ def manned(part: str) -> Iterator[Judge]:
         )
     logs.install(part, settings.log_format or "json")
     with wiring.opened(settings) as judge:
+        log.info("The database is %s", judge.engine.url.set(query={}))  # it hides the password
+        if part == "worker" and not settings.smtp_url:
+            log.warning("FOGPOST_SMTP_URL is not set, so mail stays in the data folder's mailbox")
         yield judge
     log.info("Stopped")
 

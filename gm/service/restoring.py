@@ -5,7 +5,7 @@ from datetime import datetime
 from sqlmodel import col, select, update
 
 from gm.render import times
-from gm.service import posts, receipts, stations
+from gm.service import posts, receipts
 from gm.service.judge import Desk, Judge
 from gm.service.posts import Post
 from gm.service.sitting import Sitting
@@ -18,7 +18,6 @@ def pick_up(desk: Desk, taken_at: datetime) -> None:
     # A seat's count of mails makes its Message-IDs, and Gmail drops a mail whose id it has seen.
     skipped = SPARE_IDS + max(int((desk.now - taken_at).total_seconds()), 0)
     desk.db.exec(update(Seat).where(col(Seat.mails) > 0).values(mails=Seat.mails + skipped))
-    stations.retire(desk, *stations.ALL)
 
 
 def tell_players(judge: Judge, taken_at: datetime) -> None:

@@ -1,5 +1,6 @@
 """Settings, from FOGPOST_* variables or a .env file. docs/hosting.md describes each."""
 
+import os
 import re
 from datetime import timedelta
 from pathlib import Path
@@ -8,10 +9,13 @@ from urllib.parse import urlsplit
 
 from pydantic import Field, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
+from sqlalchemy import make_url
+from sqlalchemy.exc import ArgumentError
 
 from gm.service.endpoints import endpoint
 
 ADDRESS = re.compile(r"[a-z0-9!#$%&'*+/=?^_`{|}~-]+(\.[a-z0-9!#$%&'*+/=?^_`{|}~-]+)*@[a-z0-9.-]+")
+_BAD_PORT = "has a bad port, or a password that is not percent-encoded"
 
 
 def host_and_port(bind: str) -> tuple[str, int]:
@@ -73,6 +77,11 @@ class Settings(BaseSettings):
     log_format: Literal["", "text", "json"] = ""  # unset, text for `serve` and JSON for the rest
     keep_mail_days: int = Field(default=90, ge=1, le=36500)
 
+    @field_validator("data_dir", "ca_file", "dkim_key")
+    @classmethod
+    def _path(cls, path: Path | None) -> Path | None:
+        return path and Path(os.path.expanduser(path))
+
     @field_validator("address")
     @classmethod
     def _address(cls, address: str) -> str:
@@ -92,6 +101,10 @@ class Settings(BaseSettings):
     def _database_url(cls, url: str) -> str:
         if url and not re.match(r"(sqlite|postgres|postgresql)(\+\w+)?://", url):
             raise ValueError("must be a PostgreSQL URL, such as postgresql://fogpost@host/fogpost")
+        try:
+            make_url(url or "sqlite://")
+        except (ValueError, ArgumentError):
+            raise ValueError(_BAD_PORT) from None
         return url
 
     @field_validator("broker_url")
@@ -102,7 +115,7 @@ class Settings(BaseSettings):
         try:
             _ = urlsplit(url).port
         except ValueError:
-            raise ValueError("has a bad port, or a password that is not percent-encoded") from None
+            raise ValueError(_BAD_PORT) from None
         return url
 
     @field_validator("smtp_url")

@@ -9,7 +9,9 @@ import json
 import zlib
 from base64 import b64decode, b64encode
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from datetime import UTC, datetime
+from pathlib import Path
 from typing import IO, Any
 
 import sqlalchemy as sa
@@ -68,6 +70,23 @@ def write(url: str, file: IO[bytes]) -> Counts:
                 counts[name] += 1
         out.write(_line({"rows": counts}))
     return counts
+
+
+def is_backup(file: Path) -> bool:
+    try:
+        with gzip.open(file) as lines:
+            return lines.read(18) == b'{"fogpost_backup":'
+    except (gzip.BadGzipFile, EOFError, zlib.error):
+        return False
+
+
+def has_games(backup: Path) -> bool:
+    """One that is cut short may have."""
+    with suppress(EOFError, zlib.error, gzip.BadGzipFile), gzip.open(backup) as lines:
+        for line in lines:
+            if line.startswith(b'{"table":"game",'):
+                return lines.readline().startswith(b"[")
+    return True
 
 
 def load(connection: sa.Connection, file: IO[bytes]) -> tuple[datetime, Counts]:

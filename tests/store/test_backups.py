@@ -1,6 +1,7 @@
 """`fogpost backup`, `restore` and `migrate`, within each kind of database and across them."""
 
 import gzip
+import os
 import sqlite3
 from pathlib import Path
 
@@ -9,7 +10,7 @@ from click.testing import CliRunner
 from sqlmodel import select
 
 from gm.cli import main
-from gm.service import accounts, calendars, posts
+from gm.service import accounts, calendars, posts, stations
 from gm.store import database as databases
 from gm.store.tables import Player, Row
 from tests.support.club import Club, address, letter
@@ -115,6 +116,33 @@ def test_a_damaged_or_newer_backup_changes_nothing(released, fogpost, tmp_path):
         refused = fogpost(url, "restore", "bad")
         assert refused.exit_code == 1 and why in refused.output
         assert databases.revision(url) is None
+
+
+@once
+def test_a_backup_follows_a_link_and_spares_archives_pipes_and_fuller_backups(released, fogpost):
+    Path("keys.gz").write_bytes(archive := gzip.compress(b"keys"))
+    os.mkfifo("pipe")
+    Path("link.gz").symlink_to("usb.gz")
+    assert "is not a backup" in fogpost(released, "backup", "keys.gz").output
+    assert "no ordinary file" in fogpost(released, "backup", "pipe").output
+    assert fogpost(released, "backup", "link.gz").exit_code == 0
+    assert Path("link.gz").is_symlink() and Path("keys.gz").read_bytes() == archive
+    whole, empty = Path("usb.gz").read_bytes(), "sqlite:///empty.db"
+    fogpost(empty, "migrate")
+    assert "This judge is empty" in fogpost(empty, "backup", "usb.gz").output
+    assert Path("usb.gz").read_bytes() == whole
+    assert [fogpost(empty, "backup", "new.gz").exit_code for _ in range(2)] == [0, 0]
+
+
+@once
+def test_a_restored_judge_waits_for_the_processes_that_the_old_one_had(club, fogpost, tmp_path):
+    club.create(people=("France", "Germany"))
+    stations.report(club.judge, stations.MAIL_IN)
+    fogpost(club.judge.settings.database(), "backup", "file")
+    fogpost(new := f"sqlite:///{tmp_path}/new.db", "restore", "file")
+    again = Club(tmp_path / "again", database_url=new)
+    again.wait(hours=49)
+    assert again.position()["phase"] == "S1901M"
 
 
 @once
