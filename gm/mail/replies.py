@@ -42,7 +42,9 @@ def handle(desk: Desk, mail: Inbox, letter: Letter, who: Identity, parsed: Parse
 
 
 def _reading(parsed: Parsed, answer: Answer) -> Reading:
-    undone = [line for line in answer.problems if not answer.personal or line.text in parsed.typed]
+    undone = answer.problems
+    if answer.personal:
+        undone = [line for line in undone if line in answer.refused or line.text in parsed.typed]
     sections = (
         Section("What it said", tuple(map(Line, parsed.typed))),
         Section("Not done", tuple(undone)),

@@ -43,7 +43,10 @@ def opening(sitting: Sitting, position: Mapping[str, Any] | None) -> Any:
     try:
         return sitting.rules.start(names, sitting.game.options, dice, position).state
     except SetupError as error:
-        raise Declined(f"No game can start from that position: {error}.") from error
+        wanted = (position or {}).get("seats")
+        size = len(wanted) if isinstance(wanted, list) else len(names)
+        advice = f" Create the game with size={size}." * (size != len(names))
+        raise Declined(f"No game can start from that position: {error}.{advice}") from error
 
 
 def adopt(sitting: Sitting, text: str) -> str:

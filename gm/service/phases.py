@@ -148,7 +148,8 @@ def open_up(sitting: Sitting, clock: Clock) -> None:
         seat = sitting.seats[name]
         if seat.bot and clock.closed_at is None and not clock.stopped_at:
             lines = rules.bot(sitting.view(name), sitting.dice.derive(f"bot {name}"))
-            for batch in rules.batches(_adding_only(sitting, seat, lines)):
+            lines = _adding_only(sitting, seat, lines) if name in clock.heard else lines
+            for batch in rules.batches(lines):
                 if accepted := rules.check(sitting.view(name), batch).accepted:
                     orders.file(sitting, seat, accepted)
 

@@ -33,7 +33,8 @@ class Answer:
     appendix: str = ""
     files: dict[str, str] = field(default_factory=dict)
     shows_orders: bool = False
-    personal: bool = False
+    personal: bool = False  # it may tell of the writer's account, or of another game
+    refused: list[Line] = field(default_factory=list)  # those of `problems` that are orders
 
     def problem(self, line: str, why: str) -> None:
         self.problems.append(Line(_short(line), why, "bad") if line else Line(why, tone="bad"))
@@ -47,6 +48,7 @@ class Answer:
         self.said += done.notes
         for refusal in done.refused:
             self.problem(refusal.line, refusal_reason(refusal))
+            self.refused.append(self.problems[-1])
 
     def post(
         self, standing: tuple[Section, ...] = (), state: str = "", in_reply_to: str = ""

@@ -163,7 +163,7 @@ def test_the_gm_reads_no_password_or_token(club):
 def test_the_gm_learns_nothing_of_a_players_other_games(club, words, players_receipt):
     club.create("beacon", people=["Italy"], gm=address("other"), anonymous=True)
     club.create(people=TWO, position=ARMED)
-    assert players_receipt in club.say("France", f"A MAR H\nA BUR - MOS\n{words}").text
+    assert players_receipt in club.say("France", f"A MAR H; A BUR - MOS\n{words}").text
     read = all_that_the_gm_can_read(club)
     assert "cannot reach Moscow" in read
     assert [secret for secret in ("beacon", "VEN - TRI") if secret in read] == []

@@ -3,6 +3,7 @@
 import pytest
 
 from gm.service import adoption, exports, imports, lobby, plans
+from gm.service.judge import Declined
 from gm.service.overrides import kinds
 from tests.support.club import Club, address
 from tests.support.island import (
@@ -166,3 +167,10 @@ def test_a_game_is_adopted_from_plain_text(club):
     assert "Hand: 2 lumber, 1 brick" in club.last("Red").text
     assert (club.position()["turn"], club.position()["cities"]) == (7, {"Blue": [41]})
     assert verified(club)
+
+
+def test_a_position_for_three_is_refused_in_a_game_for_four(club):
+    with club.judge.writing() as desk:
+        sitting = lobby.create(desk, plans.from_words("lantern", address("gm"), ["catan"]))
+        with pytest.raises(Declined, match="Create the game with size=3"):
+            adoption.adopt(sitting, "Red: cities 1\nBlue: cities 21\nWhite: cities 44")

@@ -404,7 +404,7 @@ def test_a_late_reply_keeps_a_whole_list_and_tells_of_every_line(club):
 def test_a_lone_letter_above_an_order_is_no_chat_but_one_below_is(club):
     begin(club)
     assert "begins no order" in club.say("Red", "T\nsettle 12").text
-    club.say("Red", "settle 12\nT")
+    club.say("Red", "T7\nNice city on 21, Blue\nsettle 12\nT")
     assert club.position()["on_turn"] == "Blue"
 
 

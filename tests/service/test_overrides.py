@@ -10,7 +10,7 @@ from gm.service.overrides import acts, kinds
 from gm.service.sitting import Sitting
 from gm.store.tables import Outbox
 from tests.support.club import address
-from tests.support.positions import ARMED, FOGGED, HOMES, TWO
+from tests.support.positions import ARMED, FOGGED, HOMES, TWO, WINTER
 
 # A nuke on Munich sets off the one there, and the dice say where that goes.
 CHAIN = ARMED | {"nukes": {"France": ["PAR"], "Germany": ["MUN"]}}
@@ -284,6 +284,36 @@ def test_an_undo_files_what_was_sent_ahead_meanwhile_or_says_that_it_could_not(c
     club.say("France", "phase F1902M\nA MAR - PIE")
     club.override(kinds.UndoRollback())
     assert "so these were not filed: A MAR - PIE." in club.last("France").text
+
+
+def test_an_undo_files_the_latest_order_though_it_was_given_once_before(club):
+    club.create(people=TWO, position=ARMED)
+    club.say("France", "phase F1902M\nA MAR - SPA")
+    run(club)
+    club.say("France", "A MAR - PIE")
+    club.override(kinds.Rollback("S1902M"))
+    club.say("France", "phase F1902M\nA MAR - SPA")
+    club.override(kinds.UndoRollback())
+    assert club.on_file("France") == ["A MAR - SPA"]
+    assert "Kept for" not in club.last("France").text
+
+
+def test_an_undo_in_a_pause_lets_no_older_order_overrule_a_newer(club):
+    club.create(people=TWO, position=ARMED)
+    run(club)
+    club.override(kinds.Rollback("S1902M"))
+    club.say("France", "phase F1902M\nA MAR - SPA\nA BUR - PIC")
+    club.override(kinds.Pause())
+    club.override(kinds.UndoRollback())
+    club.say("France", "A MAR - PIE")
+    club.override(kinds.Resume())
+    assert set(club.on_file("France")) == {"A MAR - PIE", "A BUR - PIC"}
+
+
+def test_a_bot_gives_up_builds_that_an_edit_has_ruled_out(club):
+    club.create(people=["France"], position=WINTER)
+    club.override(kinds.Edit(tuple(f"add Germany A {at}" for at in ("RUH", "SIL", "BOH"))))
+    assert [order.split()[0] for order in club.on_file("Germany")] == ["Disband"]
 
 
 def test_a_rollback_cannot_be_undone_once_the_phase_that_it_cut_short_has_run(club):

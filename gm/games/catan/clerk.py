@@ -6,7 +6,7 @@ from contextlib import suppress
 from difflib import get_close_matches
 
 from gm.games.api import Receipt, Refusal
-from gm.games.catan.parser import split
+from gm.games.catan.parser import Parser, split
 from gm.games.catan.parts import Order
 from gm.games.catan.rules import ANSWER, ANY_TIME, Rules
 from gm.games.catan.state import NOBODY, SETUP, View
@@ -16,7 +16,8 @@ from gm.games.catan.words import Refused, tokens
 
 def check(rules: Rules, view: View, lines: Sequence[str]) -> Receipt[str]:
     table = view.table
-    read = rules.parser(table.seats).read
+    parser = rules.parser(table.seats)
+    read = parser.read
     parts = _joined(read, split(lines))
     accepted: list[Order] = []
     notes: list[str] = []
@@ -24,7 +25,7 @@ def check(rules: Rules, view: View, lines: Sequence[str]) -> Receipt[str]:
     for at, line in enumerate(parts):
         try:
             order = read(line)
-            if all(earlier.verb.timing is ANY_TIME for earlier in accepted):
+            if view.seat != table.on_turn or all(x.verb.timing is ANY_TIME for x in accepted):
                 _vet_wording(rules, view, order)
             if not accepted:
                 _vet_first(rules, view, order)
@@ -35,24 +36,26 @@ def check(rules: Rules, view: View, lines: Sequence[str]) -> Receipt[str]:
                 notes.append(f'Skipped "{line[:80]}": {no.why}.')
                 continue
             refusal = Refusal(line, no.kind, no.why, no.suggestions)
-            dropped = parts[at + 1 :]
-            if accepted and _goes_on(accepted[-1], refusal):
-                dropped.insert(0, str(half := accepted.pop()))
-                notes.append(f'"{half}" is part of the same answer: send both lines again.')
+            begun: list[str] = []
+            while accepted and _goes_on(parser, accepted[-1], refusal):
+                begun.insert(0, str(accepted.pop()))
+            notes += ["None of that answer was taken: send all of it again."] * bool(begun)
+            dropped = (*begun, *parts[at + 1 :])
             kept = (*map(str, accepted), *["stay"] * bool(accepted and view.seat == table.on_turn))
-            return Receipt(kept, (refusal,), standing, (), tuple(notes), tuple(dropped))
+            return Receipt(kept, (refusal,), standing, (), tuple(notes), dropped)
         accepted.append(order)
     return Receipt(tuple(map(str, accepted)), (), standing, (), tuple(notes))
 
 
-def _goes_on(last: Order, slip: Refusal) -> bool:
+def _goes_on(parser: Parser, last: Order, slip: Refusal) -> bool:
     """Whether the slip is the rest of an answer, whose first part would close the choice."""
     verb = last.verb
     if last.tried or not (verb.goes_with or (verb.runs_on and verb.timing is ANSWER)):
         return False
-    openers = [name.split()[0] for name in (verb.name, *verb.aliases, *verb.goes_with)]
-    firsts = (word for line in (slip.line, *slip.suggestions) for word in tokens(line)[:1])
-    return any(get_close_matches(word[:20], openers, 1, 0.74) for word in firsts)
+    own = [name.split()[0] for name in (verb.name, *verb.aliases, *verb.goes_with)]
+    firsts = [word[:20] for line in (slip.line, *slip.suggestions) for word in tokens(line)[:1]]
+    is_another = any(word in parser.openers for word in firsts)
+    return not is_another or any(get_close_matches(word, own, 1, 0.74) for word in firsts)
 
 
 def _vet_wording(rules: Rules, view: View, order: Order) -> None:

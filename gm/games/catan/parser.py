@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
 from difflib import get_close_matches
 from functools import lru_cache
-from itertools import dropwhile, islice, pairwise, takewhile
+from itertools import dropwhile, islice, pairwise
 
 from gm.games.catan.parts import Order, Standing, Verb
 from gm.games.catan.words import Names, Refused, Words, listed, tokens
@@ -26,16 +25,15 @@ LEAD_INS = _set_of(
 )
 DOING = _set_of(
     "use place put lay make purchase swap exchange convert sell give take accept decline rob steal"
-    " attack bomb shoot dev draw get add remove drop extend choose pick send"
+    " attack bomb shoot dev"
 )
-PADDING = _set_of("a an my another new of from into it")
-OF_OTHERS = _set_of("your his her their you that those")
+FIRST_ONLY = _set_of("draw get add remove drop extend choose pick send")
+PADDING = _set_of("a an my another new of from into it corner hex edge")
 CONDITIONS = _set_of("if unless when only not but after before")
 
 _PIECE = re.compile(r"(?:\([^()]*\)|[^;])+")  # a semicolon in brackets parts nothing
 _ASIDE = re.compile(r"([^()]+)\(([^()]*)\)[. ]*")
-_COMMENT = re.compile(r"(.*?\S) +(?:#|//) *([^\W\d].*)")
-_REMARK = re.compile(r" [-‐-―]+ (?=[^\W\d]{2})|[.!] ")
+_REMARK = re.compile(r"(?: [-‐-―]+ |[.!,] | # ?| ?// ?)(?=[0-9]?[^\W\d]{2})")
 
 
 def split(lines: Iterable[str]) -> list[str]:
@@ -77,14 +75,14 @@ class Parser:
             refusal.suggestions = tuple(f"{'try ' * tried}{text}" for text in best)
             if not refusal.suggestions and (bare := self._without_aside(line)):
                 return self._read(bare)
-            if not refusal.suggestions and (head := self._spelling(_REMARK.split(line)[0])):
+            if not refusal.suggestions and (head := self._before_remark(line)):
                 refusal.suggestions = (head,)
             raise
         return order._replace(tried=tried)
 
     def _without_aside(self, line: str) -> str:
         """A line may be copied from a report with its note. An order or a condition is no note."""
-        if not (found := _ASIDE.fullmatch(line) or _COMMENT.fullmatch(line)):
+        if not (found := _ASIDE.fullmatch(line)):
             return ""
         aside = found[2]
         meant = not CONDITIONS.isdisjoint(tokens(aside)[:1]) or self._seems_meant(aside)
@@ -154,9 +152,13 @@ class Parser:
         if self._seems_meant(line):
             return True
         head = line[:LONGEST_LINE]
-        if (found := _COMMENT.fullmatch(head)) and self._spelling(found[1]):
-            return True
-        return "?" not in head and (self._holds_order(head) or self._names_goods(tokens(head)))
+        return "?" not in head and bool(self._before_remark(head) or self._is_goods(tokens(head)))
+
+    def _before_remark(self, line: str) -> str:
+        """The order in "settle 12 - at last". The remark may qualify it, so it is only offered."""
+        head, *remark = _REMARK.split(line, 1)
+        order = self._spelling(head) if remark else ""
+        return order if " " in order or (remark and re.search("#|//", line)) else ""
 
     def _seems_meant(self, line: str) -> bool:
         head, *others = split([line[:LONGEST_LINE]])[:8] or [""]
@@ -168,24 +170,11 @@ class Parser:
             return True
         return "?" not in head and self._is_reworded(words)
 
-    def _holds_order(self, line: str) -> bool:
-        """As "I'd like a settlement on corner 12, at last" does: a verb, and what it acts on."""
-        said = [word for part in _REMARK.split(line)[:8] for word in tokens(part)][:40]
-        known = [word for word in said if word not in PADDING and self._is_known(word)]
-        if not OF_OTHERS.isdisjoint(takewhile(lambda word: word not in self.openers, said)):
-            return False
-        for at in (at for at, word in enumerate(known) if word in self.openers):
-            for end in range(at + 2, min(len(known), at + 8) + 1):
-                with suppress(Refused):
-                    if self.take(Words(self.names, known[at:end])).args:
-                        return True
-        return False
-
-    def _names_goods(self, words: list[str]) -> bool:
+    def _is_goods(self, words: list[str]) -> bool:
         """As "wool" or "2 lumber to Blue" does, in answer to a question."""
         names = self.names
-        if words in (["clay"], ["wood"]):  # these may be signatures
-            return False
+        if len(words) == 1:  # "Clay" or "Woods" may be a signature
+            return words[0] in names.goods
         goods = [word for word in words if word in names.good_named]
         others = (word for word in words if word not in goods and word not in names.seat_named)
         return bool(goods) and all(word.isdigit() or word in LINKS for word in others)
@@ -215,7 +204,7 @@ class Parser:
         first, *rest = [word for word in words if word not in PADDING] or [""]
         if not all(word in DOING or self._is_known(word) for word in rest):
             return False
-        if first in DOING:
+        if first in DOING or first in FIRST_ONLY:
             return bool(rest) or first in ("accept", "decline")  # "Rob" may be a signature
         if first in self._kinds or first in self.openers:
             return first not in ("yes", "no") or not rest

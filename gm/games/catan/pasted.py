@@ -4,7 +4,7 @@ Only the layout is read here: `starting.Layer` judges the names and numbers, as 
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from gm.games.api import SetupError
@@ -24,25 +24,43 @@ Blue cards: roads
 White: settlements 30 36; roads 19-30 36-37
 """
 
-_TURN = re.compile(r"round ([0-9]{1,4}) turn ([0-9]{1,5})")
+_TURN = re.compile(r"(?:round ([0-9]{1,4}) )?turn ([0-9]{1,5})")
 _HEADED = re.compile(r"([^:]*?)(?<![0-9]):(.*)|([^:]*turn [0-9]+):(.*)", re.I)
 _PIECES = {"road": "roads", "settlement": "settlements", "city": "cities"}
 _PIECES |= {plural: plural for plural in _PIECES.values()}
 _CARDS = {"cards": "cards", "new cards": "new_cards", "played": "played"}
+_LONG_NAMES = {"year of plenty": "plenty", "road building": "roads", "victory point": "point"}
 _HEADINGS = ("seats", "first", "on turn", "round", "turn", "roll", "hexes", "harbours", "out")
 
 
 def read(chapters: Sequence[Rules], text: str) -> dict[str, Any]:
     sheet = _Sheet(chapters)
-    for number, line in enumerate(text.splitlines(), 1):
+    for number, line in _unwrapped(text).items():
         try:
-            if line.strip():
-                sheet.take(line.strip())
+            sheet.take(line)
         except Refused as no:
-            raise SetupError(f'line {number}, "{line.strip()[:80]}": {no.why}.') from no
-    if not sheet.position:
+            raise SetupError(f'line {number}, "{line[:80]}": {no.why}.') from no
+    position = sheet.position
+    if not position:
         raise SetupError("it is empty.")
-    return sheet.position
+    # Or a game for four would start with a player who has nothing.
+    named = {*position.get("out", ()), *(seat for k in _PIECES for seat in position.get(k, ()))}
+    if len(named) >= 3:
+        position.setdefault("seats", [seat for seat in COLOURS if seat in named])
+    return position
+
+
+def _unwrapped(text: str) -> dict[int, str]:
+    """By their numbers. A line with no heading may be the rest of a long one."""
+    lines: dict[int, str] = {}
+    start, above = 0, ""
+    for number, line in enumerate(map(str.strip, text.splitlines()), 1):
+        if line and not _HEADED.fullmatch(line) and (len(above) >= 60 or above.endswith(",")):
+            lines[start] += f" {line}"
+        elif line:
+            start, lines[number] = number, line
+        above = line
+    return lines
 
 
 def _items(text: str) -> list[list[str]]:
@@ -73,6 +91,7 @@ class _Sheet:
         self.position: dict[str, Any] = {}
         self.registers = {r.name: r for rules in chapters for r in rules.registers}
         self.awards = {a.name.lower(): a.name for rules in chapters for a in rules.awards}
+        self.cards = {card for rules in chapters for card in rules.deck(large=True)}
         self.robbers = {"robber", *filter(None, (rules.robber for rules in chapters))}
 
     def _part(self, key: str) -> dict[str, Any]:
@@ -93,13 +112,20 @@ class _Sheet:
     def _of_seat(self, seat: str, what: str, items: list[list[str]]) -> None:
         words = [word for item in items for word in item]
         if what == "hand":
-            _put(self._part("hands"), seat, " ".join(words))
+            _put(self._part("hands"), seat, " ".join(f"{n} {name}" for n, name in _piles(items)))
         elif what in _CARDS:
-            _put(self._part(_CARDS[what]), seat, _cards(words))
+            cards = [self._card(name) for count, name in _piles(items) for _ in range(count)]
+            _put(self._part(_CARDS[what]), seat, cards)
         elif not what or what in _PIECES:
             self._pieces(seat, [*what.split(), *words])
         else:
             raise Refused(f"a colour goes on with {listed(['hand', *_CARDS], 'or')}, or nothing")
+
+    def _card(self, name: str) -> str:
+        for card in (name, name.removesuffix("s")):
+            if card in self.cards:
+                return card
+        raise Refused(f'"{name[:20]}" is not {listed(sorted(self.cards), "or")}')
 
     def _pieces(self, seat: str, words: Sequence[str]) -> None:
         kind = ""
@@ -114,13 +140,16 @@ class _Sheet:
     def _of_table(self, heading: str, items: list[list[str]]) -> None:
         position, words = self.position, [word for item in items for word in item]
         if turn := _TURN.fullmatch(heading):
-            _put(position, "round", int(turn[1]))
+            if turn[1]:
+                _put(position, "round", int(turn[1]))
             _put(position, "turn", int(turn[2]))
             _put(position, "on_turn", _name(words))
         elif heading in ("round", "turn", "roll"):
             _put(position, heading, _number(words))
             if heading == "roll":
                 position["stage"] = "after the roll"
+                if not 2 <= position["roll"] <= 12:
+                    raise Refused("two dice show 2 to 12")
         elif heading in ("first", "on turn"):
             _put(position, heading.replace(" ", "_"), _name(words))
         elif heading in self.robbers:
@@ -140,18 +169,23 @@ class _Sheet:
             raise Refused(f"a heading is {listed(['a colour', *_HEADINGS, *own], 'or')}")
 
 
-def _cards(words: Sequence[str]) -> list[str]:
-    """From "2 knights, point"."""
-    cards, count = list[str](), 1
-    for word in words:
-        if re.fullmatch(r"[0-9]{1,2}", word):
-            count = int(word)
-            continue
-        cards += [word.removesuffix("s") if word in ("knights", "points") else word] * count
-        count = 1
-    if words and words[-1].isdigit():
-        raise Refused("a count needs the name of a card after it")
-    return cards
+def _piles(items: list[list[str]]) -> Iterator[tuple[int, str]]:
+    """Counts and names, from "2 knights point" or "knight 2, victory point"."""
+    for item in items:
+        text = " ".join(item)
+        for long, short in _LONG_NAMES.items():
+            text = text.replace(long, short)
+        words, count = text.split(), 1
+        if len(words) == 2 and words[1].isdecimal():
+            words.reverse()
+        if words[-1].isdecimal():
+            raise Refused("a count needs the name of a card after it")
+        for word in words:
+            if re.fullmatch(r"[0-9]{1,2}", word):
+                count = int(word)
+                continue
+            yield from [(count, word)] * bool(count)
+            count = 1
 
 
 def _entries(register: Register, items: list[list[str]]) -> dict[str, Any]:

@@ -27,7 +27,7 @@ _WRAPPED = (
     "This seems to end the sentence above it, so it was not acted on. "
     "If you meant it, put a blank line before it."
 )
-_LETTER = re.compile(r"[A-Za-z][0-9]{0,2}\.?")
+_LETTER = re.compile(r"[A-Za-z]\.?")
 _FIELD = re.compile(r"([^\W\d][\w -]{0,24}):(.*)")
 
 

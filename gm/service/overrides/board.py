@@ -95,7 +95,7 @@ def edit(sitting: Sitting, lines: Sequence[str], warrant: Warrant) -> str:
             seating.offer(sitting, seat)
     for clock in sitting.open_clocks():
         length, now = pace.length(sitting, clock), sitting.game.paused_at or sitting.desk.now
-        clock.tended = False  # so that bots order what is new
+        clock.tended = False  # so that bots think again
         if clock.review_until or clock.deadline < now + length / 4:
             later = pace.settle(sitting, now + length / 4, length)
             what = "think again" if sitting.rules.acts_at_once else "change your orders"

@@ -14,6 +14,7 @@ from gm.service import (
     history,
     logbook,
     orders,
+    phases,
     posts,
     readiness,
     results,
@@ -139,6 +140,9 @@ class _Restoring:
             results.send_news(sitting)
             return told
         self._reseat()
+        for clock in sitting.open_clocks():
+            if any(clock.prompt in seat.ahead for seat in sitting.players()):
+                phases.open_up(sitting, clock)  # now, or after a pause they would beat newer ones
         readiness.ask_again(sitting)
         sitting.news.urgent.clear()
         commitment = f"The dice now come from a new secret seed, whose SHA-256 is {sha256(seed)}."
@@ -213,8 +217,9 @@ class _Restoring:
             clock.origin = first.origin or first.opened_position
             if self.keep:
                 bots = [s for s in sitting.prompts()[clock.prompt].asked if sitting.seats[s].bot]
-                clock.tended = all(orders.on_file(sitting, sitting.seats[bot]) for bot in bots)
-                clock.heard, clock.ahead = first.heard, first.ahead
+                ordered = [bot for bot in bots if orders.on_file(sitting, sitting.seats[bot])]
+                clock.tended = ordered == bots
+                clock.heard, clock.ahead = sorted({*first.heard, *ordered}), first.ahead
         for seat, clock in product(sitting.players(), sitting.clocks()):
             self._settle_ahead(seat, clock)
         return game.status != "finished"
@@ -222,7 +227,8 @@ class _Restoring:
     def _settle_ahead(self, seat: Seat, clock: Clock) -> None:
         """After an undo, a phase that orders were sent ahead for may be open, or over."""
         filed = clock.ahead.get(seat.name, [])
-        new = [lines for lines in seat.ahead.get(clock.prompt, []) if lines not in filed]
+        new = seat.ahead.get(clock.prompt, [])
+        new = new[len(filed) :] if new[: len(filed)] == filed else new
         orders.clear_ahead(seat, clock.prompt)
         if new and clock.closed_at is None:
             seat.ahead, clock.tended = seat.ahead | {clock.prompt: new}, False

@@ -39,6 +39,16 @@ def test_case_bullets_and_the_way_of_listing_do_not_matter():
     assert CATAN.read_position(loose) == CATAN.read_position(tidy)
 
 
+def test_counts_long_names_and_wrapped_lines():
+    hexes = "Hexes: A forest 11, B pasture 12, C fields 9, D hills 4, E hills\n6, F pasture 5"
+    cards = "Red cards: knight 2, year of plenty, 2 victory points"
+    cards += "\nRed hand: lumber 2, brick, 0 ore"
+    read = CATAN.read_position(f"Turn 7: Blue\n{hexes}\n{cards}")
+    assert (read["turn"], read["on_turn"], read["hexes"]["E"]) == (7, "Blue", "hills 6")
+    assert read["cards"]["Red"] == ["knight", "knight", "plenty", "point", "point"]
+    assert read["hands"]["Red"] == "2 lumber 1 brick"
+
+
 @pytest.mark.parametrize(
     ("name", "line", "key", "value"),
     [
@@ -64,7 +74,8 @@ def test_a_variants_markers_go_by_their_keys(name, line, key, value):
         ("Red hand: ore\nRed hand: wool", "Red is given twice"),
         ("Hexes: A hills 5, A forest 6", "A is given twice"),
         ("Red cards: 2", "needs the name of a card"),
-        ("Red cards: dragon", "dragon"),
+        ("Red cards: dragon", 'line 1.*"dragon" is not knight'),
+        ("Roll: 1", "2 to 12"),
         ("Missiles: Red 2", "a heading is a colour, seats"),
         ("Round: three or four", "one number"),
         ("Red: settlements 21 22", "one edge apart"),

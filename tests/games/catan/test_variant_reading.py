@@ -153,7 +153,7 @@ def test_a_report_does_not_price_a_card_once_the_deck_is_empty():
     assert "Card: the deck is empty" in Match(deck=0).report("Red")
 
 
-@pytest.mark.parametrize("slip", ["staal White", "steal Whtie"])
+@pytest.mark.parametrize("slip", ["staal White", "steal Whtie", "take a card from White"])
 def test_a_slip_in_the_second_line_of_a_power_leaves_all_of_it_open(slip):
     game = granted("desert", 2, hands={"Blue": "ore", "White": "wool"})
     receipt = game.send("Red", f"steal Blue\n{slip}")

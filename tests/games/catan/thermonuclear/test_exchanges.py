@@ -247,6 +247,7 @@ def test_a_slip_in_the_second_line_of_a_retaliation_leaves_it_open():
     game = armed()
     game.do("Red", "launch J")
     assert game.send("Blue", "retaliate T\nretalate Q").accepted == ()
+    assert game.send("Blue", "retaliate T\nfire Q").accepted == ()
     assert game["awaiting"] == {"retaliation": ["Blue"]}
 
 

@@ -499,8 +499,13 @@ def test_t33_lists_and_picks_may_be_typed_an_entry_to_a_line():
     assert receipt.standing == ("expand 34 3", "pick 1 wool 1 grain")
 
 
-@pytest.mark.parametrize("slip", ["pick 2 grian", "pick 2 ore", "pcik 2 grain"])
+@pytest.mark.parametrize("slip", ["pick 2 grian", "pick 2 ore", "pcik 2 grain", "2 wool"])
 def test_a_slip_in_the_pick_leaves_the_plan_for_civilization_open(slip):
     game = war(**SET_UP)
     assert game.send("Red", f"expand 34\n{slip}").dropped == ("expand 34",)
     assert "Red" in game["awaiting"]["civilization"]
+
+
+def test_a_slip_in_the_last_line_of_a_plan_for_civilization_holds_back_all_of_it():
+    receipt = war(**SET_UP).send("Red", "pick wool\npick grain\nexpand 34\nexpnad 3")
+    assert (receipt.accepted, receipt.dropped) == ((), ("pick 1 wool 1 grain", "expand 34"))
