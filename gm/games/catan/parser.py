@@ -29,6 +29,7 @@ DOING = _set_of(
 )
 FIRST_ONLY = _set_of("draw get add remove drop extend choose pick send")
 PADDING = _set_of("a an my another new of from into it corner hex edge")
+NO_SLIPS = _set_of("tel thank thanks")  # though "steal" and "bank" are near
 CONDITIONS = _set_of("if unless when only not but after before")
 
 _PIECE = re.compile(r"(?:\([^()]*\)|[^;])+")  # a semicolon in brackets parts nothing
@@ -186,7 +187,7 @@ class Parser:
             return " ".join(words) in self.verbs
         if first in self.openers or (self._is_path(first) and known == len(rest)):
             return len(rest) <= 2 or 2 * known >= len(rest)
-        if not first.isalpha() or len(first) < 3 or first == "tel":  # as in a signature
+        if not first.isalpha() or len(first) < 3 or first in NO_SLIPS:
             return False
         if first in self.vocabulary and rest:
             return known == len(rest)

@@ -125,6 +125,7 @@ def test_b22_a_slip_is_explained_and_never_taken_for_chat(typed, kind, why, sugg
         "I always get a 7",
         "Wait, that was not what I had in mind",
         "Woods",
+        "Thanks for the trade, Blue",
         "Mexico City 11",
         "Good luck, Blue",
         "try harder next time",
