@@ -174,6 +174,8 @@ def _restored(folder, players, taken_at):
     host.run("restore", folder / "backup", check=True)
     given = {"data_dir": host.env["FOGPOST_DATA_DIR"], "address": host.env["FOGPOST_ADDRESS"]}
     judge = Judge.open(Settings(_env_file=None, mails_per_hour=100_000, **given))
+    with judge.writing() as desk:
+        stations.retire(desk, *stations.ALL)  # as `serve` does when it starts
     outages.beat(judge)
     sorting.drain(judge)
     before = [s for s in players.submissions if s.acknowledged_at and s.acknowledged_at < taken_at]
