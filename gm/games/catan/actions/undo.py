@@ -20,7 +20,7 @@ def _holdings(table: Table) -> Holdings:
     return Holdings(*(getattr(table, name) for name in Holdings.__struct_fields__))
 
 
-def _restore(table: Table, holdings: Holdings) -> None:
+def _restore(table: Table, holdings: Holdings | Table) -> None:
     for name in Holdings.__struct_fields__:
         setattr(table, name, getattr(holdings, name))
 
@@ -41,12 +41,13 @@ class Recorder:
 
     def carry_out(self, view: View, order: Order) -> None:
         game, seat, verb = self.game, view.seat, order.verb
-        table, hands, events = replace(game.table), game.hands[:], self._told_to_all()
+        table, hands = replace(game.table), game.hands[:]
+        events = self._told_to_all() if verb.timing is Timing.ANY_TIME else 0
         game.rules.carry_out(game, view, order)
         game.checkpoint()
         if is_build(verb) or verb.name == "bank":
             after = replace(game.table)
-            _restore(after, _holdings(table))
+            _restore(after, table)
             hands[seat] = replace(hands[seat], cards=game.hands[seat].cards)
             if after == table and hands == game.hands and not game.stack:
                 self._record(view, order, table)

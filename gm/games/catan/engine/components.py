@@ -173,9 +173,11 @@ class Components:
 
     def route_corners(self, table: Table, seat: int) -> set[int]:
         """Return the corners that a seat's roads, and any ships, lead to."""
-        others = (table.pieces.of(piece)[seat] for piece in self.route_pieces if piece != ROAD)
-        frame = table.board.frame
-        return self.road_corners(table, seat).union(*(corners_on(frame, own) for own in others))
+        corners = self.road_corners(table, seat)
+        for piece in self.route_pieces:
+            if piece != ROAD:
+                corners |= corners_on(table.board.frame, table.pieces.of(piece)[seat])
+        return corners
 
     def occupants(self, table: Table) -> Mapping[int, int]:
         """Return, by corner, the owner of each piece that blocks and cuts other seats' roads."""

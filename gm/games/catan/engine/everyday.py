@@ -1,6 +1,7 @@
 """Everyday wordings that have one meaning, and the orders that they stand for (B22)."""
 
 import re
+from functools import lru_cache
 
 _ASKING = re.compile(
     r"(?:(?:could|would|will|can) you(?: kindly| just| also)?(?: mind| be so kind as to)?"
@@ -84,8 +85,11 @@ def plainly(words: list[str]) -> str:
 
 def answer_in(line: str) -> str:
     """Return "yes" or "no" if the line says that to an offer, and nothing more; else ""."""
-    if len(line) > _LONGEST_ANSWER:
-        return ""
+    return _answer_in(line) if len(line) <= _LONGEST_ANSWER else ""
+
+
+@lru_cache(maxsize=1024)
+def _answer_in(line: str) -> str:
     words = re.findall(r"[\w'?]+", line.lower().replace("’", "'"))
     text = "".join(f"{word} " for word in words)
     return next((answer for answer, said in _ANSWERS.items() if said.fullmatch(text)), "")

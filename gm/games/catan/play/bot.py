@@ -170,8 +170,10 @@ class Bot:
 
     def can_pay(self, cost: Sequence[int], trading: bool = True) -> bool:
         """Return whether the hand covers a cost, with `trading` by way of the bank."""
-        cards, rates, need, lots = self.cards, self.rates(), 0, 0
-        for resource, spare in enumerate(minus(cards, cost)):
+        if sum(self.cards) < sum(cost):
+            return False
+        rates, need, lots = self.rates(), 0, 0
+        for resource, spare in enumerate(minus(self.cards, cost)):
             if spare > 1:
                 lots += spare // rates[resource]
             elif spare < 0:

@@ -31,8 +31,8 @@ def _is_fair(cards: Cards, gets: Cards, pays: Cards) -> bool:
 def _next_cost(rules: Rules, table: Table, seat: int, cards: Cards) -> Cards:
     """Return the cost of the building that the cards come nearest to; () if none has a site."""
     sites = {CITY: rules.city_spots, SETTLEMENT: rules.settlement_spots}
-    costs = [rules.costs[piece] for piece, spots in sites.items() if spots(table, seat)]
-    return min(costs, key=lambda cost: sum(lacking(cards, cost)), default=())
+    nearest = sorted(sites, key=lambda piece: sum(lacking(cards, rules.costs[piece])))
+    return next((rules.costs[piece] for piece in nearest if sites[piece](table, seat)), ())
 
 
 def _swap(rules: Rules, table: Table, cards: Cards, cost: Cards, wanted: Sequence[int]) -> str:
@@ -70,7 +70,10 @@ def answer(rules: Rules, view: View) -> list[str]:
 
 def before_ending(rules: Rules, table: Table, seat: int, cards: Cards) -> list[str]:
     """Take an open offer that helps, or leave one for the turns to come. Nobody waits for it."""
-    if "offer" not in rules.verbs or not (cost := _next_cost(rules, table, seat, cards)):
+    has_to_give = bool(table.offers) or max(cards) > 1
+    if "offer" not in rules.verbs or not has_to_give:
+        return []
+    if not (cost := _next_cost(rules, table, seat, cards)):
         return []
     short = sum(lacking(cards, cost))
     for offer in trading.open_to(table, seat):

@@ -75,7 +75,8 @@ def _as_answer(rules: Rules, view: View, line: str) -> str:
 
 
 def _check_pass(rules: Rules, view: View, order: Order, line: str) -> None:
-    if order.verb.name == "end" and "pass" in tokens(line) and rules.allows(view, "no"):
+    reworded = order.verb.name == "end" and line != order.text
+    if reworded and "pass" in tokens(line) and rules.allows(view, "no"):
         raise Refused("that could decline the offer, or end your turn", "ambiguous", ["no", "end"])
 
 

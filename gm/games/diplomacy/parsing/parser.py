@@ -1,7 +1,6 @@
 """Reads lines into a receipt. It suggests what a player may have meant, and never guesses."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice, product
 from typing import Any
@@ -9,6 +8,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from gm.games.api import Receipt, Refusal
+from gm.games.diplomacy.engine import adding
 from gm.games.diplomacy.model.board import Board
 from gm.games.diplomacy.model.orders import Cancel, Order
 from gm.games.diplomacy.model.phrases import listed
@@ -40,7 +40,7 @@ def check(grammar: Grammar, validator: Validator[Any], lines: Sequence[str]) -> 
                 accepted.append(order)
                 validator.accept(parsed, order)
     written, accepted = accepted, validator.add_to_lists(accepted)
-    repeated = tuple((Counter(accepted) - Counter(written)).elements())
+    repeated = tuple(adding.without(accepted, written)) if accepted != written else ()
     warnings, notes = validator.advice(accepted)
     notes = [*dict.fromkeys(validator.remarks), *notes]
     standing = validator.standing()

@@ -96,6 +96,8 @@ class Validator(Generic[ViewT]):
         Those are repeated because filing replaces a list whole, as every stored journal relies on.
         """
         orders = list(accepted)
+        if not self.view.orders:
+            return orders
         for slot in dict.fromkeys(order.slot for order in accepted if order.adds_up):
             earlier = [order for order in self._uncancelled(accepted) if order.slot == slot]
             if kept := adding.kept(earlier, self.filing.written(slot), self.fits):
@@ -140,7 +142,7 @@ class Validator(Generic[ViewT]):
     def advice(self, accepted: Sequence[Order]) -> tuple[list[str], list[str]]:
         """Warnings of costly slips, and lesser notes, about all that now stands."""
         view, standing = self.view, self.standing()
-        warnings = self._replacements(accepted)
+        warnings = self._replacements(accepted) if view.orders else []
         if view.phase[-1] != "A":
             return warnings, self._notes_on_moves(standing)
         return warnings, self.notes_on_winter([o for o in standing if isinstance(o, Adjustment)])
