@@ -1,6 +1,6 @@
 """`fogpost judge` against the PyPI package `diplomacy`: whole process, same games, same run.
 
-    python tests/bench/judge.py real-games.jsonl [--peer PYTHON]
+    python tests/bench/judge.py real-games.jsonl [--peer PYTHON] [--against FOLDER]
 
 It exits 1 if we take over a fifth of the peer's CPU time or 100 MB, or if the answers differ.
 """
@@ -49,26 +49,42 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("games", type=Path, help="a case file of standard games")
     parser.add_argument("--peer", type=Path, help=f"a Python with {PEER}; else one is set up")
+    parser.add_argument("--against", type=Path, help="another checkout, with its own .venv")
     parser.add_argument("--runs", type=int, default=5)
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        scratch = Path(folder)
+        scratch, games = Path(folder), arguments.games
         peer = arguments.peer or install_peer(scratch / "peer")
+        first = scratch / "first.jsonl"
+        first.write_text(games.read_text().splitlines()[0])
+        judge = ["judge", "--json", "--truth-only"]
         fogpost = Path(sys.executable).with_name("fogpost")
-        commands = (
-            [fogpost, "judge", "--json", "--truth-only", arguments.games],
-            [peer, Path(__file__).with_name("judge_peer.py"), arguments.games],
-        )
-        ours, theirs = (measure(command, scratch)[2] for command in commands)  # also warms up
-        runs = [[measure(c, scratch)[:2] for c in commands] for _ in range(arguments.runs)]
-    seconds = [median(run[side][0] for run in runs) for side in (0, 1)]
-    megabytes = [max(run[side][1] for run in runs) for side in (0, 1)]
-    for side, name in enumerate(("fogpost", "diplomacy")):
-        print(f"{name:10}{seconds[side]:7.3f} s of CPU{megabytes[side]:6.0f} MB")
-    share = seconds[0] / seconds[1]
+        commands = {
+            "diplomacy": [peer, Path(__file__).with_name("judge_peer.py"), games],
+            "fogpost": [fogpost, *judge, games],
+            "the first case alone": [fogpost, *judge, first],
+        }
+        if arguments.against:
+            commands["the other checkout"] = [
+                arguments.against / ".venv/bin/fogpost",
+                *judge,
+                games,
+            ]
+        units = {name: measure(c, scratch)[2] for name, c in commands.items()}  # also warms up
+        runs = [
+            {name: measure(c, scratch) for name, c in commands.items()}
+            for _ in range(arguments.runs)
+        ]
+    seconds = {name: median(run[name][0] for run in runs) for name in commands}
+    megabytes = {name: max(run[name][1] for run in runs) for name in commands}
+    shares = {name: seconds[name] / seconds["diplomacy"] for name in commands}
+    for name in commands:
+        print(f"{name:22}{seconds[name]:7.3f} s of CPU{megabytes[name]:5.0f} MB{shares[name]:7.3f}")
+    ours, theirs = units["fogpost"], units["diplomacy"]
     differing = [name for name in ours | theirs if ours.get(name) != theirs.get(name)]
-    print(f"share {share:.3f}; {len(ours)} cases, {len(differing)} differ", *differing)
-    return int(share > LARGEST_SHARE or megabytes[0] >= MOST_MEGABYTES or bool(differing))
+    print(f"{len(ours)} cases, {len(differing)} differ", *differing)
+    too_costly = shares["fogpost"] > LARGEST_SHARE or megabytes["fogpost"] >= MOST_MEGABYTES
+    return int(too_costly or bool(differing))
 
 
 if __name__ == "__main__":
