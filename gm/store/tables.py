@@ -124,6 +124,8 @@ class Seat(Row, table=True):
     held_press: dict[str, Any] = Field(default_factory=dict, sa_type=JSON)
     # The draw that it has openly proposed. It lapses with the votes.
     proposed_draw: list[str] = Field(default_factory=list, sa_type=JSON)
+    # By conversation: how many messages have come since it was last opened or answered.
+    unread_press: dict[str, int] = Field(default_factory=dict, sa_type=JSON)
 
 
 class Entrant(Row, table=True):
