@@ -135,7 +135,7 @@ def rush(scale):
         yield (
             f"{mails} mails out in {sent / 60:.1f} min, {maps} with a map"
             f" ({1000 * each / (mails - early):.0f} ms of CPU each)",
-            sent <= 900 * total / 1000 and mails == maps >= 7 * total,
+            sent <= 240 * total / 1000 and mails == maps >= 7 * total,
         )
         yield meter.memory()
 
@@ -219,11 +219,10 @@ def post_orders(scale):
                 until(all_sent)
                 spent = meter.cpu()
             slowest, lost = quantiles(waits, n=100)[98], before + len(waits) - filed()
-            # The form also draws the game's page and mails a receipt. It has no target for speed.
             yield (
                 f"{door}: {rate:.0f} a second, 99% within {slowest:.2f} s, {lost} of {len(waits)}"
                 f" lost ({1000 * spent / len(waits):.1f} ms of CPU each)",
-                lost == 0 and (door == "form" or (rate >= 100 and slowest <= 1)),
+                lost == 0 and rate >= 100 and slowest <= 1,
             )
             if door == "api":
                 yield meter.memory()
