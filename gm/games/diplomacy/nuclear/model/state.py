@@ -120,6 +120,11 @@ class NuclearState(State[NuclearOrder], kw_only=True):
     def allowance(self, power: str) -> int:
         return super().allowance(power) - upkeep(self.weapons, power, self.options)
 
+    def untold_phases(self) -> set[str]:
+        """Return the phases of which a fact or a reason has yet to be published."""
+        reasons = (result.phase for held in self.unexplained for result in held.results)
+        return {*reasons, *(line.fact.phase for line in self.withheld)}
+
     def guessed_centers(self) -> frozenset[str]:
         """Return the centres that, in a sandbox, may belong to any rival."""
         dark = self.guesswork.dark if self.guesswork else ()
