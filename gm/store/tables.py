@@ -126,6 +126,7 @@ class Seat(Row, table=True):
     proposed_draw: list[str] = Field(default_factory=list, sa_type=JSON)
     # By conversation: how many messages have come since it was last opened or answered.
     unread_press: dict[str, int] = Field(default_factory=dict, sa_type=JSON)
+    unseen_draw: bool = False  # a draw was proposed since it last voted or saw the Table page
 
 
 class Entrant(Row, table=True):
@@ -299,6 +300,17 @@ class ApiAnswer(Row, table=True):
     key: str
     request_hash: str  # of the seat's holder, the route and the body
     answer: str  # JSON
+    created_at: datetime = Field(index=True)
+
+
+class FormAnswer(SQLModel, table=True):
+    """What a form of the site did, kept so that sending it again does nothing more."""
+
+    __tablename__ = "form_answer"
+    key: str = Field(primary_key=True)  # a hash of the form's id
+    request_hash: str  # of the route and the fields
+    # Readable only with the form's id. It is empty if the answer was no redirect.
+    answer: bytes = Field(sa_type=LargeBinary)
     created_at: datetime = Field(index=True)
 
 
