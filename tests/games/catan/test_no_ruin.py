@@ -55,10 +55,66 @@ def test_retaliation_has_a_turns_time_and_the_attacker_reads_the_result_first():
     game = rich(WAR, missiles={"Red": 1, "Blue": 1})
     game.do("Red", "launch T")
     assert (game.prompt.asked, game.prompt.share) == (("Blue",), 1)
-    assert "you fire nothing" in notices(game, "Blue")
     game.deadline()
     headlines = game.rules.report(game.view("Red"), game.facts("Red")).headlines
     assert any("Red struck T. Blue's 44 was hit" in line.text for line in headlines)
+
+
+def attacked(**more):
+    """Red, on 44 and 36, fires one missile at Blue. Its best targets are T, then Q."""
+    homes = {"cities": {"Red": [44]}, "settlements": {"Red": [36], "Blue": [9, 21]}}
+    game = Match(WAR, **homes | {"missiles": {"Red": 1, "Blue": 2}, "dice": [6] * 9} | more)
+    game.do("Red", "launch E")
+    return game
+
+
+@pytest.mark.parametrize(
+    ("more", "fired"),
+    [
+        ({}, "1 missile at T"),
+        ({"cities": {"Red": [44], "White": [50]}}, "1 missile at T"),
+        ({"cards": {"Blue": ["thermo"]}}, "1 missile at T"),
+        (
+            {"cities": {"Red": [44], "White": [50]}, "cards": {"White": ["knight"]}},
+            "1 missile at Q",
+        ),
+        ({"radiation": list("ABCDFGH")}, ""),
+        ({"radiation": list("ABCDFGQ")}, "1 missile at Q"),
+    ],
+)
+def test_silence_fires_back_where_that_cannot_rebound_and_the_prompt_says_so(more, fired):
+    game = attacked(**more)
+    warning = f"If you do not answer by the deadline, you fire {fired or 'nothing'}."
+    assert warning in notices(game, "Blue")
+    assert warning in game.rules.report(game.view("Blue"), ()).task
+    game.deadline()
+    answers = [line for line in game.report("Blue").splitlines() if "retaliated" in line]
+    assert [line.strip(" -") for line in answers] == [f"Blue retaliated with {fired}."][
+        : len(fired)
+    ]
+
+
+def test_a_standing_order_holds_fire():
+    game = attacked(standing={"Blue": ["always retaliate none"]})
+    assert (game["missiles"], game["radiation"]) == ({"Blue": 2}, {"E": 1})
+
+
+def test_version_1_fired_nothing_on_silence():
+    game = attacked()
+    step = game.rules.for_version(1).close(game.state, game.prompt.id, game.dice)
+    assert game.rules.position(game.rules.view(step.state, "gm"))["missiles"] == {"Blue": 2}
+
+
+@pytest.mark.parametrize(
+    ("card", "warning", "stands"),
+    [("knight", "your knight is spent on a new die", True), ("plenty", "success stands", False)],
+)
+def test_silence_spends_a_knight_to_save_a_building(card, warning, stands):
+    game = rich(WAR, cards={"Red": ["knight"], "Blue": [card]})
+    game.load(1, 6).do("Red", "play knight F 12")
+    assert warning in notices(game, "Blue")
+    game.deadline()
+    assert (12 in game["settlements"]["Blue"]) == stands
 
 
 @pytest.mark.parametrize(("target", "asked"), [("F 12", "Blue"), ("F 12-22", "Red")])

@@ -162,6 +162,10 @@ class Question(RulePart):
         """Return the line that the standing order or the default stands for; "" does nothing."""
         return ""
 
+    def on_silence(self, view: View, choice: Choice) -> str:
+        """Return the line for a seat that gave no answer. Version 1 always took `default`."""
+        return self.default(view, choice)
+
     def check(self, view: View, choice: Choice, order: Order) -> None:
         """Raise Refused if this is no legal answer."""
 

@@ -213,7 +213,8 @@ class Rules(Steps):
         except Refused as refusal:
             game.tell_only([seat], facts.NotDone((line,), refusal.why))
             line = ""
-        if line := line or question.default(view, choice):
+        unanswered = question.on_silence if game.version > 1 else question.default
+        if line := line or unanswered(view, choice):
             question.apply(game, seat, choice, self.read(game.table, line))
 
     def follow_plan(self, game: Game, effect: Effect) -> None:

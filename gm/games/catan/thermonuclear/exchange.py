@@ -1,6 +1,7 @@
-"""Launches, and retaliation in waves (T15 to T17, T19, T20, T35, T37, T38)."""
+"""Launches, and retaliation in waves (T15 to T17, T19, T20, T35, T37, T38, T40)."""
 
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from gm.games.catan.actions.development import Play
@@ -8,9 +9,16 @@ from gm.games.catan.engine.base_classes import Answer, Args, Order, Question, St
 from gm.games.catan.engine.game import Game
 from gm.games.catan.engine.rules import Rules
 from gm.games.catan.model.state import Choice, Effect, Table, View
-from gm.games.catan.model.words import Refused, Words, listed, plural
+from gm.games.catan.model.words import Names, Refused, Words, listed, plural
 from gm.games.catan.thermonuclear import facts, nature
-from gm.games.catan.thermonuclear.arsenal import FIRED, MISSILES, MOST_MISSILES, THERMO, ready
+from gm.games.catan.thermonuclear.arsenal import (
+    FIRED,
+    MISSILES,
+    MOST_MISSILES,
+    RADIATION,
+    THERMO,
+    ready,
+)
 
 IN_THE_AIR = "in the air"  # a key of the table's registers while an exchange lasts
 
@@ -61,6 +69,35 @@ def targets(rules: Rules, table: Table, seat: int, enemy: int) -> list[int]:
     return sorted(
         hexes, key=lambda h: (h in own, -rules.building_points(table, h)[enemy], -pips[h], h)
     )
+
+
+def may_be_armed(table: Table, seat: int) -> bool:
+    """Return whether a seat may have something to fire, for all that others can see."""
+    unused = not any(THERMO in cards for cards in table.played)
+    return ready(table, seat) > 0 or (unused and table.face_down[seat] > 0)
+
+
+def risky_hexes(
+    rules: Rules, table: Table, seat: int, enemy: int, hot: Collection[int]
+) -> set[int]:
+    """Return the hexes where a shot at an enemy could rebound on the seat (T40).
+
+    `hot` holds the hexes that will be irradiated without it.
+    """
+    tokens, (_, numbered) = table.board.tokens, nature.fallout(table)
+    risky = {
+        hex for hex in table.board.land if 2 * sum(tokens[h] > 0 for h in {*hot, hex}) >= numbered
+    }
+    for bystander in table.rivals(seat):
+        if bystander != enemy and may_be_armed(table, bystander):
+            risky.update(rules.hexes_of(table, bystander))
+    return risky
+
+
+def hot_hexes(table: Table, flying: Iterable[Shot]) -> set[int]:
+    """Return the hexes that are irradiated, or that these shots will strike."""
+    struck = {hex for shot in flying for hex in blast(table, shot.hex, shot.thermo)}
+    return struck | {hex for hex, hot in enumerate(RADIATION.of(table)) if hot}
 
 
 def by_harm(rules: Rules, table: Table, seat: int) -> list[str]:
@@ -128,6 +165,13 @@ def check_salvo(view: View, aims: Sequence[Aim]) -> None:
 
 def has_thermo(view: View) -> bool:
     return THERMO in view.hand.face_down and THERMO not in view.hand.new
+
+
+def salvo_words(names: Names, aims: Iterable[Aim]) -> str:
+    return listed(
+        f"{'the thermonuclear bomb' if thermo else plural(count, 'missile')} at {names.hex(hex)}"
+        for (hex, thermo), count in Counter(aims).items()
+    )
 
 
 def read_volley(words: Words) -> list[Aim]:
@@ -233,10 +277,7 @@ class Retaliation(Question):
         return self.rules.standing(view, AlwaysRetaliate.name) or ("ask", False)
 
     def asks(self, view: View, choice: Choice) -> bool:
-        table = view.table
-        unused = not any(THERMO in cards for cards in table.played)
-        armed = ready(table, view.seat) > 0 or (unused and table.face_down[view.seat] > 0)
-        return armed and self.policy(view)[0] == "ask"
+        return may_be_armed(view.table, view.seat) and self.policy(view)[0] == "ask"
 
     def is_moot(self, view: View, choice: Choice) -> bool:
         return not attackers(self.rules, view.table, view.seat, choice.args[0])
@@ -244,24 +285,35 @@ class Retaliation(Question):
     def default(self, view: View, choice: Choice) -> str:
         return self.automatic(view, choice.args[0], *self.policy(view))
 
-    def automatic(self, view: View, wave: int, policy: str, with_thermo: bool) -> str:
-        """Return the answer that a standing policy gives (T37, T38)."""
+    def on_silence(self, view: View, choice: Choice) -> str:
+        if self.policy(view)[0] != "ask":
+            return self.default(view, choice)
+        return self.automatic(view, choice.args[0], "match", with_thermo=False, careful=True)
+
+    def automatic(
+        self, view: View, wave: int, policy: str, with_thermo: bool, careful: bool = False
+    ) -> str:
+        """Return the answer that a standing policy gives (T37, T38), or silence (T40)."""
         rules, table, seat = self.rules, view.table, view.seat
         left, thermo = ready(table, seat), with_thermo and has_thermo(view)
         mine = [shot for shot in shots(table) if shot.seat == seat]
         already, own = len(mine), rules.hexes_of(table, seat)
         for enemy in attackers(rules, table, seat, wave):
-            hex = targets(rules, table, seat, enemy)[:1]
-            if not hex or hex[0] in own:
+            spared = set(own)
+            if careful:
+                hot = hot_hexes(table, [*shots(table), *mine])
+                spared |= risky_hexes(rules, table, seat, enemy, hot)
+            hex = next((h for h in targets(rules, table, seat, enemy) if h not in spared), None)
+            if hex is None:
                 continue
             theirs = (shot for shot in shots(table) if shot.seat == enemy and shot.wave < wave)
             owed = sum(threatens(rules, table, shot, seat) for shot in theirs)
             owed -= sum(threatens(rules, table, shot, enemy) for shot in mine)
             if thermo and (policy != "match" or owed > 0):
-                mine.append(Shot(wave, seat, hex[0], True))
+                mine.append(Shot(wave, seat, hex, True))
                 thermo, owed = False, owed - 1
             count = {"all": left, "match": min(left, max(owed, 0))}.get(policy, 0)
-            mine += [Shot(wave, seat, hex[0], False)] * count
+            mine += [Shot(wave, seat, hex, False)] * count
             left -= count
         name = rules.names(table).hex
         aims = [f"{THERMO} {name(s.hex)}" if s.thermo else name(s.hex) for s in mine[already:]]

@@ -1,6 +1,5 @@
 """The site's taps for salvos, the terrorist's attempts and the plan for Civilization."""
 
-from collections import Counter
 from collections.abc import Iterator
 
 from gm.games.api import Blank, Entry, Form, Tap
@@ -9,7 +8,7 @@ from gm.games.catan.display.gestures import CARD, LONGEST_LIST, Gestures, TapPat
 from gm.games.catan.engine.base_classes import Order
 from gm.games.catan.model.cards import ORE
 from gm.games.catan.model.state import SETUP
-from gm.games.catan.model.words import listed, plural
+from gm.games.catan.model.words import listed
 from gm.games.catan.thermonuclear import arsenal, exchange
 from gm.games.catan.thermonuclear.terrorist import KINDS
 
@@ -31,7 +30,9 @@ class WarGestures(Gestures):
         "play thermo": TapPath("Thermonuclear", ("Tap the centre of the blast.",), CARD),
         "always robber": gestures.standing("Terrorist", "Where does he go when you do not say?"),
         "always expand": gestures.standing("Civilization", "At each free placement:"),
-        "always reroll": gestures.standing("Re-rolls", "When the terrorist succeeds against you:"),
+        "always reroll": gestures.standing(
+            "Re-rolls", "When the terrorist succeeds against you:", never="Never re-roll"
+        ),
         "always retaliate": gestures.standing(
             "Retaliation",
             "When missiles fly at you:",
@@ -48,15 +49,11 @@ class WarGestures(Gestures):
     def caution(self, order: Order) -> str:
         if order.verb.name not in ("launch", "retaliate", "play thermo"):
             return super().caution(order)
-        name, aims = self.names.hex, Counter(order.args)
-        shots = (
-            f"{'the thermonuclear bomb' if thermo else plural(count, 'missile')} at {name(hex)}"
-            for (hex, thermo), count in aims.items()
-        )
+        name, aims = self.names.hex, order.args
         struck = {hex for aim in aims for hex in exchange.blast(self.table, *aim)}
         own = sorted(struck & self.rules.hexes_of(self.table, self.seat))
         harm = f". Your own buildings stand on {listed(map(name, own))}" if own else ""
-        return f"Fire {listed(shots)}{harm}"
+        return f"Fire {exchange.salvo_words(self.names, aims)}{harm}"
 
     def forms(self) -> Iterator[Form]:
         table = self.table

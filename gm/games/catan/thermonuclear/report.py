@@ -6,9 +6,9 @@ from itertools import groupby
 from gm.games.api import Line, Section
 from gm.games.catan.display.report import Reporter
 from gm.games.catan.model.facts import Fact
-from gm.games.catan.model.state import SETUP
+from gm.games.catan.model.state import SETUP, Choice
 from gm.games.catan.model.words import listed, plural
-from gm.games.catan.thermonuclear import arsenal, exchange, facts, nature
+from gm.games.catan.thermonuclear import arsenal, exchange, facts, nature, terrorist
 from gm.games.catan.thermonuclear.arsenal import CHAMPION, DECLARED, FIRED, MISSILE, MISSILES
 from gm.games.catan.thermonuclear.rules import margin
 
@@ -31,11 +31,21 @@ class WarReporter(Reporter):
     def warnings(self) -> Iterator[str]:
         yield from super().warnings()
         choice = self.table.choice
-        if choice and self.seat in choice.pending:
-            if choice.kind == exchange.Retaliation.kind:
-                yield "If you do not answer by the deadline, you fire nothing."
-            elif choice.kind == "reroll":
-                yield "If you do not answer by the deadline, the terrorist's success stands."
+        defences = (exchange.Retaliation.kind, terrorist.Rerolling.kind)
+        if choice and self.seat in choice.pending and choice.kind in defences:
+            yield f"If you do not answer by the deadline, {self.silence(choice)}."
+
+    def silence(self, choice: Choice) -> str:
+        """Say what is done for the viewer, if a retaliation or a re-roll gets no answer."""
+        line = self.rules.questions[choice.kind].on_silence(self.view, choice)
+        args = self.rules.read(self.table, line).args
+        if choice.kind == exchange.Retaliation.kind:
+            return f"you fire {exchange.salvo_words(self.names, args) or 'nothing'}"
+        if not args:
+            return "the terrorist's success stands"
+        if args == (1,):
+            return "your knight is spent on a new die"
+        return "your knights are spent on new dice, until one fails him"
 
     def own_attacks(self) -> Iterator[Line]:
         """Yield what came of the viewer's shots and attempts."""
@@ -91,7 +101,9 @@ class WarReporter(Reporter):
         yield Line(f"Missiles: {count}, and you may have {arsenal.limit(table, seat)}", note)
         yield Line(f"Points: {self.rules.points(table, seat)}", f"a lead of {margin(table)} wins")
         if count and exchange.AlwaysRetaliate.name not in self.view.orders.filed:
-            yield Line("If attacked, you are asked", '"always retaliate match" answers for you')
+            yield Line(
+                "If attacked, you are asked", '"always retaliate match" or "none" answers for you'
+            )
 
     def details(self, seat: int) -> Iterator[str]:
         yield from super().details(seat)

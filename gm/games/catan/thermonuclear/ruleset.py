@@ -32,7 +32,7 @@ The terrorist (after "play knight" too)
   terrorist E steal Blue at F
   play knight clean E
   reroll 2
-  always reroll road city 2 | ask"""
+  always reroll road city 2 | ask | never"""
 
 
 class ThermonuclearCatan(Catan):

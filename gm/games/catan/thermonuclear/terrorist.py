@@ -195,13 +195,13 @@ class AlwaysReroll(Standing):
     name = "always reroll"
     aliases = ("always re-roll",)
     takes = "KIND... [N]"
-    settings = ("ask",)
+    settings = ("ask", "never")
 
     def read_value(self, words: Words) -> Args:
         if words.accept("ask"):
             return ("ask",)
-        if words.accept("default", "none"):
-            return ()
+        if words.accept("never", "none", "no", "off"):
+            return ("never",)
         kinds = [words.one_of(*KINDS)]
         while words.left and not words.at_number():
             kinds.append(words.one_of(*KINDS))
@@ -224,7 +224,9 @@ class Rerolling(Question):
     def risks_building(self, view: View, choice: Choice) -> bool:
         attempt, table = Attempt(*choice.args), view.table
         kind = KINDS[attempt.kind]
-        if kind == ROAD or not table.face_down[view.seat] or self.default(view, choice) != "hold":
+        never = self.rules.standing(view, AlwaysReroll.name) == ("never",)
+        has_decided = never or self.default(view, choice) != "hold"
+        if kind == ROAD or has_decided or not table.face_down[view.seat]:
             return False
         return kind != MISSILE or attempt.place in self.rules.hexes_of(table, view.seat)
 
@@ -233,6 +235,12 @@ class Rerolling(Question):
             case (kinds, count) if KINDS[Attempt(*choice.args).kind] in kinds:
                 return f"reroll {count}"
         return "hold"
+
+    def on_silence(self, view: View, choice: Choice) -> str:
+        knights = view.hand.face_down.count(KNIGHT)
+        if knights and self.risks_building(view, choice):
+            return f"reroll {knights}"
+        return self.default(view, choice)
 
     def apply(self, game: Game, seat: int, choice: Choice, order: Order) -> None:
         attempt, most = Attempt(*choice.args), order.args[0] if order.args else 0

@@ -163,7 +163,7 @@ def test_an_order_after_a_greeting_is_not_chat():
         ("retaliate with 2 at T, thermo at K", "retaliate T T thermo K"),
         ("terrorist to E, attack the road on 21-22", "terrorist E 21-22"),
         ("terrorist E steal a missile from Blue at F", "terrorist E steal Blue at F"),
-        ("always reroll none", "always reroll default"),
+        ("always reroll none", "always reroll never"),
     ],
 )
 def test_the_words_of_war_are_forgiven(typed, canonical):

@@ -90,7 +90,8 @@ def test_t19_the_card_is_the_turns_card_and_threatens_all_around():
     game = armed(cards={"Red": ["thermo", "plenty"]})
     game.do("Red", "play thermo D")
     assert game.prompt.asked == ("Blue", "White")
-    game.deadline()
+    game.do("Blue", "hold")
+    game.do("White", "hold")
     assert (struck(game), game["played"]) == ("DAEHJ", {"Red": ["thermo"]})
     assert "already played" in game.refusal("Red", "play plenty 2 wool")
 
@@ -140,11 +141,13 @@ def test_t35_thermo_fires_the_card_first_and_a_new_standing_order_answers():
 @pytest.mark.parametrize(
     ("standing", "answer", "knights"),
     [
-        ("", "", 0),
-        ("city road", "", 0),
+        ("", "", 3),
+        ("", "hold", 0),
+        ("city road", "", 3),
+        ("never", "", 0),
         ("settlement", "", 1),
         ("ask", "reroll 2", 2),
-        ("ask", "", 0),
+        ("ask", "", 3),
     ],
 )
 def test_t36_rerolls_by_standing_order_or_on_asking(standing, answer, knights):
@@ -155,7 +158,7 @@ def test_t36_rerolls_by_standing_order_or_on_asking(standing, answer, knights):
         standing={"Blue": [f"always reroll {standing or 'default'}"]},
     )
     game.do("Red", "terrorist E 21")
-    if standing != "settlement":
+    if standing not in ("settlement", "never"):
         assert game["settlements"] == {"Blue": [1, 21]}
         game.do("Blue", answer) if answer else game.deadline()
     assert (len(game["played"].get("Blue", [])), game["settlements"]) == (knights, {"Blue": [1]})

@@ -68,7 +68,7 @@ def test_example_5_a_city_with_no_spare_settlement_goes():
     assert (game["settlements"], game["cities"]) == ({"Blue": five}, {})
 
 
-def test_example_6_match_answers_once_and_silence_not_at_all():
+def test_example_6_match_answers_once_and_so_does_silence():
     board = {
         "cities": {"Red": [44]},
         "settlements": {"Red": [36], "Blue": [9, 21]},
@@ -84,7 +84,8 @@ def test_example_6_match_answers_once_and_silence_not_at_all():
     game.do("Red", "launch E")
     assert game.prompt.asked == ("Blue",)
     game.deadline()
-    assert (len(game.facts(kind=Launched)), game["radiation"]) == (1, {"E": 1})
+    game.deadline()  # Red's, who may answer in turn
+    assert (len(game.facts(kind=Launched)), game["radiation"]) == (2, {"E": 1, "T": 1})
 
 
 def test_example_7_one_corner_faces_three_dice():
