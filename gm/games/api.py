@@ -498,6 +498,10 @@ class Ruleset(ABC, Generic[StateT, ViewT, OrderT, FactT]):
         """Return the prompt's id and title, if this fact begins a turn. Sees a view."""
         return None
 
+    def stopping_before(self, turn: str) -> Self:
+        """Return a ruleset whose steps stop just before this turn would begin. Sees neither."""
+        return self
+
     def forms(self, view: ViewT) -> Sequence[Form]:
         """List the lists and amounts to tap out now. They need not all be legal. Sees a view."""
         return ()
@@ -521,6 +525,10 @@ class Ruleset(ABC, Generic[StateT, ViewT, OrderT, FactT]):
     def explained(self, facts: Sequence[FactT], later: Iterable[FactT]) -> Sequence[FactT]:
         """Return facts with the reasons for them that later ones give. Sees a view."""
         return facts
+
+    def settled(self, then: StateT, state: StateT) -> bool:
+        """Whether nothing after `state` adds to the history up to `then`. Sees the truth."""
+        return False
 
     def with_memory(self, view: ViewT, past: Iterable[tuple[ViewT, Iterable[FactT]]]) -> ViewT:
         """Add what the viewer last saw of the hidden parts, for showing. Sees a view."""

@@ -171,6 +171,40 @@ def _other_rules(rules: AnyRuleset, entries: list[Entry]) -> str:
     return ""
 
 
+def first_state(rules: AnyRuleset, entry: Entry, dice: Dice) -> Any:
+    """Play the entry that starts a game."""
+    options = registry.settle(rules, entry.options)
+    return rules.start(entry.seats, options, dice, entry.position).state
+
+
+def next_state(rules: AnyRuleset, state: Any, entry: Entry, dice: Dice) -> Any:
+    """Play a later entry, other than a rollback."""
+    match entry.kind:
+        case "orders":
+            return rules.submit(state, entry.seat, _allowed(rules, state, entry), dice).state
+        case "close":
+            return rules.close(state, entry.prompt, dice).state
+        case "leave":
+            return rules.leave(state, entry.seat).state
+        case "rejoin":
+            return rules.rejoin(state, entry.seat).state
+        case "finish" if entry.ending:
+            return rules.finish(state, entry.ending).state
+        case "edit":
+            return rules.override(state, entry.edits, dice).state
+        case "override":
+            return state
+    raise ValueError(f"a {entry.kind} entry does not belong here")
+
+
+def _allowed(rules: AnyRuleset, state: Any, entry: Entry) -> list[Any]:
+    orders = msgspec.convert(entry.orders, list[rules.order_type])  # type: ignore[name-defined]
+    view = rules.view(state, entry.seat)
+    for refusal in rules.check(view, [str(order) for order in orders]).refused:
+        raise ValueError(f"{entry.seat} could not order {refusal.line}, as {refusal.why}")
+    return orders
+
+
 class _Replay:
     def __init__(self, rules: AnyRuleset, seed: str) -> None:
         self.rules = rules
@@ -196,39 +230,14 @@ class _Replay:
         options = registry.settle(self.rules, entry.options)
         self.rules = self.rules.for_options(options)
         self._seats = self.rules.seats_for(options)
-        rules = self.rules.for_version(entry.rules)
-        return rules.start(entry.seats, options, self._dice, entry.position).state
+        return first_state(self.rules.for_version(entry.rules), entry, self._dice)
 
     def _step(self, entry: Entry) -> Any:
-        rules, state, dice = self.rules.for_version(entry.rules), self.states[-1], self._dice
         if entry.seat and entry.seat not in self._seats:
             raise ValueError(f"there is no seat {entry.seat!r}")
-        match entry.kind:
-            case "orders":
-                return rules.submit(state, entry.seat, self._allowed(entry), dice).state
-            case "close":
-                return rules.close(state, entry.prompt, dice).state
-            case "leave":
-                return rules.leave(state, entry.seat).state
-            case "rejoin":
-                return rules.rejoin(state, entry.seat).state
-            case "finish" if entry.ending:
-                return rules.finish(state, entry.ending).state
-            case "edit":
-                return rules.override(state, entry.edits, dice).state
-            case "rollback":
-                return self._roll_back(entry)
-            case "override":
-                return state
-        raise ValueError(f"a {entry.kind} entry does not belong here")
-
-    def _allowed(self, entry: Entry) -> list[Any]:
-        rules = self.rules.for_version(entry.rules)
-        orders = msgspec.convert(entry.orders, list[rules.order_type])  # type: ignore[name-defined]
-        view = rules.view(self.states[-1], entry.seat)
-        for refusal in rules.check(view, [str(order) for order in orders]).refused:
-            raise ValueError(f"{entry.seat} could not order {refusal.line}, as {refusal.why}")
-        return orders
+        if entry.kind == "rollback":
+            return self._roll_back(entry)
+        return next_state(self.rules.for_version(entry.rules), self.states[-1], entry, self._dice)
 
     def _roll_back(self, entry: Entry) -> Any:
         if not 1 <= entry.to <= len(self.states):

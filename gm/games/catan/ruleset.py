@@ -90,6 +90,7 @@ class Catan(api.Ruleset[State, View, str, Fact]):
     title = "Catan"
     version = VERSION
     judged_by = VERSION  # the version that this instance follows
+    stops_before = ""  # a turn that this instance never begins
     seats: ClassVar[tuple[str, ...]] = COLOURS
     options: ClassVar[tuple[api.Option, ...]] = (
         api.Option("board", ("random", "fixed"), "The fixed board is for three or four players."),
@@ -149,9 +150,14 @@ class Catan(api.Ruleset[State, View, str, Fact]):
         earlier.editions, earlier.judged_by = self.editions, version
         return earlier
 
+    def stopping_before(self, turn: str) -> Self:
+        stopping = copy(self)
+        stopping.editions, stopping.stops_before = self.editions, turn
+        return stopping
+
     def _runner(self, state: State, dice: Dice, writer: int = NOBODY) -> Runner:
         game = Runner(self.rules(state.table), state, dice, writer)
-        game.version = self.judged_by
+        game.version, game.stops_before = self.judged_by, self.stops_before
         return game
 
     def first_chapter(self, options: Mapping[str, api.Setting], position: Mapping[str, Any]) -> int:
@@ -177,6 +183,7 @@ class Catan(api.Ruleset[State, View, str, Fact]):
         fixed = options["board"] == "fixed" or (position is not None and len(seats) <= 4)
         game = starting.new_game(rules, seats, options, dice, fixed, expansions)
         game.table.chapter, game.version = chapter, self.judged_by
+        game.stops_before = self.stops_before
         if position is None:
             game.next(Effect("set_up"))
         else:
@@ -377,6 +384,9 @@ class Catan(api.Ruleset[State, View, str, Fact]):
         )
         period = "Set-up" if table.stage == SETUP else f"Round {table.round}"
         return api.Standings("Points", period, tuple(scores))
+
+    def settled(self, then: State, state: State) -> bool:
+        return True
 
     def imagine(self, view: View, options: Mapping[str, api.Setting], dice: Dice) -> State:
         """Make a state from a view, dealing hidden hands from the cards that could be in them."""

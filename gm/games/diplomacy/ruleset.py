@@ -206,6 +206,9 @@ class DiplomacyFamily(api.Ruleset[StateT, ViewT, Any, Any], Generic[StateT, View
     def explained(self, facts: Sequence[Any], later: Iterable[Any]) -> Sequence[Any]:
         return hindsight.explained(facts, later)
 
+    def settled(self, then: StateT, state: StateT) -> bool:
+        return True
+
     def supposed(self, words: str) -> Sequence[str]:
         return [guesses.supposed(words)]
 
@@ -341,6 +344,11 @@ class Diplomacy(DiplomacyFamily[StandardState, StandardView]):
         from gm.games.diplomacy.display.report import Reporter
 
         return Reporter(view, facts).report()
+
+    def glance(self, view: StandardView) -> api.Glance:
+        from gm.games.diplomacy.display.report import Reporter
+
+        return Reporter(view, ()).glance()
 
     def imagine(
         self, view: StandardView, options: Mapping[str, api.Setting], dice: Dice

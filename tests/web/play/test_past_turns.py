@@ -1,5 +1,7 @@
 """History and the house rules, in a game of turns."""
 
+import pytest
+
 from tests.support.club import address
 from tests.web.island import POSITION, RED, SEATS, settle
 from tests.web.visitors import Visitor
@@ -22,6 +24,15 @@ def test_each_turn_has_a_page_with_its_own_roll(club, site):
         rollers = [name for name in ("Red", "Blue", "White") if f"{name} rolled" in text]
         assert rollers == ([seat] if seat else []), text
         assert ("Try this phase" in text) == (seat != "Blue")  # Blue's turn never had a clock
+
+
+@pytest.mark.parametrize(
+    ("ruleset", "more"), [("diplomacy", ""), ("nuclear-diplomacy", " So does ending a winter")]
+)
+def test_diplomacy_opens_with_its_goal_above_the_map(club, site, ruleset, more):
+    club.create(ruleset=ruleset)
+    html = Visitor(site, club, "France").get("/games/lantern/france").html
+    assert html.index(f"18 centres win.{more}") < html.index('class="viewport"')
 
 
 def test_escape_says_that_it_is_cooperative_and_names_no_limit_that_it_never_reaches(club, site):

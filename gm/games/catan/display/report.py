@@ -52,7 +52,8 @@ class Reporter:
 
     def report(self) -> Report:
         live = self.playing and not self.table.ending
-        board = (*(self.advice() if live else ()), *self.board())
+        turn_is_over = self.table.stage == state.BETWEEN and not self.table.choice  # as in History
+        board = (*(self.advice() if live and not turn_is_over else ()), *self.board())
         return Report(
             headlines=tuple(self.headlines()),
             task=(*self.task(), *self.warnings()) if live else (),

@@ -35,6 +35,7 @@ class Runner(Game):
             self.built, self.offered = script.built, script.offered
         self.has_news = False  # the script has answered a choice, or bought or played a card
         self.recorder = undo.Recorder(self)
+        self.stops_before = ""  # a turn's prompt
         self.performed = 0
         self.done: list[str] = []
         self.refused: list[Refusal] = []
@@ -129,6 +130,8 @@ class Runner(Game):
                 if not self._choose(table.choice):
                     break
             elif stack:
+                if self.stops_before and self._would_begin(stack[-1]) == self.stops_before:
+                    break
                 effect = stack.pop()
                 undo.forget(self)
                 self.rules.steps[effect.step](self, effect)
@@ -140,6 +143,10 @@ class Runner(Game):
         if table.ending:
             self.cut_short("the game is over")
         return self._step()
+
+    def _would_begin(self, effect: Effect) -> str:
+        """Return the prompt of the turn that an effect begins, if it begins one."""
+        return f"T{self.table.turn + 1}" if effect.step in ("begin_turn", "next_turn") else ""
 
     def _haggle(self) -> bool:
         """Send new offers, and begin `otherwise` once none is live. Return whether it began."""

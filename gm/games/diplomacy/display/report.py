@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import Any, Generic, TypeVar
 
-from gm.games.api import Line, Report, Section
+from gm.games.api import Glance, Line, Report, Section
 from gm.games.diplomacy.display import hindsight, wording
 from gm.games.diplomacy.engine.legal import unit_builds
 from gm.games.diplomacy.engine.winter import default_removals
@@ -200,7 +200,20 @@ class Reporter(Generic[ViewT]):
     # How things stand
 
     def goal(self) -> str:
-        return f"{self.board.centers_to_win} centres win."
+        goal = self.winning_count()
+        return f"Take supply centres, and hold them through a Fall: {goal} centres win."
+
+    def winning_count(self) -> int:
+        return self.board.centers_to_win
+
+    def glance(self) -> Glance:
+        """Show the goal above the map as the game opens, and below it from then on."""
+        if self.view.ending:
+            return Glance()
+        goal = (Line(self.goal()),)
+        if self.view.phase == self.board.first_phase:
+            return Glance(notices=goal)
+        return Glance(sections=(Section("The goal", goal),))
 
     def holdings(self, power: str) -> Iterator[Line]:
         view = self.view

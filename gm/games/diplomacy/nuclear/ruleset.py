@@ -125,6 +125,11 @@ class NuclearDiplomacy(DiplomacyFamily[NuclearState, NuclearView]):
 
         return NuclearReporter(view, facts).report()
 
+    def glance(self, view: NuclearView) -> api.Glance:
+        from gm.games.diplomacy.nuclear.display.report import NuclearReporter
+
+        return NuclearReporter(view, ()).glance()
+
     def position(self, view: NuclearView) -> dict[str, Any]:
         return positions.write(view)
 
@@ -140,6 +145,10 @@ class NuclearDiplomacy(DiplomacyFamily[NuclearState, NuclearView]):
         self, view: NuclearView, past: Iterable[tuple[NuclearView, Iterable[NuclearFact]]]
     ) -> NuclearView:
         return msgspec.structs.replace(view, sightings=sightings.last_seen(view, past))
+
+    def settled(self, then: NuclearState, state: NuclearState) -> bool:
+        lifted = then.fallout.keys().isdisjoint(state.fallout)
+        return lifted and then.untold_phases().isdisjoint(state.untold_phases())
 
     def chart(
         self, views: Sequence[NuclearView], facts: Iterable[NuclearFact]

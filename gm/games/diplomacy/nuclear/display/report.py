@@ -130,9 +130,12 @@ class NuclearReporter(Reporter[NuclearView]):
 
     def goal(self) -> str:
         return (
-            f"{centers_to_win(self.view)} centres win. So does ending a winter as the only power"
+            f"{super().goal()} So does ending a winter as the only power"
             f" with {SUPERPOWER_NUKES} or more nukes."
         )
+
+    def winning_count(self) -> int:
+        return centers_to_win(self.view)
 
     def _weapons(self, power: str) -> Iterator[Line]:
         held = [weapon for weapon in self.view.weapons if weapon.power == power]
