@@ -11,7 +11,7 @@ from gm.mail.reading import IncomingMail, Place
 from gm.service.core.context import Transaction
 from gm.service.core.loaded_game import LoadedGame
 from gm.service.play.receipts import Answer
-from gm.service.press import closings, press
+from gm.service.press import closings, press, unread
 from gm.service.press.press_limits import TooMuchPress
 from gm.service.queues import mail_queue
 from gm.store.tables import Player, Press, ReplyToken, Seat
@@ -51,6 +51,7 @@ def send(
     if command.to == (mail_queue.SEVERAL,):
         _refuse(answer, command, NOT_ADDRESSED)
         return
+    answering = answered(game, seat, who, command)
     try:
         sent = press.send(
             game,
@@ -59,13 +60,17 @@ def send(
             command.text,
             command.broadcast,
             command.grey,
-            answered(game, seat, who, command),
+            answering,
             message.sender_name,
             is_reply=bool(who.press_id),
         )
     except TooMuchPress as no:
         _refuse(answer, command, str(no))
         return
+    if who.press_id and not answering:
+        unread.note_answer(
+            game, seat, press.as_seen(game.db.get_one(Press, who.press_id), seat.name)
+        )
     colour = "Grey press" if sent.grey else "Press"
     answer.said.append(f"{colour} sent to {press.addressees(sent)}.")
     if sent.cut:

@@ -4,24 +4,8 @@ from collections.abc import Iterable
 
 from gm.service.core.loaded_game import LoadedGame
 from gm.service.press import press
+from gm.service.press.conversation_keys import EVERYONE, UNSIGNED, key, key_of
 from gm.store.tables import Seat
-
-EVERYONE = "everyone"
-UNSIGNED = "unsigned"  # grey press, which must not be filed under its sender, and answers to it
-
-
-def key(game: LoadedGame, seat: Seat, message: press.Message) -> str:
-    """Return the name of the conversation that a message belongs to."""
-    if message.broadcast:
-        return EVERYONE
-    if message.sender is None or not message.recipients:
-        return UNSIGNED
-    return key_of(game, seat, (message.sender, *message.recipients))
-
-
-def key_of(game: LoadedGame, seat: Seat, names: Iterable[str]) -> str:
-    others = set(names) - {seat.name}
-    return "+".join(name.lower() for name in game.seats if name in others)
 
 
 def members(game: LoadedGame, seat: Seat, named: str) -> list[str] | None:

@@ -11,7 +11,7 @@ from sqlmodel import col, select
 from gm.games.api import GM
 from gm.service.core.context import Declined
 from gm.service.core.loaded_game import LoadedGame
-from gm.service.press import digests, filters, press_limits
+from gm.service.press import digests, filters, press_limits, unread
 from gm.service.queues import mail_queue
 from gm.service.queues.mail_queue import OutgoingMail
 from gm.store.tables import Press, Seat
@@ -174,7 +174,11 @@ def send(
     for name in recipients:
         if name != seat.name:
             _relay(game, game.seats[name], press)
-    return replace(as_seen(press, seat.name), cut=cut)
+    sent = as_seen(press, seat.name)
+    unread.note_sending(game, seat, sent)
+    if answering:
+        unread.note_answer(game, seat, as_seen(answering, seat.name))
+    return replace(sent, cut=cut)
 
 
 def may_write(game: LoadedGame, seat: Seat, to_gm_only: bool) -> bool:
@@ -206,6 +210,7 @@ def _is_grey(
 
 def _relay(game: LoadedGame, reader: Seat, press: Press) -> None:
     message = as_seen(press, reader.name)
+    unread.note_arrival(game, reader, message)
     sender = label(message.sender)
     closing = [f"A reply to this mail goes to {sender} alone, as press. Send orders apart."]
     if press.blind:

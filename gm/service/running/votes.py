@@ -51,6 +51,7 @@ def cast(game: LoadedGame, seat: Seat, kind: str, powers: Sequence[str] = ()) ->
     if any(game.seats[name].bot for name in left_out):
         raise Declined("No vote was cast: a bot agrees to no ending that leaves it out.")
     seat.votes = seat.votes | {kind: (named or survivors) if kind != PAUSE else []}
+    seat.unseen_draw = seat.unseen_draw and kind != DRAW
     before = game.row.status
     count(game)
     if game.row.status != before:
@@ -71,6 +72,7 @@ def propose(game: LoadedGame, seat: Seat, powers: Sequence[str] = ()) -> str:
     game.news.heading = "A draw is proposed"
     for name in game.seats.keys() - {seat.name}:
         game.news.tell(_proposal(game, seat), name)
+        game.seats[name].unseen_draw = game.seats[name].votes.get(DRAW) != seat.proposed_draw
     said = "Everyone is told of your proposal, and your vote is cast. The others' stay secret."
     if _hold_early_run(game, seat):
         said += f" {_HELD}"
@@ -101,6 +103,11 @@ def proposals(game: LoadedGame) -> list[str]:
     proposers = [seat for seat in game.seats.values() if seat.proposed_draw]
     texts = {_proposal(game, seat) for seat in proposers if game.row.status != "finished"}
     return sorted(texts)  # the order of seats would tell of unnamed proposers
+
+
+def has_unseen_proposal(game: LoadedGame, seat: Seat) -> bool:
+    """Whether a draw stands proposed that this seat may vote on, and has not looked at."""
+    return seat.unseen_draw and bool(proposals(game)) and seat.name in _survivors(game)
 
 
 def _proposal(game: LoadedGame, seat: Seat) -> str:

@@ -19,7 +19,7 @@ from gm.render.text import refusal_reason
 from gm.service.core.durations import in_words
 from gm.service.core.loaded_game import LoadedGame
 from gm.service.press import press
-from gm.web.common import visits
+from gm.web.common import marks, visits
 
 TITLES = {PUBLIC: "Spectator", visits.TRUTH: "The whole truth", GM: "GM"}
 
@@ -39,6 +39,7 @@ class GameInfo:
     plays: bool
     at_once: bool  # its orders are carried out as they come
     is_gm: bool
+    marks: marks.Marks
 
     def url(self, endpoint: str, **more: Any) -> str:
         parts: dict[str, Any] = {"slug": self.slug, "name": self.name} | more
@@ -64,6 +65,7 @@ def game_info(visit: visits.Visit) -> GameInfo:
         at_once=visit.game.rules.acts_at_once,
         plays=visit.seat is not None and visit.seat.name != GM,
         is_gm=visit.holder is not None and visit.game.is_gm(visit.game.player(visit.holder)),
+        marks=marks.of(visit),
     )
 
 

@@ -33,7 +33,8 @@ class Card:
         parked = bool(self.concerns) and self.info.status == "parked"
         grave = sum(line.tone == "bad" for line in self.concerns)
         soon = deadline.timestamp() if deadline else 0
-        return not parked, -grave, not (owes or self.concerns), deadline is None, soon
+        waits = owes or self.concerns or self.info.marks.any()
+        return not parked, -grave, not waits, deadline is None, soon
 
 
 def _card(game: LoadedGame, seat: Seat) -> Card:

@@ -5,9 +5,9 @@ from flask.typing import ResponseReturnValue
 
 from gm.games.api import GM
 from gm.service.core.context import Declined
-from gm.service.press import conversations, press
-from gm.service.press.conversations import EVERYONE, UNSIGNED
-from gm.web.common import forms, layout, visits
+from gm.service.press import conversation_keys, conversations, press
+from gm.service.press.conversation_keys import EVERYONE, UNSIGNED
+from gm.web.common import forms, layout, marks, visits
 
 routes = Blueprint("press", __name__, url_prefix="/games/<slug>/<name>/press")
 
@@ -44,6 +44,7 @@ def index(slug: str, name: str, problem: str = "") -> str:
             info=layout.game_info(visit),
             me=seat.name,
             conversations=[(key, _title(visit, key), said[-1]) for key, said in by_key.items()],
+            unread=visit.held_seat().unread_press,
             fresh=[(key, _title(visit, key)) for key in writable if key not in by_key],
             others=[other.name for other in others if EVERYONE in writable],
             signing=game.row.press if seat.name != GM else "white",
@@ -54,7 +55,7 @@ def index(slug: str, name: str, problem: str = "") -> str:
 
 @routes.get("/<key>")
 def conversation(slug: str, name: str, key: str, problem: str = "") -> str:
-    with visits.reading(slug, name) as visit:
+    with marks.reading_press(slug, name, key) as visit:
         game, seat = visit.game, visit.own_seat()
         members = _members(visit, key)
         signed = seat.name == GM or key == GM
@@ -95,7 +96,7 @@ def send(slug: str, name: str, key: str | None = None) -> ResponseReturnValue:
                 grey=form.grey.data if form.grey.data or form.signed.data else None,
                 answering=press.received(game, seat, handle) if key == UNSIGNED else None,
             )
-            filed_under = conversations.key(game, seat, sent)
+            filed_under = conversation_keys.key(game, seat, sent)
     except Declined as no:
         return conversation(slug, name, key, str(no)) if key else index(slug, name, str(no)), 400
     if sent.cut:

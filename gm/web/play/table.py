@@ -15,7 +15,7 @@ from gm.service.notify import house_rules, watching
 from gm.service.play import orders
 from gm.service.running import absences, seating, votes
 from gm.store.tables import Seat
-from gm.web.common import forms, layout, status, visits
+from gm.web.common import forms, layout, marks, status, visits
 from gm.web.common.visits import Visit
 from gm.web.console.tools import TOOLS, SeatsForm, seat_warning
 
@@ -54,7 +54,7 @@ def _seat_details(game: LoadedGame, seat: Seat) -> SeatDetails:
 
 @routes.get("")
 def show(slug: str, name: str, problem: str = "") -> str:
-    with visits.reading(slug, name) as visit:
+    with marks.reading_votes(slug, name) as visit:
         game, seat, form = visit.game, visit.seat, TableForm()
         player = visits.current_player(game.tx)
         return render_template(

@@ -55,6 +55,14 @@ def voters(game: LoadedGame, own_seats: list[str], against: str = "") -> list[Se
     return [seat for seat in found if seat.name != against] or found
 
 
+def waits_for(game: LoadedGame, seat: Seat) -> bool:
+    """Whether the open proposal needs this seat's approval, or would take the seat away."""
+    proposal = current(game)
+    if proposal is None or seat.name in (*proposal.approved_by, *proposal.own_seats):
+        return False
+    return seat.name == proposal.against or seat in voters(game, proposal.own_seats)
+
+
 def _taken_away(game: LoadedGame, override: kinds.Override) -> Seat | None:
     if isinstance(override, kinds.Eject):
         return table.ejected(game, override.who, blind=True)

@@ -1,0 +1,63 @@
+"""What waits for a viewer, as marks on a game's tabs and on My games. It costs no query."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from msgspec import Struct
+
+from gm.games.api import GM
+from gm.service.admin.overrides import proposals
+from gm.service.press import unread
+from gm.service.running import votes
+from gm.web.common import visits
+
+
+class Marks(Struct, frozen=True, kw_only=True):
+    """What waits for a seat, besides its orders."""
+
+    press: int = 0  # unread messages
+    proposal: bool = False  # the GM's, which this seat is to approve or reject
+    offer: bool = False
+    draw: bool = False  # one is proposed, and the seat has neither voted nor looked
+
+    def any(self) -> bool:
+        return self != Marks()
+
+
+def of(visit: visits.Visit) -> Marks:
+    game, seat = visit.game, visit.seat
+    if seat is None:
+        return Marks()
+    press = unread.total(visit.held_seat())
+    if seat.name == GM or not game.started:
+        return Marks(press=press)
+    return Marks(
+        press=press,
+        proposal=proposals.waits_for(game, seat),
+        offer=game.rules.acts_at_once and seat.name in game.invited(),
+        draw=votes.has_unseen_proposal(game, seat),
+    )
+
+
+@contextmanager
+def reading_press(slug: str, name: str, conversation: str) -> Iterator[visits.Visit]:
+    """Open a visit that shows a conversation. It locks only if there is a mark to clear."""
+    with visits.reading(slug, name) as visit:
+        if conversation not in visit.held_seat().unread_press:
+            yield visit
+            return
+    with visits.writing(slug, name) as visit:
+        unread.clear(visit.held_seat(), conversation)
+        yield visit
+
+
+@contextmanager
+def reading_votes(slug: str, name: str) -> Iterator[visits.Visit]:
+    """Open a visit that shows the proposed draws, and clear their mark."""
+    with visits.reading(slug, name) as visit:
+        if not (visit.seat and visit.seat.unseen_draw):
+            yield visit
+            return
+    with visits.writing(slug, name) as visit:
+        visit.own_seat().unseen_draw = False
+        yield visit
