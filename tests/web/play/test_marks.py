@@ -130,10 +130,10 @@ def test_an_offer_is_marked_until_it_is_answered(club, site, monkeypatch):
     island.calm(monkeypatch)
     island.begin(club)
     club.say("Red", "offer brick for ore\nwait")
-    blue = Visitor(site, club, "Blue")
+    asked, blue = club.last("Blue"), Visitor(site, club, "Blue")
     assert waiting(blue) == ["An offer waits for you"]
     assert tabs(blue, "/games/lantern/blue") == {"Board": "1"}
-    club.say("Blue", "no")
+    club.say("Blue", "no", to=asked)
     assert [marks_of(club, seat).offer for seat in island.SEATS] == [False, False, True]
 
 
