@@ -1,10 +1,10 @@
 """Connections and migrations, on SQLite and PostgreSQL."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from alembic import command
 from alembic.config import Config
@@ -17,8 +17,6 @@ from sqlalchemy.orm.exc import StaleDataError
 from sqlmodel import Session
 
 from gm.store import locks
-
-T = TypeVar("T")
 
 WRITER = "fogpost_writer"
 PATIENCE = 30  # seconds, for a lock
@@ -118,22 +116,6 @@ def _note_flush(db: _Session, context: object) -> None:
 def _note_statement(state: ORMExecuteState) -> None:
     if not state.is_select and isinstance(state.session, _Session):
         state.session.has_written = True
-
-
-@event.listens_for(_Session, "transient_to_pending")
-def _note_row(db: _Session, row: object) -> None:
-    db.info.pop(type(row), None)
-
-
-@event.listens_for(_Session, "after_soft_rollback")
-def _note_rollback(db: _Session, undone: object) -> None:
-    db.info.clear()
-
-
-def remembered(db: Session, table: type[T]) -> dict[object, Sequence[T]]:
-    """Return a cache for a query's rows, emptied when their table gains one or work is undone."""
-    place: dict[object, Sequence[T]] = db.info.setdefault(table, {})
-    return place
 
 
 @contextmanager

@@ -12,9 +12,11 @@ from sqlalchemy import Connection, Engine, bindparam, text
 from sqlalchemy.exc import DBAPIError
 from sqlmodel import Session, select
 
+from gm.store.queries import Query
 from gm.store.tables import Game
 
-_GAME = select(Game).where(Game.id == bindparam("id")).with_for_update()
+# Unless it is fresh, a row that was read before the lock keeps its old values.
+_GAME = Query(select(Game).where(Game.id == bindparam("id")).with_for_update(), fresh=True)
 _HOLD = text("SELECT pg_advisory_xact_lock(:key)")
 _OUTWAIT = text("SELECT pg_advisory_lock_shared(:key), pg_advisory_unlock_shared(:key)")
 _TAKE = text("SELECT true FROM pg_advisory_lock(:key)")
@@ -34,9 +36,8 @@ def _key(name: str) -> dict[str, int]:
 
 
 def lock_game(db: Session, game_id: int) -> Game | None:
-    # Without populate_existing, a row that was read before the lock keeps its old values.
-    fresh = {"populate_existing": True}
-    return db.exec(_GAME, params={"id": game_id}, execution_options=fresh).first()
+    """Take a game's lock, unless this transaction has it already, and return its row."""
+    return next(iter(_GAME.once(db, id=game_id)), None)
 
 
 def hold(connection: Connection, name: str) -> None:

@@ -4,6 +4,7 @@ import secrets
 from datetime import timedelta
 from typing import Any
 
+from sqlalchemy import bindparam
 from sqlmodel import col, func, select
 
 from gm.games.replay import sha256
@@ -11,6 +12,7 @@ from gm.service.accounts import passwords, seat_history
 from gm.service.core import addresses, settings
 from gm.service.core.context import Declined, Transaction
 from gm.service.queues import mail_queue
+from gm.store.queries import Query
 from gm.store.tables import Alias, Confirmation, Player, Seat, Watcher
 
 CODE_LIFE = timedelta(days=3)
@@ -21,6 +23,9 @@ NAMES = "names"  # the lock of whoever takes a new address, or a name for a game
 # What a code confirms. A new address is agreed from the old one, and then shown to work.
 REGISTER, PASSWORD = "register", "password"
 NEXT_STEP = {"allow address": "address", "allow alias": "alias"}
+
+_BY_ADDRESS = Query(select(Player).where(Player.address == bindparam("address")))
+_BY_ALIAS = Query(select(Player).join(Alias).where(Alias.address == bindparam("address")))
 
 
 def plain_address(tx: Transaction, typed: str) -> str:
@@ -43,9 +48,7 @@ def valid_address(tx: Transaction, typed: str) -> str:
 
 
 def _registered(tx: Transaction, address: str) -> Player | None:
-    main = select(Player).where(Player.address == address)
-    other = select(Player).join(Alias).where(Alias.address == address)
-    return tx.db.exec(main).first() or tx.db.exec(other).first()
+    return _BY_ADDRESS.first(tx.db, address=address) or _BY_ALIAS.first(tx.db, address=address)
 
 
 def _account(tx: Transaction, address: str) -> str:
@@ -76,6 +79,8 @@ def find(tx: Transaction, address: str) -> Player | None:
 
 def has_address(tx: Transaction, player: Player, address: str) -> bool:
     """Whether the player has any spelling of an address. In old databases two players may."""
+    if address == player.address:
+        return True
     theirs = (player.address, *aliases(tx, player))
     return _account(tx, address) in {_account(tx, known) for known in theirs}
 

@@ -1,5 +1,6 @@
 """A game's GMs, and what each may see. One who plays, or has played, sees nothing hidden."""
 
+from sqlalchemy import bindparam
 from sqlmodel import col, select
 
 from gm.games.api import GM
@@ -9,6 +10,7 @@ from gm.service.core.loaded_game import LoadedGame, is_gm_seat
 from gm.service.history import audit_log
 from gm.service.queues import mail_queue
 from gm.service.queues.mail_queue import OutgoingMail
+from gm.store.queries import Query
 from gm.store.tables import Entrant, Game, Player, Seat
 
 MOST_GMS = 4
@@ -25,12 +27,14 @@ SET_UP = (
 INVITES = "A GM who plays is not told who holds which seat, but knows whom they invited to one."
 HOST = "A host who can read the judge's database or mailbox can see everything."
 
+_JOINED = Query(select(Entrant.player_id).where(Entrant.game_id == bindparam("game")))
+
 
 def is_also_player(game: LoadedGame, gm: Seat) -> bool:
-    joined = select(Entrant.player_id).where(Entrant.game_id == game.row.id)
+    joined = _JOINED.once(game.db, game=game.row.id)
     seated = [seat.player_id for seat in game.players()]
     ever = [entry.player_id for entry in seat_history.of_game(game)]
-    if gm.player_id in (*seated, *ever, *game.db.exec(joined)):
+    if gm.player_id in (*seated, *ever, *joined):
         return True
     person, players = game.player(gm), filter(None, map(game.player, game.players()))
     mailboxes = {seat_history.mailbox(player.address) for player in players}

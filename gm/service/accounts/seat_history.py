@@ -4,13 +4,21 @@ import hmac
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from sqlalchemy import bindparam
 from sqlmodel import col, select
 
 from gm.games.api import GM
 from gm.service.core import access, addresses
 from gm.service.core.context import Transaction
 from gm.service.core.loaded_game import LoadedGame
+from gm.store.queries import Query
 from gm.store.tables import Alias, Game, Player, Seat, SeatHolder
+
+_OF_GAME = Query(
+    select(SeatHolder)
+    .where(SeatHolder.game_id == bindparam("game"), SeatHolder.seat != GM)
+    .order_by(col(SeatHolder.id))
+)
 
 
 @dataclass(frozen=True)
@@ -30,8 +38,7 @@ class Punctuality:
 
 
 def of_game(game: LoadedGame) -> Sequence[SeatHolder]:
-    query = select(SeatHolder).where(SeatHolder.game_id == game.row.id, SeatHolder.seat != GM)
-    return game.db.exec(query.order_by(col(SeatHolder.id))).all()
+    return _OF_GAME.once(game.db, game=game.row.id)
 
 
 def holders(game: LoadedGame, seat: Seat) -> int:

@@ -2,12 +2,10 @@
 
 from zoneinfo import ZoneInfo
 
-from sqlmodel import select
-
 from gm.service.clocks import timing
 from gm.service.core.dates import DAYS
 from gm.service.core.loaded_game import LoadedGame
-from gm.store.tables import Absence, Clock
+from gm.store.tables import Clock
 
 
 def cause(game: LoadedGame, clock: Clock) -> tuple[str, ...]:
@@ -18,7 +16,7 @@ def cause(game: LoadedGame, clock: Clock) -> tuple[str, ...]:
         return ()
     on_the_calendar = timing.on_the_calendar(settings, usual)
     if clock.deadline > on_the_calendar:
-        for away in game.db.exec(select(Absence).where(Absence.game_id == game.row.id)):
+        for away in game.absences():
             back = timing.on_the_calendar(settings, away.ends_at + min(length, timing.DAY))
             # Only an absence that set this very deadline, which everyone can see.
             if back == clock.deadline:

@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
-from sqlmodel import select
-
 from gm.service.core.game_settings import GameSettings
 from gm.service.core.loaded_game import LoadedGame
 from gm.store.tables import Absence, Clock
@@ -75,14 +73,13 @@ def on_the_calendar(settings: GameSettings, moment: datetime) -> datetime:
 
 def _absences(game: LoadedGame) -> list[Absence]:
     """List the absences that count: also of idle seats, or the clock would tell who is idle."""
-    booked = game.db.exec(select(Absence).where(Absence.game_id == game.row.id)).all()
+    booked = game.absences()
     in_play = [seat.name for seat in game.in_play()] if booked else []
     if booked and game.rules.acts_at_once:  # all can see whose turn it is
         prompts = game.prompts().values()
         stopped = {prompt.stops for prompt in prompts}
         in_play = [name for p in prompts if p.id not in stopped for name in p.needed]
-    counted = [a for a in booked if a.seat in in_play and not a.cancelled]
-    return sorted(counted, key=lambda away: away.starts_at)
+    return [away for away in booked if away.seat in in_play and not away.cancelled]
 
 
 def affected_seats(game: LoadedGame, clock: Clock) -> Sequence[str]:

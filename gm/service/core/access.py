@@ -2,16 +2,28 @@
 
 import hmac
 from collections.abc import Iterable
+from typing import Any
 
-from sqlmodel import col, select, union
+from sqlalchemy import bindparam
+from sqlmodel import col, exists, or_, select, union
 
 from gm.service.core.context import Declined, Transaction
 from gm.service.core.game_settings import settings_of
 from gm.service.core.loaded_game import LoadedGame
+from gm.store.queries import Query
 from gm.store.tables import Entrant, Game, Player, Seat, SeatHolder, Watcher
 
 # An imported game is dormant, and exists for nobody, until the host says that it has moved here.
 LIVE = col(Game.dormant_since).is_(None)
+
+_TIES = (Seat, Entrant, SeatHolder, Watcher)
+_PLAYER: Any = bindparam("player")
+_NAMED = (Game.slug == bindparam("slug"), LIVE)
+_IS_TIED = or_(
+    *(exists().where(col(tie.game_id) == Game.id, col(tie.player_id) == _PLAYER) for tie in _TIES)
+)
+_WITH_TIE = Query(select(Game, _IS_TIED).where(*_NAMED))
+_WITH_SEAT = Query(select(Game.id).join(Seat).where(*_NAMED, Seat.player_id == _PLAYER))
 
 
 class NoSuchGame(Declined):
@@ -43,8 +55,7 @@ def games_of(tx: Transaction, player: Player | None) -> set[int]:
     """The ids of the games that a person plays, runs, has joined, has played in or watches."""
     if player is None:
         return set()
-    ties = (Seat, Entrant, SeatHolder, Watcher)
-    query = union(*(select(tie.game_id).where(tie.player_id == player.id) for tie in ties))
+    query = union(*(select(tie.game_id).where(tie.player_id == player.id) for tie in _TIES))
     return set(tx.db.scalars(query))
 
 
@@ -52,9 +63,11 @@ def is_open(tx: Transaction, row: Game, player: Player | None, codes: Iterable[s
     """Whether this person may know of the game, and see it as a spectator does."""
     if row.dormant_since:
         return False
-    if settings_of(row).listed or any(unlocks(row, code) for code in codes):
-        return True
-    return row.id in games_of(tx, player)
+    return _is_open_to_strangers(row, codes) or row.id in games_of(tx, player)
+
+
+def _is_open_to_strangers(row: Game, codes: Iterable[str]) -> bool:
+    return settings_of(row).listed or any(unlocks(row, code) for code in codes)
 
 
 def is_dormant(tx: Transaction, name: str) -> bool:
@@ -74,10 +87,16 @@ def game(
     tx: Transaction, name: str, player: Player | None, codes: Iterable[str] = ()
 ) -> LoadedGame:
     """Find a game that is open to this person, or to whoever holds one of these codes."""
-    found = tx.db.exec(select(Game).where(Game.slug == name.lower())).first()
-    if found is None or not is_open(tx, found, player, codes):
+    found = _WITH_TIE.first(tx.db, slug=name.lower(), player=player and player.id)
+    row, is_tied = found or (None, False)
+    if row is None or not (is_tied or _is_open_to_strangers(row, codes)):
         raise NoSuchGame(name)
-    return LoadedGame(tx, found.id)
+    return LoadedGame(tx, row.id)
+
+
+def seated_in(tx: Transaction, name: str, player: Player | None) -> int | None:
+    """Return the id of the game of this name, if the person has a seat in it."""
+    return _WITH_SEAT.first(tx.db, slug=name.lower(), player=player.id) if player else None
 
 
 def reads_reasons(game: LoadedGame, player: Player | None) -> bool:

@@ -7,18 +7,21 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import TypeVar
 
-from sqlalchemy import Engine
+from sqlalchemy import Engine, bindparam
 from sqlalchemy.dialects import postgresql, sqlite
-from sqlmodel import Session, col, delete
+from sqlmodel import Session, col, delete, select
 
 from gm.service.core.settings import Settings
 from gm.store import database, locks
+from gm.store.queries import Query
 from gm.store.tables import Game, Pulse
 
 T = TypeVar("T")
 
 MOST_TRIES = 4
 SECRET_KEY = "secret key"
+
+_PULSE = Query(select(Pulse).where(Pulse.name == bindparam("name")), fresh=True)
 
 
 class Declined(Exception):
@@ -68,7 +71,7 @@ class Transaction:
 
     def pulse(self, name: str) -> Pulse | None:
         """Return a named row of the host's own state, such as when a routine last ran."""
-        return self.db.get(Pulse, name, populate_existing=True)
+        return _PULSE.first(self.db, name=name)
 
     def set_pulse(self, name: str, at: datetime, value: str = "") -> None:
         dialect = sqlite if locks.is_sqlite(self.context.engine) else postgresql

@@ -5,12 +5,11 @@ import re
 import secrets
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any, NamedTuple
 
 import msgspec
 from sqlalchemy import bindparam
-from sqlmodel import col, select
-from sqlmodel.sql.expression import SelectOfScalar
+from sqlmodel import and_, col, select
 
 from gm.games import registry
 from gm.games.api import BOARD_OPTION, GM, PUBLIC, BoardInfo, Event, Prompt, Step, facts_for
@@ -18,23 +17,46 @@ from gm.games.replay import Link, Record, WatchedDice, outcome, reason_hash, sha
 from gm.service.core.context import Declined, Transaction
 from gm.service.core.game_settings import settings_of
 from gm.service.core.news import News
-from gm.store.database import remembered
-from gm.store.tables import Clock, Game, Journal, Player, Seat, Snapshot
-
-T = TypeVar("T")
+from gm.store.queries import Query, remembered
+from gm.store.tables import Absence, Clock, Game, Journal, Player, Seat, Snapshot
 
 # Of journal entries and snapshots. A change to either needs a reader for the old form.
 FORMAT = 1
 
-# Every order runs these, and building a query costs a third of running it.
+MOST_STATES = 32  # that one transaction keeps decoded
+
 _GAME: Any = bindparam("game")
-_POSITION: Any = bindparam("position")
-_FRESH = {"populate_existing": True}
-_SEATS = select(Seat).where(Seat.game_id == _GAME).order_by(col(Seat.id))
-_STATE = select(Snapshot.state).where(Snapshot.game_id == _GAME, Snapshot.position == _POSITION)
-_HASH = select(Journal.hash).where(Journal.game_id == _GAME, Journal.position == _POSITION)
+_SEATS = Query(
+    select(Seat, Player).outerjoin(Player).where(Seat.game_id == _GAME).order_by(col(Seat.id)),
+    fresh=True,
+)
+_ITS_ENTRY = and_(Journal.game_id == Snapshot.game_id, Journal.position == Snapshot.position)
+_STEP = Query(
+    select(Snapshot.state, Journal.hash)
+    .outerjoin(Journal, _ITS_ENTRY)
+    .where(Snapshot.game_id == _GAME, Snapshot.position == bindparam("position"))
+)
+_EVENTS = Query(
+    select(Snapshot.events)
+    .where(Snapshot.game_id == _GAME, ~col(Snapshot.undone))
+    .where(col(Snapshot.position).between(bindparam("first"), bindparam("last")))
+    .order_by(col(Snapshot.position))
+)
 _CLOCKS = select(Clock).where(Clock.game_id == _GAME).order_by(col(Clock.id))
-_OPEN_CLOCKS = _CLOCKS.where(~col(Clock.undone), col(Clock.closed_at).is_(None))
+_NOT_UNDONE = _CLOCKS.where(~col(Clock.undone))
+_OPEN_CLOCKS = Query(_NOT_UNDONE.where(col(Clock.closed_at).is_(None)), fresh=True)
+_LAST_CLOCK = Query(_NOT_UNDONE.order_by(None).order_by(col(Clock.id).desc()).limit(1), fresh=True)
+_CLOSED_SINCE = Query(
+    _NOT_UNDONE.where(col(Clock.closed_position) > bindparam("position")), fresh=True
+)
+_ABSENCES = Query(select(Absence).where(Absence.game_id == _GAME).order_by(col(Absence.id)))
+
+
+class _Stored(NamedTuple):
+    """What is stored for one position of the journal."""
+
+    state: Any
+    hash: str
 
 
 def as_json(value: object) -> str:
@@ -81,24 +103,27 @@ class LoadedGame:
         self.news = News()
         self.writer = ""  # the seat whose receipt is yet to be written, and will carry its news
         self.is_preview = False  # nothing will be kept, and the game's own dice must not show
-        self.reload()
+        self._load()
 
     def reload(self) -> None:
         """Forget what was worked out from rows that have changed since."""
+        for query in (_SEATS, _OPEN_CLOCKS):
+            remembered(self.db, query).clear()
+        self._load()
+
+    def _load(self) -> None:
         self.settings = settings_of(self.row)
-        rows = self._rows(_SEATS)
+        seated = _SEATS.once(self.db, game=self.row.id)
+        rows: list[Seat] = [seat for seat, _ in seated]
+        self._people: dict[int, Player] = {player.id: player for _, player in seated if player}
         # To the table all its GMs are one, in the first one's seat.
         self.seats = {seat.name: seat for seat in rows if seat.name == GM or not is_gm_seat(seat)}
         self.gms = [seat for seat in rows if is_gm_seat(seat) and seat.player_id]
-        remembered(self.db, Clock).pop(self.row.id, None)
+        self._cached_views: tuple[object, dict[str, Any]] = (None, {})
         self._cached_prompts: tuple[object, Sequence[Prompt]] = (None, ())
         self._cached_events: tuple[object, list[Any]] = (None, [])
-        for cached in ("state", "dice", "_people"):
+        for cached in ("state", "dice"):
             self.__dict__.pop(cached, None)
-
-    def _rows(self, query: SelectOfScalar[T], position: int = 0) -> Sequence[T]:
-        given = {"game": self.row.id, "position": position}
-        return self.db.exec(query, params=given, execution_options=_FRESH).all()
 
     @classmethod
     def named(cls, tx: Transaction, name: str) -> "LoadedGame":
@@ -144,11 +169,6 @@ class LoadedGame:
             return None
         return self._people.get(seat.player_id) or self.db.get(Player, seat.player_id)
 
-    @cached_property
-    def _people(self) -> dict[int, Player]:
-        seated = select(Player).join(Seat).where(Seat.game_id == self.row.id)
-        return {player.id: player for player in self.db.exec(seated)}
-
     def players(self) -> list[Seat]:
         """The seats that people play."""
         return [seat for seat in self.seats.values() if seat.player_id and seat.name != GM]
@@ -159,8 +179,13 @@ class LoadedGame:
 
     def in_play(self, state: object = None) -> list[Seat]:
         """The seats that are still in the game, now or in another state."""
-        names = self.rules.in_play(self.rules.view(self.state if state is None else state, PUBLIC))
+        view = self.view(PUBLIC) if state is None else self.rules.view(state, PUBLIC)
+        names = self.rules.in_play(view)
         return [seat for seat in self.seats.values() if seat.name in names]
+
+    def absences(self) -> list[Absence]:
+        """List all that its seats have booked, the earliest first."""
+        return sorted(_ABSENCES.once(self.db, game=self.row.id), key=lambda away: away.starts_at)
 
     # The state and its past
 
@@ -183,11 +208,28 @@ class LoadedGame:
         return self.state_at(self.row.head)
 
     def state_at(self, position: int) -> Any:
-        [stored] = self._rows(_STATE, position)
-        return msgspec.json.decode(stored, type=self.rules.state_type)
+        return self._stored(position).state
+
+    def _stored(self, position: int) -> _Stored:
+        known: dict[tuple[int, int], _Stored] = remembered(self.db, _Stored)
+        if (self.row.id, position) not in known:
+            [(state, digest)] = _STEP.all(self.db, game=self.row.id, position=position)
+            self._remember(position, msgspec.json.decode(state, type=self.rules.state_type), digest)
+        return known[self.row.id, position]
+
+    def _remember(self, position: int, state: object, digest: str) -> None:
+        known = remembered(self.db, _Stored)
+        if len(known) >= MOST_STATES:
+            known.clear()
+        known[self.row.id, position] = _Stored(state, digest)
 
     def view(self, viewer: str) -> Any:
-        return self.rules.view(self.state, viewer)
+        if self._cached_views[0] is not self.state:
+            self._cached_views = (self.state, {})
+        views = self._cached_views[1]
+        if viewer not in views:
+            views[viewer] = self.rules.view(self.state, viewer)
+        return views[viewer]
 
     def facts(self, viewer: str, after: int, until: int) -> list[Any]:
         """What a viewer was told between two journal positions, but for what is undone."""
@@ -197,18 +239,15 @@ class LoadedGame:
         return facts_for(self._cached_events[1], viewer)
 
     def _events(self, after: int, until: int) -> list[Any]:
-        span = col(Snapshot.position).between(after + 1, until)
-        mine = (Snapshot.game_id == self.row.id, ~col(Snapshot.undone))
-        query = select(Snapshot.events).where(*mine, span)
         events_type = list[Event[self.rules.fact_type]]  # type: ignore[name-defined]
         return [
             event
-            for stored in self.db.exec(query.order_by(col(Snapshot.position)))
+            for stored in _EVENTS.all(self.db, game=self.row.id, first=after + 1, last=until)
             for event in msgspec.json.decode(stored, type=events_type)
         ]
 
     def chain_head(self) -> str:
-        return next(iter(self._rows(_HASH, self.row.head)), "")
+        return self._stored(self.row.head).hash if self.started else ""
 
     def record(self, step: Step[Any, Any], **entry: object) -> None:
         """Add an input to the journal, and what came of it to the snapshots."""
@@ -228,6 +267,7 @@ class LoadedGame:
         state, events = as_json(step.state), as_json(step.events)
         self.db.add(Snapshot(**where, format=FORMAT, state=state, events=events))
         self.state = step.state
+        self._remember(game.head, step.state, digest)
 
     def full_record(self, reasons: bool = True) -> Record:
         """Return every input to the rules. It gives away all secrets."""
@@ -265,13 +305,18 @@ class LoadedGame:
 
     def all_clocks(self, *where: Any) -> Sequence[Clock]:
         """Return the game's clocks, including those that a rollback has undone."""
-        return self._rows(_CLOCKS.where(*where))
+        return Query(_CLOCKS.where(*where), fresh=True).all(self.db, game=self.row.id)
 
     def open_clocks(self) -> Sequence[Clock]:
-        known = remembered(self.db, Clock)  # one step asks dozens of times
-        if self.row.id not in known:
-            known[self.row.id] = self._rows(_OPEN_CLOCKS)
-        return [clock for clock in known[self.row.id] if clock.closed_at is None]
+        were_open = _OPEN_CLOCKS.once(self.db, game=self.row.id)
+        return [clock for clock in were_open if clock.closed_at is None]
+
+    def last_clock(self) -> Clock:
+        return _LAST_CLOCK.all(self.db, game=self.row.id)[0]
+
+    def closed_since(self, position: int) -> Sequence[Clock]:
+        """Return the clocks that have closed after a position of the journal."""
+        return _CLOSED_SINCE.all(self.db, game=self.row.id, position=position)
 
     def clock_for(self, seat: Seat | None) -> Clock:
         """The open prompt that concerns a seat most or, in a finished game, the last one."""
@@ -281,4 +326,4 @@ class LoadedGame:
         def remoteness(clock: Clock) -> tuple[bool, bool]:
             return clock.stopped_at is not None, name not in prompts[clock.prompt].asked
 
-        return min(self.open_clocks(), key=remoteness, default=None) or self.clocks()[-1]
+        return min(self.open_clocks(), key=remoteness, default=None) or self.last_clock()

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from functools import cache, partial
 
 from msgspec.structs import replace
-from sqlmodel import col
 
 from gm.games.api import GM, PUBLIC, facts_for
 from gm.service.clocks import readiness
@@ -58,7 +57,7 @@ def send(game: LoadedGame, news: News, opened: Sequence[Clock]) -> None:
 
 
 def closed_since(game: LoadedGame, position: int) -> Sequence[Clock]:
-    return game.clocks(col(Clock.closed_position) > position)
+    return game.closed_since(position)
 
 
 def _results(

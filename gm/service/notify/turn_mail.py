@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from msgspec.structs import replace
-from sqlmodel import col
 
 from gm.games.api import GM, PUBLIC, facts_for
 from gm.service.clocks import readiness
@@ -78,7 +77,7 @@ def _heading(game: LoadedGame, seat: Seat) -> str:
 def _tell_spectators(game: LoadedGame, news: News) -> None:
     """Mail spectators about once a round, but not while bots play to the end in moments."""
     seats = game.in_play()
-    closed = game.clocks(col(Clock.closed_position) > game.row.published)
+    closed = game.closed_since(game.row.published)
     if len(closed) >= max(len(seats), 1) and not all(seat.bot for seat in seats):
         heading = f"From {closed[0].title} to {closed[-1].title}"
         lead = news.words_for(PUBLIC)

@@ -1,6 +1,7 @@
 """Spectators who get a game's public results by mail."""
 
 from msgspec.structs import replace
+from sqlalchemy import bindparam
 from sqlmodel import select
 
 from gm.games.api import PUBLIC, Section
@@ -8,7 +9,10 @@ from gm.service.core import access
 from gm.service.core.loaded_game import LoadedGame
 from gm.service.history import audit_log
 from gm.service.queues import mail_queue
+from gm.store.queries import Query
 from gm.store.tables import Player, Watcher
+
+_READERS = Query(select(Player, Watcher).join(Watcher).where(Watcher.game_id == bindparam("game")))
 
 
 def watcher(game: LoadedGame, player: Player) -> Watcher | None:
@@ -34,9 +38,7 @@ def send(game: LoadedGame, mail: mail_queue.OutgoingMail) -> None:
     """Mail the public report to the game's spectators, without the GM's reasons."""
     row = game.row
     since, row.published = row.published, row.head
-    readers = game.db.exec(
-        select(Player, Watcher).join(Watcher).where(Watcher.game_id == row.id)
-    ).all()
+    readers = _READERS.all(game.db, game=row.id)
     if not readers:
         return
     facts = game.facts(PUBLIC, since, row.head)

@@ -10,16 +10,21 @@ from typing import Any, Literal
 import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
+from sqlalchemy import bindparam
+from sqlmodel import Session, select
 
 from gm.games.api import GM, Section
 from gm.service.core import access
 from gm.service.core.context import Transaction
 from gm.service.core.loaded_game import LoadedGame, as_json
 from gm.service.queues import ranks
+from gm.store.queries import Query
 from gm.store.tables import Clock, Game, Outbox, Press, ReplyToken, Seat
 
 CODE_LENGTH = 20  # 100 bits, and short enough to fit a local part
 SEVERAL = "several conversations"  # whom a reply to a mixed digest is for
+
+_TOKEN = Query(select(ReplyToken.code).where(ReplyToken.code == bindparam("code")))
 
 
 class OutgoingMail(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -200,18 +205,24 @@ def _reply_token(
     when = (clock.prompt, clock.replay) if clock else ("", 0)
     made_of = (seat.name, seat.token_round, *when, press and press.handle)
     again = (invitation,) if invitation else ()
-    token = ReplyToken(
-        code=code(game.row.mail_key, purpose, *made_of, *again),
-        seat_id=seat.id,
-        round=seat.token_round,
-        clock_id=clock.id if clock else None,
-        press_id=press.id if press else None,
-        invitation=invitation,
-        digest=digest,
-        to_group=to_group,
-    )
-    with game.db.no_autoflush:  # so that a phase's mails are written together
-        waiting = (row for row in game.db.new if isinstance(row, ReplyToken))
-        if token.code not in [row.code for row in waiting]:
-            game.db.merge(token)
-    return token.code
+    token = code(game.row.mail_key, purpose, *made_of, *again)
+    if not _is_issued(game.db, token):
+        row = ReplyToken(
+            code=token,
+            seat_id=seat.id,
+            round=seat.token_round,
+            clock_id=clock.id if clock else None,
+            press_id=press.id if press else None,
+            invitation=invitation,
+            digest=digest,
+            to_group=to_group,
+        )
+        game.db.add(row)
+    return token
+
+
+def _is_issued(db: Session, token: str) -> bool:
+    if any(isinstance(row, ReplyToken) and row.code == token for row in db.new):
+        return True
+    with db.no_autoflush:  # so that a phase's mails are written together
+        return bool(_TOKEN.all(db, code=token))

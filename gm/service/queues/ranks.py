@@ -5,9 +5,11 @@ from datetime import datetime, timedelta
 from enum import IntEnum
 from typing import TYPE_CHECKING
 
+from sqlalchemy import bindparam
 from sqlmodel import col, func, select
 
 from gm.service.core.context import Transaction
+from gm.store.queries import Query
 from gm.store.tables import Clock, Outbox, Player
 
 if TYPE_CHECKING:
@@ -33,6 +35,18 @@ MOST_URGENT = 10
 MOST_LATE = 2
 
 _Times = tuple[datetime, datetime | None]  # when a mail was written, and sent
+
+_WAITING = (col(Outbox.due_at).is_not(None), Outbox.rank == bindparam("rank"))
+_AFTER_THEIRS = (
+    select(col(Outbox.turn) + 1)
+    .where(*_WAITING, Outbox.address == bindparam("address"))
+    .order_by(col(Outbox.id).desc())
+    .limit(1)
+)
+_PRESENT = select(func.min(Outbox.turn)).where(*_WAITING)
+_NEXT_TURN = Query(
+    select(func.coalesce(_AFTER_THEIRS.scalar_subquery(), _PRESENT.scalar_subquery()))
+)
 
 
 def assign(tx: Transaction, row: Outbox, mail: "OutgoingMail") -> None:
@@ -116,9 +130,4 @@ def _late(tx: Transaction, mails: Sequence[_Times]) -> int:
 
 def _next_turn(tx: Transaction, row: Outbox) -> int:
     """Return the turn after the reader's last waiting mail of this rank, or the present one."""
-    waiting = (col(Outbox.due_at).is_not(None), Outbox.rank == row.rank)
-    theirs = select(Outbox.turn).where(*waiting, Outbox.address == row.address)
-    last = tx.db.exec(theirs.order_by(col(Outbox.id).desc()).limit(1)).first()
-    if last is not None:
-        return last + 1
-    return tx.db.exec(select(func.min(Outbox.turn)).where(*waiting)).one() or 0
+    return _NEXT_TURN.first(tx.db, rank=row.rank, address=row.address) or 0

@@ -6,8 +6,6 @@ from collections.abc import Sequence
 from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
-from sqlmodel import col, select
-
 from gm.service.clocks import timing
 from gm.service.core import dates, wording
 from gm.service.core.context import Declined
@@ -26,8 +24,7 @@ def _zone(game: LoadedGame, seat: Seat) -> ZoneInfo:
 
 
 def _all(game: LoadedGame, seat: Seat) -> Sequence[Absence]:
-    mine = select(Absence).where(Absence.game_id == seat.game_id, Absence.seat == seat.name)
-    return game.db.exec(mine.order_by(col(Absence.starts_at))).all()
+    return [away for away in game.absences() if away.seat == seat.name]
 
 
 def pending(game: LoadedGame, seat: Seat) -> list[Absence]:

@@ -4,15 +4,23 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 from typing import Any
 
+from sqlalchemy import bindparam
+from sqlmodel import select
+
 from gm.games.api import Prompt, Step
 from gm.service.clocks import readiness, timing
 from gm.service.core.loaded_game import LoadedGame
 from gm.service.notify import results
+from gm.store.queries import Query
 from gm.store.tables import Clock
 
 # A phase shorter than this is being played live, and a reminder would only be noise.
 SHORTEST_REMINDED = timedelta(minutes=10)
 LONGEST_NOTICE = timedelta(hours=12)
+
+_OPENINGS = Query(
+    select(Clock.id).where(Clock.game_id == bindparam("game"), Clock.prompt == bindparam("prompt"))
+)
 
 
 def apply(game: LoadedGame, step: Step[Any, Any], **entry: object) -> None:
@@ -79,7 +87,7 @@ def _clock(game: LoadedGame, prompt: Prompt) -> Clock:
         title=prompt.title,
         kind=prompt.clock,
         share=prompt.share,
-        replay=len(game.all_clocks(Clock.prompt == prompt.id)),
+        replay=len(_OPENINGS.all(game.db, game=row.id, prompt=prompt.id)),
         opened_at=now,
         opened_position=row.head,
         deadline=deadline,

@@ -96,8 +96,11 @@ def required_player(tx: Transaction) -> Player:
 
 def game_named(tx: Transaction, slug: str) -> LoadedGame:
     """Find a game that the visitor may know of. Any other is answered as if there were none."""
+    return _game_for(tx, slug, current_player(tx))
+
+
+def _game_for(tx: Transaction, slug: str, player: Player | None) -> LoadedGame:
     given = [request.args.get("key", ""), (request.view_args or {}).get("code", "")]
-    player = current_player(tx)
     try:
         game = access.game(tx, slug, player, [*given, *session.get("keys", ())])
     except access.NoSuchGame:
@@ -123,7 +126,10 @@ def _authorize(tx: Transaction, slug: str, name: str) -> Visit:
     player = current_player(tx)
     if player is None and name not in (PUBLIC, TRUTH):
         abort(401)  # whether or not there is such a game
-    game = game_named(tx, slug)
+    return _visit(_game_for(tx, slug, player), player, name)
+
+
+def _visit(game: LoadedGame, player: Player | None, name: str) -> Visit:
     if not game.started:
         abort(404, f"{game.row.name} has not started. Its players get a mail when it does.")
     if name == PUBLIC:
@@ -159,14 +165,16 @@ def reading(slug: str, name: str) -> Iterator[Visit]:
 @contextmanager
 def writing(slug: str, name: str) -> Iterator[Visit]:
     """Open a write transaction for a seat's holder, after any mail that came first."""
-    with reading(slug, name) as visit:
-        visit.own_seat()  # a stranger must not be able to take the lock
-        game_id = visit.game.row.id
-        behind = inbox.is_behind(visit.game.tx, game_id)
+    with app_context().reading() as tx:
+        game_id = access.seated_in(tx, slug, current_player(tx))
+        if game_id is None or name in (PUBLIC, TRUTH):
+            # This refuses, and says why. A stranger must not be able to take the lock.
+            game_id = _authorize(tx, slug, name).own_seat().game_id
+        behind = inbox.is_behind(tx, game_id)
     if behind:
         catch_up(game_id)
     with app_context().writing() as tx:
-        yield _authorize(tx, slug, name)
+        yield _visit(LoadedGame(tx, game_id), required_player(tx), name)
 
 
 @contextmanager
