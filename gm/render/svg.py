@@ -1,6 +1,6 @@
 """Writes SVG elements as strings, with attributes only: the site's policy forbids styles."""
 
-from functools import cache
+from functools import cache, lru_cache
 from html import escape
 from typing import Literal
 
@@ -29,14 +29,18 @@ def number(value: float) -> str:
 
 
 def pair(point: Point) -> str:
-    return f"{number(round(point[0], 1))} {number(round(point[1], 1))}"
+    return f"{round(point[0], 1) + 0:g} {round(point[1], 1) + 0:g}"
+
+
+@cache
+def _spelled(key: str) -> str:
+    return key.rstrip("_").replace("_", "-")
 
 
 def tag(name: str, *children: str, **attributes: Value) -> str:
     """Write an element. `stroke_width` becomes stroke-width, `class_` class; None is left out."""
     written = "".join(
-        f" {key.rstrip('_').replace('_', '-')}="
-        f'"{escape(value) if isinstance(value, str) else number(value)}"'
+        f' {_spelled(key)}="{escape(value) if isinstance(value, str) else number(value)}"'
         for key, value in attributes.items()
         if value is not None
     )
@@ -47,10 +51,13 @@ def stroke(d: str, colour: str, width: float, **attributes: Value) -> str:
     return tag("path", d=d, fill="none", stroke=colour, stroke_width=width, **attributes)
 
 
+def transform(at: Point, scale: float) -> str:
+    return f"translate({pair(at)})" + (f" scale({number(scale)})" if scale != 1 else "")
+
+
 def put(at: Point, *children: str, scale: float = 1, **attributes: Value) -> str:
     """Group the children, and move their origin to `at`."""
-    scaling = f" scale({number(scale)})" if scale != 1 else ""
-    return tag("g", *children, transform=f"translate({pair(at)}){scaling}", **attributes)
+    return tag("g", *children, transform=transform(at, scale), **attributes)
 
 
 @cache
@@ -65,6 +72,7 @@ def width_of(words: str, size: float, face: Face) -> float:
     return sum(advances.get(letter, 600) for letter in words) * size / 1000
 
 
+@lru_cache(maxsize=2048)
 def text(
     words: str,
     at: Point,

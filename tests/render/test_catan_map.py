@@ -5,9 +5,11 @@ from functools import cache
 from io import BytesIO
 from itertools import combinations
 from math import dist
+from unittest import mock
 from xml.etree import ElementTree
 
 import pytest
+import resvg
 from msgspec.structs import replace
 from PIL import Image, ImageChops
 
@@ -16,9 +18,11 @@ from gm.games.api import GM, PUBLIC, facts_for
 from gm.games.catan.engine.base_classes import Mark
 from gm.games.catan.ruleset import Catan
 from gm.games.simulation import Simulation
-from gm.render import catan, maps
+from gm.render import catan, maps, raster
 from gm.render.catan import island, pieces, scenery
+from gm.render.picture import as_svg
 from tests.games.catan.match import FIVE, Match
+from tests.render.written import written_out
 
 RULESETS = [name for name in registry.names() if isinstance(registry.load(name), Catan)]
 BOARDS = [(name, 4) for name in RULESETS] + [("catan", 6), ("gods-of-catan", 6)]
@@ -44,7 +48,8 @@ def seen(name, players=4, viewer="Red"):
 
 class Drawing:
     def __init__(self, svg):
-        self.svg, self.root = svg, ElementTree.fromstring(svg)
+        self.svg = written_out(svg)
+        self.root = ElementTree.fromstring(self.svg)
         self.left, self.top, self.width, self.height = map(float, self.root.get("viewBox").split())
 
     def all(self, kind):
@@ -56,7 +61,7 @@ class Drawing:
     @property
     def names(self):
         """On the board, and not in the key."""
-        return re.findall(r'class="name"[^>]*>(\w+)', self.svg.partition(maps.LIVE[1])[0])
+        return re.findall(r'class="name"[^>]*>(\w+)', self.svg.partition('class="legend"')[0])
 
     @property
     def markers(self):
@@ -70,7 +75,7 @@ class Drawing:
 
     def box(self, x, y, radius):
         """In the pixels of the PNG."""
-        scale, x, y = maps.PNG_WIDTH / self.width, x - self.left, y - self.top
+        scale, x, y = raster.PNG_WIDTH / self.width, x - self.left, y - self.top
         return [round(at * scale) for at in (x - radius, y - radius, x + radius, y + radius)]
 
 
@@ -94,7 +99,7 @@ def test_b20_every_name_is_printed_once_and_can_be_seen_in_a_small_png(name, pla
     png = maps.png(*board)
     assert len(png) <= 170_000, "so that no colours need be given up"
     picture = Image.open(BytesIO(png)).convert("RGB")
-    bare = maps._picture(re.sub(r'(class="name"[^>]*>)\w+', r"\1", drawing.svg))
+    bare = raster.paint(re.sub(r'(class="name"[^>]*>)\w+', r"\1", drawing.svg))
     ink = ImageChops.difference(picture, bare).convert("L").point(lambda level: 255 * (level > 60))
     spots = drawing.spaces
     for label in (*letters, *corners):
@@ -126,26 +131,16 @@ def test_hidden_cards_change_nothing():
 
 
 def test_it_can_be_inlined_under_a_strict_policy():
-    assert not re.search(r"style|script|href|url\(", maps.svg(*seen("escape-from-catan")))
+    assert not re.search(r'style|script|href="[^#]|url\(', maps.svg(*seen("escape-from-catan")))
 
 
-def test_cached_layers_give_the_picture_that_one_pass_would():
-    svg = maps.svg(*seen("catan"))
-    whole = maps._picture(svg.replace(maps.LIVE[0], ""))
-    assert ImageChops.difference(maps._picture(svg), whole).convert("L").getextrema()[1] < 8
-
-
-def test_a_turn_changes_only_the_live_layer():
+def test_a_turn_rasterises_only_what_it_changes():
     game = Match(settlements=HOMES, hands={"Red": "lumber brick"})
-    before = drawn(game).svg
-    game.do("Red", "road 21-22")
-    after = drawn(game).svg
-
-    def still(svg):
-        return re.sub(f"<title>.*</title>|{maps.LIVE[0]}.*{maps.LIVE[1]}", "", svg)
-
-    assert before != after
-    assert still(before) == still(after)
+    raster.paint(maps.drawing("catan", game.view("Red"), game.facts("Red")))
+    game.do("Red", "road 21-22; wait")
+    with mock.patch.object(resvg, "render", wraps=resvg.render) as render:
+        raster.paint(maps.drawing("catan", game.view("Red"), game.facts("Red")))
+    assert render.call_count <= 3  # the road, its glow and the number of cards
 
 
 def test_terrain_and_seats_differ_in_shape_and_not_only_in_colour():
@@ -248,6 +243,6 @@ def test_a_mark_or_a_terrain_that_it_has_never_heard_of_is_drawn_plainly():
     view = replace(view, table=replace(view.table, board=view.table.board.with_hex(0, "swamp", 9)))
     ghosts.clear(view.table)
     ghosts.set(view.table, 4, 7)
-    drawing = Drawing(catan.draw(ruleset, view, ()))
+    drawing = Drawing(as_svg(catan.draw(ruleset, view, ())))
     assert ("<ghosts>", "E", "") in drawing.markers
     assert {"<ghosts>", "<gh", "7", "swamp"} <= {*drawing.root.itertext()}

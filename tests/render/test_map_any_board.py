@@ -34,12 +34,13 @@ from gm.games.diplomacy.model.orders import Move
 from gm.games.diplomacy.model.state import Unit
 from gm.games.diplomacy.nuclear.model.state import NuclearView, Sighting, Weapon
 from gm.games.simulation import Simulation
-from gm.render import maps
+from gm.render import maps, raster
 from gm.render.diplomacy.drawing.basemap import base_map, read_chart
 from gm.render.diplomacy.drawing.powers import emblems
 from gm.render.diplomacy.schematic.cards import schematic_chart
 from tests.render.test_map_boards import EUROPE, drawn
 from tests.render.test_map_chart import furniture
+from tests.render.written import written_out
 
 CODES = ["Q" + "".join(letters) for letters in product(ascii_uppercase, repeat=2)]
 
@@ -234,13 +235,11 @@ def test_a_game_of_bots_shows_every_piece_on_any_board(name):
             assert shown.get("fallout", []) == sorted(view.fallout)
 
 
-def test_a_compact_drawing_looks_the_same(monkeypatch):
-    picture = busy(catalogue.load("pure"))
-    plain = maps.svg(*picture)
-    monkeypatch.setattr("gm.render.diplomacy.LONGEST_PLAIN", 0)
-    compact = maps.svg(*picture)
-    assert compact != plain
-    assert maps._picture(compact).tobytes() == maps._picture(plain).tobytes()
+def test_a_piece_that_is_defined_once_looks_as_it_would_in_each_place():
+    compact = maps.svg(*busy(catalogue.load("pure")))
+    plain = written_out(compact)
+    assert len(compact) < len(plain)
+    assert raster.paint(compact).tobytes() == raster.paint(plain).tobytes()
 
 
 def busy(board):
@@ -297,7 +296,7 @@ def test_a_busy_map_stays_under_250_kb(name):
     size = len(maps.svg(*picture).encode())
     assert size < 250_000
     png = maps.png(*picture)
-    assert len(png) <= maps.PNG_BYTES
+    assert len(png) <= raster.PNG_BYTES
     assert Image.open(BytesIO(png)).width >= 900
 
 

@@ -19,7 +19,6 @@ from gm.games.diplomacy.model.orders import Build, Disband, Move, Remove, Retrea
 from gm.games.diplomacy.nuclear.model.state import Weapon
 from gm.games.simulation import Simulation
 from gm.render import maps
-from gm.render.diplomacy import draw
 from gm.render.diplomacy.drawing.basemap import read_chart
 from gm.render.diplomacy.drawing.symbols import badge
 from gm.render.svg import width_of
@@ -33,15 +32,18 @@ from tests.render.test_map_boards import (
     told,
     units,
 )
+from tests.render.written import full_svg
 
 CHART = read_chart("standard")
 WIDTH = CHART.size[0]
 
 
+def draw(view, facts):
+    return full_svg("diplomacy", view, facts)
+
+
 def find(view, name, space, facts=()):
     tree = ElementTree.fromstring(draw(view, facts))
-    for use in tree.findall(".//*[@data-in]/{*}use"):  # as a browser shows a compact drawing
-        use.append(tree.find(f".//*[@id='{use.get('href')[1:]}']"))
     return tree.findall(f".//*[@class='{name}'][@data-in='{space}']")
 
 

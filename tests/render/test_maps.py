@@ -7,7 +7,7 @@ import pytest
 from msgspec.structs import replace
 from PIL import Image, ImageChops
 
-from gm.render import maps
+from gm.render import maps, raster
 from tests.render.test_map_boards import BOARDS, bombed, opening
 
 
@@ -25,7 +25,7 @@ def test_a_ruleset_without_a_map_has_none():
 def test_a_mail_map_is_at_most_200_kb(board):
     png = maps.png(*board())
     assert len(png) <= 200_000
-    assert Image.open(BytesIO(png)).width == maps.PNG_WIDTH
+    assert Image.open(BytesIO(png)).width == raster.PNG_WIDTH
 
 
 def test_a_large_board_gets_a_wider_picture():
@@ -35,27 +35,34 @@ def test_a_large_board_gets_a_wider_picture():
 
 def test_a_map_that_would_be_too_large_gives_up_colours(monkeypatch):
     limit = len(maps.png(*bombed())) - 1
-    monkeypatch.setattr(maps, "PNG_BYTES", limit)
-    assert len(maps._png.__wrapped__(maps.svg(*bombed()))) <= limit
+    monkeypatch.setattr(raster, "PNG_BYTES", limit)
+    assert len(maps._png.__wrapped__(maps.drawing(*bombed()))) <= limit
 
 
 def test_a_map_that_is_still_too_large_gives_up_size(monkeypatch):
-    monkeypatch.setattr(maps, "PNG_BYTES", 80_000)
-    png = maps._png.__wrapped__(maps.svg(*bombed()))
+    monkeypatch.setattr(raster, "PNG_BYTES", 80_000)
+    png = maps._png.__wrapped__(maps.drawing(*bombed()))
     assert len(png) <= 80_000
-    assert Image.open(BytesIO(png)).width < maps.PNG_WIDTH
+    assert Image.open(BytesIO(png)).width < raster.PNG_WIDTH
 
 
-def test_cached_layers_give_the_picture_that_one_pass_would():
-    svg = maps.svg(*bombed())
-    assert difference(maps._picture(svg), maps._picture(svg.replace(maps.LIVE[0], ""))) < 8
+def test_svg_with_a_live_part_gives_the_picture_that_one_pass_would():
+    opening = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 90 30"><title>Turn 1</title>'
+    under, live, over = (
+        f'<circle cx="{x}" cy="15" r="14" fill="{colour}" opacity=".8"/>'
+        for x, colour in ((30, "red"), (45, "green"), (60, "blue"))
+    )
+    layered = raster.paint(f"{opening}{under}{maps.LIVE[0]}{live}{maps.LIVE[1]}{over}</svg>")
+    assert difference(layered, raster.paint(f"{opening}{under}{live}{over}</svg>")) < 8
+    assert layered.size == (960, 320)
+    assert layered.getpixel((0, 0)) == (255, 255, 255) != layered.getpixel((480, 160))
 
 
 @pytest.mark.parametrize("words", ["PAR", "Paris", "support"], ids=["bold", "italic", "regular"])
 def test_lettering_reaches_the_pixels(words):
     # resvg drops text in an unknown font without a word.
     svg = maps.svg(*opening())
-    assert difference(maps._picture(svg), maps._picture(svg.replace(f">{words}<", "><"))) > 50
+    assert difference(raster.paint(svg), raster.paint(svg.replace(f">{words}<", "><"))) > 50
 
 
 def test_views_that_look_alike_are_drawn_once_even_at_the_same_time():

@@ -12,6 +12,7 @@ from gm.render.catan.drawing import Drawing
 from gm.render.catan.escape_panel import EscapeDrawing
 from gm.render.catan.knights import KnightsDrawing
 from gm.render.catan.sea import SEA_DRAWINGS
+from gm.render.picture import Picture
 
 DRAWINGS = {**SEA_DRAWINGS, "knights": KnightsDrawing}  # by the name of an expansion
 
@@ -24,10 +25,10 @@ def draw(
     facts: Sequence[Fact],
     drawing: type[Drawing] = Drawing,
     expansions: Mapping[str, type[Drawing]] = {},
-) -> str:
+) -> Picture:
     """Draw a map by `drawing`, mixed with the drawing of each expansion in play that has one."""
     mixins = [expansions[name] for name in reversed(view.table.expansions) if name in expansions]
-    return _combined(drawing, *mixins)(ruleset, view, facts).svg()
+    return _combined(drawing, *mixins)(ruleset, view, facts).picture()
 
 
 def _draw_for(
@@ -36,7 +37,7 @@ def _draw_for(
     facts: Sequence[Fact],
     drawing: type[Drawing] = Drawing,
     expansions: Mapping[str, type[Drawing]] = {},
-) -> str:
+) -> Picture:
     ruleset = registry.load(name)
     assert isinstance(ruleset, Catan)
     return draw(ruleset, view, facts, drawing, expansions)

@@ -1,6 +1,7 @@
 """Works out where things go. A hex's side is 100 long, and the island's centre is the origin."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import product
 from math import dist, hypot, sqrt
 
@@ -27,6 +28,17 @@ def beside(at: Point, x: float, y: float) -> Point:
 
 def outline(points: Sequence[Point]) -> str:
     return f"M{'L'.join(map(pair, points))}Z"
+
+
+def hexagon(scale: float = 1) -> list[Point]:
+    """Return the corners of a hex around the origin, clockwise from the top."""
+    steps = ((0, -1), (1, -0.5), (1, 0.5), (0, 1), (-1, 0.5), (-1, -0.5))
+    return [(x * APOTHEM * scale, y * SIDE * scale) for x, y in steps]
+
+
+@cache
+def hex_outline(scale: float = 1) -> str:
+    return outline(hexagon(scale))
 
 
 def is_land(tile: Tile) -> bool:

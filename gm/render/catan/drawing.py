@@ -1,7 +1,7 @@
 """Puts a map together from its layers. An expansion subclasses `Drawing`, and adds to them."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from html import escape
+from functools import partial
 from typing import ClassVar
 
 from gm.games.catan.model.facts import Fact, RobberMoved, Rolled
@@ -9,8 +9,9 @@ from gm.games.catan.model.state import View
 from gm.games.catan.ruleset import Catan
 from gm.render.catan import island, marks, panels, pieces
 from gm.render.catan.canvas import Canvas, is_land
-from gm.render.maps import LIVE
-from gm.render.svg import FONT, INK, PAPER, put, tag
+from gm.render.catan.scenery import SEA
+from gm.render.picture import Group, Part, Picture, Unseen, group
+from gm.render.svg import PAPER, tag
 
 
 class Drawing:
@@ -24,75 +25,67 @@ class Drawing:
         self.canvas = Canvas(ruleset.scene(view), grows=self.rules.bridges or self.rules.uses_sea)
         self.in_news = _hexes_in_news(view, facts)
 
-    def terrain(self) -> Iterator[str]:
+    def terrain(self) -> Iterator[Part]:
         """Draw what seldom changes."""
-        yield island.island(self.canvas)
+        return island.island(self.canvas)
 
-    def ground(self) -> Iterator[str]:
+    def ground(self) -> Iterator[Part]:
         """Draw what lies under the pieces."""
         return marks.ground(self.canvas, self.in_news, self.view.table.roll)
 
-    def figures(self) -> Iterator[str]:
+    def figures(self) -> Iterator[Part]:
         """Draw what stands over the pieces."""
         return marks.standing(self.canvas, self.in_news)
 
-    def dice(self) -> Iterator[str]:
+    def dice(self) -> Iterator[Part]:
         rolls = [fact.dice for fact in self.facts if isinstance(fact, Rolled)]
         return panels.dice(rolls[-1] if rolls and sum(rolls[-1]) == self.view.table.roll else ())
 
-    def strips(self) -> Iterator[tuple[str, int]]:
+    def strips(self) -> Iterator[tuple[Part, int]]:
         """Yield each extra panel under the board, and its height."""
         return iter(())
 
     def key(self) -> Iterator[panels.Entry]:
         return panels.entries(self.rules, self.canvas)
 
-    def svg(self) -> str:
+    def picture(self) -> Picture:
         canvas, view = self.canvas, self.view
         came, went = pieces.changes(self.rules.names(view.table), self.facts)
         track = any(not is_land(canvas.tiles[marker.hex]) for marker in canvas.scene.markers)
-        standing = "".join(self.figures())  # before the names, which take the room that is left
-        names = "".join(island.sea_names(canvas, track))
+        standing = list(self.figures())  # before the names, which take the room that is left
+        names = list(island.sea_names(canvas, track))
 
-        key, key_height = panels.key(list(self.key()))
-        own, own_height = "", 0
+        key, key_height = panels.key(tuple(self.key()))
+        own, own_height = [], 0
         for strip, strip_height in self.strips():
-            own += put((0, own_height), strip) if own_height else strip
+            own.append(group(strip, at=(0, own_height)))
             own_height += strip_height
         seats_height = own_height + panels.players_height(view)
         foot = round((seats_height + key_height) * canvas.unit)
-        height = canvas.bottom - canvas.top + foot
+        # A little too large, so that no sea shows at its edges once it is moved to a whole pixel.
+        paper = tag("rect", x=-2, width=canvas.width + 4, height=foot + 2, fill=PAPER)
 
-        def panel(y: float, *parts: str) -> str:
-            return put((canvas.left, y), *parts, scale=canvas.unit)
+        def panel(y: float, *parts: Part) -> Group:
+            return group(*parts, at=(canvas.left, y), scale=canvas.unit)
 
-        return tag(
-            "svg",
-            tag("title", escape(". ".join(filter(None, ("Map of Catan", *panels.heading(view)))))),
-            *self.terrain(),
-            LIVE[0],
-            names,
-            *self.ground(),
-            *pieces.pieces(canvas, came, went, self.piece_art),
-            standing,
-            panel(canvas.top, panels.top(view)),
-            tag(
-                "rect", x=canvas.left, y=canvas.bottom, width=canvas.width, height=foot, fill=PAPER
+        return Picture(
+            title=". ".join(filter(None, ("Map of Catan", *panels.heading(view)))),
+            box=(canvas.left, canvas.top, canvas.width, canvas.bottom - canvas.top + foot),
+            ground=SEA,
+            parts=(
+                *self.terrain(),
+                *names,
+                *self.ground(),
+                *pieces.pieces(canvas, came, went, self.piece_art),
+                *standing,
+                panel(canvas.top, *panels.top(view)),
+                group(paper, at=(canvas.left, canvas.bottom)),
+                panel(canvas.bottom, *self.dice(), *own),
+                panel(canvas.bottom + own_height * canvas.unit, *panels.players(self.rules, view)),
+                panel(canvas.bottom + seats_height * canvas.unit, group(key, class_="legend")),
+                Unseen(partial(island.spaces, canvas)),
             ),
-            panel(canvas.bottom, *self.dice(), own),
-            panel(canvas.bottom + own_height * canvas.unit, *panels.players(self.rules, view)),
-            LIVE[1],
-            panel(canvas.bottom + seats_height * canvas.unit, key),
-            tag("g", *island.spaces(canvas), fill="none", pointer_events="all"),
-            xmlns="http://www.w3.org/2000/svg",
-            viewBox=f"{canvas.left} {canvas.top} {canvas.width} {height}",
-            class_="map",
-            data_crowded="yes" if canvas.is_wide else None,
-            role="img",
-            font_family=FONT,
-            fill=INK,
-            stroke_linejoin="round",
-            stroke_linecap="round",
+            hooks=(("data_crowded", "yes" if canvas.is_wide else None),),
         )
 
 

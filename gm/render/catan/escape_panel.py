@@ -10,6 +10,7 @@ from gm.render.catan.drawing import Drawing
 from gm.render.catan.figures import cargo, horseman
 from gm.render.catan.panels import MARGIN
 from gm.render.catan.scenery import disc, good, starship
+from gm.render.picture import Part, group
 from gm.render.svg import ALARM, INK, PAPER, put, stroke, tag, text
 
 HEIGHT = 142
@@ -17,8 +18,8 @@ TRACK = (300, PHONE_WIDTH - MARGIN - 14)  # its two ends
 
 
 class EscapeDrawing(Drawing):
-    def strips(self) -> Iterator[tuple[str, int]]:
-        yield _stock(self.rules, self.view) + _clock(self.view), HEIGHT
+    def strips(self) -> Iterator[tuple[Part, int]]:
+        yield group(_stock(self.rules, self.view), _clock(self.view)), HEIGHT
 
 
 def _stock(rules: Rules, view: View) -> str:

@@ -1,6 +1,7 @@
 """Draws what Cities & Knights adds: knights, walls, metropolises, the event die and the tracks."""
 
 from collections.abc import Iterator
+from functools import cache
 
 from gm.games.catan.display.scene import Piece
 from gm.games.catan.knights import facts, state
@@ -13,6 +14,7 @@ from gm.render.catan.drawing import Drawing
 from gm.render.catan.panels import MARGIN, SPOTS
 from gm.render.catan.pieces import SEAT_STYLES, PieceArt, cross, emblem
 from gm.render.catan.scenery import disc, shape
+from gm.render.picture import Part, group
 from gm.render.svg import ALARM, INK, PAPER, put, stroke, tag, text
 
 EDGE, GOLD, STONE = "#17130e", "#ffd21f", "#cfcabd"
@@ -24,6 +26,7 @@ BARBARIAN_ROW, TRACK_ROW = 66, 44
 VOYAGE = (MARGIN + 280, MARGIN + 630)  # the ends of the barbarians' track
 
 
+@cache
 def knight(seat: str, strength: int, active: bool) -> str:
     """Draw a shield with a stud for each point of strength. An active one has a golden crest."""
     body = tag("path", d=SHIELD + WINDOW, fill=SEAT_STYLES[seat].colour, fill_rule="evenodd")
@@ -66,7 +69,7 @@ class KnightsDrawing(Drawing):
         KNIGHT: PieceArt(SHIELD, lambda piece, turn: ""),  # `figures` knows its strength and state
     }
 
-    def figures(self) -> Iterator[str]:
+    def figures(self) -> Iterator[Part]:
         table, canvas, cities = self.view.table, self.canvas, self.view.table.pieces.cities
         scale = min(canvas.lettering, 1.3)
         for seat, name in enumerate(table.seats):
@@ -74,16 +77,16 @@ class KnightsDrawing(Drawing):
                 data = {"data_in": str(corner), "data_seat": name, "data_strength": str(strength)}
                 kind = "shield active" if active else "shield"
                 shield = knight(name, strength, active)
-                yield put(canvas.corners[corner], shield, scale=scale, class_=kind, **data)
+                yield group(shield, at=canvas.corners[corner], scale=scale, class_=kind, **data)
         for track in TRACKS:
             if corner := state.metropolis(table, track)[1]:
                 at = beside(canvas.corners[corner], -24 * scale, -27 * scale)
-                yield put(
-                    at, gate(track), scale=0.95 * scale, class_="metropolis", data_in=str(corner)
+                yield group(
+                    gate(track), at=at, scale=0.95 * scale, class_="metropolis", data_in=str(corner)
                 )
         for fact in self.facts:
             if isinstance(fact, facts.Pillaged) and fact.corner not in cities[fact.seat]:
-                yield put(beside(canvas.corners[fact.corner], 24, -24), cross(), class_="lost")
+                yield group(cross(), at=beside(canvas.corners[fact.corner], 24, -24), class_="lost")
         yield from super().figures()  # last, so that no shield hides the letter of a hex
 
     def dice(self) -> Iterator[str]:
@@ -98,7 +101,7 @@ class KnightsDrawing(Drawing):
         for at, die in enumerate(dice):
             yield put((PHONE_WIDTH - 170 + 60 * at, -48), die, stroke_width=3, class_="die")
 
-    def barbarians(self) -> str:
+    def barbarians(self) -> Part:
         """Draw the barbarians' track, and their strength beside the defence."""
         table, y = self.view.table, BARBARIAN_ROW / 2 + 6
         step, strength = state.BARBARIANS.of(table)[state.STEP], state.barbarian_strength(table)
@@ -107,20 +110,19 @@ class KnightsDrawing(Drawing):
         odds = f"{strength} against {defence} defence"
         if isinstance(self.rules, KnightsRules) and not self.rules.barbarians_in_play(table):
             return text("The barbarians are removed", (MARGIN, y), 30, "bold", 0)
-        return tag(
-            "g",
+        return group(
             text(f"Barbarians {step} of {LAST_STEP}", (MARGIN, y), 30, "bold", 0, room=245),
             stroke(f"M{VOYAGE[0]} {y:g}H{VOYAGE[1]}", "#8dc3d9", 12),
             *(disc(x, y, 8, PAPER, INK) for x in stops[:-1]),
             disc(stops[-1], y, 14, ALARM, INK),
-            put((stops[step], y - 4), longship(), scale=1.1),
+            group(longship(), at=(stops[step], y - 4), scale=1.1),
             text(
                 odds, (VOYAGE[1] + 36, y), 30, "bold", 0, fill=ALARM if strength > defence else INK
             ),
             class_="barbarians",
         )
 
-    def levels(self) -> Iterator[str]:
+    def levels(self) -> Iterator[Part]:
         """Draw a row for each track, with every player's level on it."""
         table, left = self.view.table, MARGIN + 190
         width = (PHONE_WIDTH - MARGIN - left) / len(table.seats)
@@ -132,13 +134,13 @@ class KnightsDrawing(Drawing):
                 level, at = state.level(table, seat, track), (left + width * seat + 18, y)
                 badge = disc(0, 0, 17, SEAT_STYLES[name].colour, EDGE) + emblem(name)
                 number = text(str(level), (26, 0), 32, "bold" if level else "regular", 0)
-                yield put(at, badge, number, class_="level", data_seat=name)
+                yield group(badge, number, at=at, class_="level", data_seat=name)
 
-    def strips(self) -> Iterator[tuple[str, int]]:
+    def strips(self) -> Iterator[tuple[Part, int]]:
         yield from super().strips()
         if self.view.table.stage != SETUP:
             height = BARBARIAN_ROW + TRACK_ROW * len(TRACKS) + 10
-            yield self.barbarians() + "".join(self.levels()), height
+            yield group(self.barbarians(), *self.levels()), height
 
     def key(self) -> Iterator[panels.Entry]:
         yield from super().key()

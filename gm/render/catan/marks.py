@@ -3,12 +3,13 @@
 from collections.abc import Collection, Iterator
 
 from gm.games.catan.display.scene import Marker, Tile
-from gm.render.catan.canvas import Canvas, beside, is_land, outline
+from gm.render.catan.canvas import Canvas, beside, hex_outline, is_land
 from gm.render.catan.figures import STOCKED, figures
 from gm.render.catan.island import TOKEN, letter, token_size
 from gm.render.catan.pieces import GLOW
 from gm.render.catan.scenery import disc
-from gm.render.svg import Point, put, stroke, tag
+from gm.render.picture import Group, Part, group
+from gm.render.svg import Point, stroke, tag
 
 # Marks that spoil a whole hex, and the colour that they cast over it.
 TINTS = {"radiation": "#26330a", "collapsed": "#2a2630"}
@@ -26,21 +27,25 @@ def _tint(here: list[Marker]) -> str:
     return next((TINTS[marker.kind] for marker in here if marker.kind in TINTS), "")
 
 
-def ground(canvas: Canvas, in_news: Collection[str], rolled: int) -> Iterator[str]:
+def ground(canvas: Canvas, in_news: Collection[str], rolled: int) -> Iterator[Part]:
     """Draw what lies under the pieces. `in_news` names the hexes that have news."""
     for tile in filter(is_land, canvas.shown):
+        centre = canvas.centre(tile)
         if tint := _tint(_markers(canvas, tile)):
-            yield tag("path", d=outline(canvas.rim(tile, 0.95)), fill=tint, fill_opacity=0.55)
+            yield group(tag("path", d=hex_outline(0.95), fill=tint, fill_opacity=0.55), at=centre)
         elif tile.token and tile.token == rolled:
-            at = beside(canvas.centre(tile), *TOKEN)
-            yield put(
-                at, rolled_ring(), scale=token_size(canvas), class_="rolled", data_in=tile.name
-            )
+            at, scale = beside(centre, *TOKEN), token_size(canvas)
+            yield group(rolled_ring(), at=at, scale=scale, class_="rolled", data_in=tile.name)
         if tile.name in in_news:
-            yield stroke(outline(canvas.rim(tile, 0.84)), GLOW, 7, class_="new", data_in=tile.name)
+            yield news_ring(canvas, tile)
 
 
-def standing(canvas: Canvas, in_news: Collection[str]) -> Iterator[str]:
+def news_ring(canvas: Canvas, tile: Tile) -> Group:
+    ring = stroke(hex_outline(0.84), GLOW, 7)
+    return group(ring, at=canvas.centre(tile), class_="new", data_in=tile.name)
+
+
+def standing(canvas: Canvas, in_news: Collection[str]) -> Iterator[Part]:
     """Draw what stands over the pieces: figures, and the letters of the land."""
     for tile in canvas.scene.tiles:
         here = _markers(canvas, tile)
@@ -55,12 +60,12 @@ def rolled_ring() -> str:
     return disc(0, 0, 36, "none", "#17130e", 6.5)
 
 
-def _stand(marker: Marker, figure: str, at: Point, scale: float) -> str:
+def _stand(marker: Marker, figure: str, at: Point, scale: float) -> Group:
     data = {"data_kind": marker.kind, "data_in": marker.hex, "data_seat": marker.seat or None}
-    return put(at, figure, scale=scale, class_="marker", **data)
+    return group(figure, at=at, scale=scale, class_="marker", **data)
 
 
-def _on_land(centre: Point, here: list[Marker]) -> Iterator[str]:
+def _on_land(centre: Point, here: list[Marker]) -> Iterator[Part]:
     standing, cargo_slots = [], iter(CARGO_SLOTS)
     for marker in here:
         for figure in figures(marker):
@@ -76,11 +81,11 @@ def _on_land(centre: Point, here: list[Marker]) -> Iterator[str]:
         yield _stand(marker, figure, beside(beside(centre, *slots[slot]), 0, 12 * lap), scale)
 
 
-def _at_sea(canvas: Canvas, tile: Tile, here: list[Marker], in_news: bool) -> Iterator[str]:
+def _at_sea(canvas: Canvas, tile: Tile, here: list[Marker], in_news: bool) -> Iterator[Part]:
     standing = [(marker, figure) for marker in here for figure in figures(marker)]
     scale = 1 if len(standing) < 3 else 0.66
     for marker, figure in standing:
         at = canvas.free_spot(tile, 34 * scale)
         if in_news:
-            yield put(at, disc(0, 0, 38 * scale, GLOW), class_="new", data_in=tile.name)
+            yield group(disc(0, 0, 38 * scale, GLOW), at=at, class_="new", data_in=tile.name)
         yield _stand(marker, figure, at, scale)

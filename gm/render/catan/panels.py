@@ -4,6 +4,7 @@ These are drawn for a canvas of PHONE_WIDTH, and scaled to the real one.
 """
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from math import ceil
 
 from gm.games.catan.engine.rules import Rules
@@ -13,6 +14,7 @@ from gm.games.catan.model.words import plural
 from gm.render.catan import figures, marks, pieces
 from gm.render.catan.canvas import PHONE_WIDTH, Canvas, is_land
 from gm.render.catan.scenery import COLOURS, DEEP, PLAIN, disc, good, picture, shape
+from gm.render.picture import Group, group
 from gm.render.svg import INK, PAPER, put, stroke, tag, text, width_of
 
 MARGIN, SEAT_ROW, KEY_ROW, KEY_SIZE = 22, 84, 52, 28
@@ -35,11 +37,12 @@ def heading(view: View) -> tuple[str, str]:
     return when, "" if table.on_turn == NOBODY else f"{table.seats[table.on_turn]} to play"
 
 
-def top(view: View) -> str:
+def top(view: View) -> Iterator[str]:
     """Draw the round and whose turn it is, on the right, clear of the site's zoom buttons."""
     (when, who), right = heading(view), PHONE_WIDTH - MARGIN
-    words = text(when, (right, 36), 38, "bold", 1, fill=DEEP)
-    return words + (text(who, (right, 74), 29, align=1, room=170, fill=DEEP) if who else "")
+    yield text(when, (right, 36), 38, "bold", 1, fill=DEEP)
+    if who:
+        yield text(who, (right, 74), 29, align=1, room=170, fill=DEEP)
 
 
 def dice(faces: Sequence[int]) -> Iterator[str]:
@@ -58,7 +61,7 @@ def players_height(view: View) -> int:
     return SEAT_ROW * ceil(len(view.table.seats) / _columns(view)) + 12
 
 
-def players(rules: Rules, view: View) -> Iterator[str]:
+def players(rules: Rules, view: View) -> Iterator[Group]:
     """Draw each player's public standing only, since a player may forward the picture."""
     table, columns = view.table, _columns(view)
     width = (PHONE_WIDTH - MARGIN) / columns
@@ -68,12 +71,12 @@ def players(rules: Rules, view: View) -> Iterator[str]:
         state = "out" if seat in table.out else points + plural(table.held[seat], "card")
         on_turn = seat == table.on_turn and not table.ending
         plate = tag("rect", x=-4, y=-38, width=width - 8, height=78, rx=12, fill="#eadfbd")
-        yield put(
-            (MARGIN - 6 + seat % columns * width, 50 + seat // columns * SEAT_ROW),
+        yield group(
             plate if on_turn else "",
-            put((34, 6), pieces.building(SETTLEMENT, name), scale=1.1),
+            group(pieces.building(SETTLEMENT, name), at=(34, 6), scale=1.1),
             text(name, (70, -16), 32, "bold", 0),
             text(state, (70, 18), 28, align=0, room=width - 88),
+            at=(MARGIN - 6 + seat % columns * width, 50 + seat // columns * SEAT_ROW),
             class_="player",
             data_seat=name,
         )
@@ -103,7 +106,8 @@ def entries(rules: Rules, canvas: Canvas) -> Iterator[Entry]:
         yield disc(0, 0, 21, "#74aec8") + stroke("M-14 1q5-7 9 0t9 0t9 0", "#fff", 3), "sunk"
 
 
-def key(listed: Sequence[Entry]) -> tuple[str, int]:
+@lru_cache(maxsize=32)
+def key(listed: tuple[Entry, ...]) -> tuple[str, int]:
     """Draw the key, and return it with its height."""
     x, y, parts = float(MARGIN), KEY_ROW // 2 + 6, []
     for figure, meaning in listed:

@@ -4,6 +4,7 @@ Each seat has a colour and an emblem, so that seats can be told apart without co
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache, lru_cache
 from math import atan2, degrees
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ from gm.games.catan.model.board import CITY, ROAD, SETTLEMENT
 from gm.games.catan.model.words import Names
 from gm.render.catan.canvas import Canvas, beside, is_land
 from gm.render.catan.scenery import disc, shape
+from gm.render.picture import Group, Part, group
 from gm.render.svg import ALARM, INK, PAPER, put, stroke, tag, text
 
 GLOW = "#fff23d"
@@ -47,10 +49,12 @@ WALLS = {
 OUTLINES = WALLS | {ROAD: "M-34-10H34V10H-34Z"}
 
 
+@cache
 def emblem(seat: str) -> str:
     return tag("path", d=SEAT_STYLES[seat].emblem, fill=SEAT_STYLES[seat].ink)
 
 
+@lru_cache(maxsize=1024)
 def building(kind: str, seat: str, name: str = "") -> str:
     colour, ink, _ = SEAT_STYLES[seat]
     city = kind == CITY
@@ -63,11 +67,13 @@ def building(kind: str, seat: str, name: str = "") -> str:
     )
 
 
+@lru_cache(maxsize=1024)
 def corner(name: str, ashore: bool = True) -> str:
     plate = disc(0, 0, 19.5, PAPER if ashore else "#dceef4", "#9c8a5e" if ashore else None, 1.5)
     return plate + text(name, (0, 0), 29, "bold", room=37, fill="#4a4132", class_="name")
 
 
+@lru_cache(maxsize=256)
 def road(seat: str, turn: float = 0, length: float = 100) -> str:
     """Draw a road through the origin, at this angle."""
     line, colour = f"M{-length / 2:g} 0H{length / 2:g}", SEAT_STYLES[seat].colour
@@ -93,16 +99,16 @@ def _on_edge(piece: Piece) -> bool:
     return len(piece.corners) == 2
 
 
-def _turn(canvas: Canvas, piece: Piece) -> float:
+def _turn(canvas: Canvas, piece: Piece) -> int:
     (ax, ay), (bx, by) = (canvas.corners[end] for end in piece.corners)
-    return degrees(atan2(by - ay, bx - ax))
+    return round(degrees(atan2(by - ay, bx - ax)))
 
 
 def _shape(canvas: Canvas, piece: Piece, art: Mapping[str, PieceArt]) -> tuple[str, str]:
     """Return a piece's outline, and the transform that goes with it."""
     outline = art[piece.kind].outline if piece.kind in art else OUTLINES[piece.kind]
     if _on_edge(piece):
-        return outline, f"rotate({_turn(canvas, piece):.0f})"
+        return outline, f"rotate({_turn(canvas, piece)})"
     return outline, f"scale({_size(canvas):.2f})"
 
 
@@ -130,20 +136,20 @@ def changes(names: Names, news: Sequence[facts.Fact]) -> tuple[set[Piece], set[P
 
 def pieces(
     canvas: Canvas, came: set[Piece], went: set[Piece], art: Mapping[str, PieceArt]
-) -> Iterator[str]:
-    def place(piece: Piece, *parts: str, kind: str = "") -> str:
+) -> Iterator[Group]:
+    def place(piece: Piece, *parts: Part, kind: str = "") -> Group:
         name = "-".join(map(str, piece.corners))
         at = canvas.middle(piece.corners)
-        return put(at, *parts, class_=kind or piece.kind, data_in=name, data_seat=piece.seat)
+        return group(*parts, at=at, class_=kind or piece.kind, data_in=name, data_seat=piece.seat)
 
-    def others(on_top: bool) -> Iterator[str]:
+    def others(on_top: bool) -> Iterator[Group]:
         for piece in standing:
             if piece.kind in art and art[piece.kind].on_top == on_top:
                 if _on_edge(piece):
                     yield place(piece, art[piece.kind].draw(piece, _turn(canvas, piece)))
                 else:
                     figure = art[piece.kind].draw(piece, 0)
-                    yield place(piece, put((0, 0), figure, scale=_size(canvas)))
+                    yield place(piece, group(figure, at=(0, 0), scale=_size(canvas)))
 
     standing = canvas.scene.pieces
     gone = sorted(went.difference(standing), key=lambda p: (p.corners, p.kind, p.seat))
@@ -162,25 +168,25 @@ def pieces(
     for piece in standing:
         if piece.kind == ROAD:
             turn, afloat = _turn(canvas, piece), not any(six >= {*piece.corners} for six in land)
-            span = tag("g", planks(), transform=f"rotate({turn:.0f})", class_="bridge")
-            yield place(piece, span if afloat else "", road(piece.seat, turn))
+            yield place(piece, bridge(turn) if afloat else "", road(piece.seat, turn))
     yield from others(on_top=False)
     built = {piece.corners[0]: piece for piece in standing if piece.kind in WALLS}
     shore = set[int]().union(*land)
     for number in canvas.scene.named_corners:
         if number not in built:
             plate = corner(str(number), number in shore)
-            yield put(canvas.corners[number], plate, scale=canvas.lettering, class_="corner")
+            yield group(plate, at=canvas.corners[number], scale=canvas.lettering, class_="corner")
     for number, piece in sorted(built.items()):
         house = building(piece.kind, piece.seat, str(number))
-        yield place(piece, put((0, 0), house, scale=_size(canvas)))
+        yield place(piece, group(house, at=(0, 0), scale=_size(canvas)))
     yield from others(on_top=True)
     for piece in gone:
         at = canvas.middle(piece.corners)
-        yield put(at if _on_edge(piece) else beside(at, 24, -24), cross(), class_="lost")
+        yield group(cross(), at=at if _on_edge(piece) else beside(at, 24, -24), class_="lost")
 
 
-def planks() -> str:
-    """Draw the planks that a bridge lies on."""
-    boards = "".join(f"M{x}-19V19" for x in range(-18, 19, 12))
-    return shape("M-28-19H28V19H-28Z", "#c99a5b", "#5b3717", 3) + stroke(boards, "#5b3717", 2)
+def bridge(turn: int) -> str:
+    """Draw the planks that a road over water lies on."""
+    deck = shape("M-28-19H28V19H-28Z", "#c99a5b", "#5b3717", 3)
+    boards = stroke("".join(f"M{x}-19V19" for x in range(-18, 19, 12)), "#5b3717", 2)
+    return tag("g", deck, boards, transform=f"rotate({turn})", class_="bridge")

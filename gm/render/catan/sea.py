@@ -7,11 +7,12 @@ from gm.games.catan.model.board import HIDDEN, WATER
 from gm.games.catan.seafarers.expansion import SCENARIOS
 from gm.games.catan.seafarers.facts import Discovered
 from gm.games.catan.seafarers.state import GOLD_FIELD, SHIP
-from gm.render.catan import canvas, panels
+from gm.render.catan import marks, panels
 from gm.render.catan.drawing import Drawing
-from gm.render.catan.pieces import GLOW, SEAT_STYLES, PieceArt, emblem
+from gm.render.catan.pieces import SEAT_STYLES, PieceArt, emblem
 from gm.render.catan.scenery import COLOURS, FOG, nuggets, shape
-from gm.render.svg import put, stroke, tag
+from gm.render.picture import Part
+from gm.render.svg import put, tag
 
 HULL = "M-50 0Q-30-19 0-19T50 0Q30 19 0 19T-50 0Z"
 SAIL = "M-13-6L2-36L17-6Z"
@@ -27,14 +28,12 @@ def ship(piece: Piece, turn: float) -> str:
 class SeaDrawing(Drawing):
     piece_art = {**Drawing.piece_art, SHIP: PieceArt(HULL, ship)}
 
-    def ground(self) -> Iterator[str]:
+    def ground(self) -> Iterator[Part]:
         """Ring the sea that was just found, too."""
         yield from super().ground()
         for fact in self.facts:
             if isinstance(fact, Discovered) and fact.terrain == WATER:
-                tile = self.canvas.scene.tiles[fact.hex]
-                rim = canvas.outline(self.canvas.rim(tile, 0.84))
-                yield stroke(rim, GLOW, 7, class_="new", data_in=tile.name)
+                yield marks.news_ring(self.canvas, self.canvas.scene.tiles[fact.hex])
 
     def key(self) -> Iterator[panels.Entry]:
         yield from super().key()

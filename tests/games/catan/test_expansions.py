@@ -10,6 +10,7 @@ from gm.games.catan.model.cards import covers, minus, only, plus
 from gm.games.catan.model.frame import frame
 from gm.games.dice import Dice
 from gm.render import catan
+from gm.render.picture import as_svg
 from tests.games.catan import toys
 from tests.games.catan.audit import audit
 from tests.games.catan.match import Match
@@ -149,6 +150,6 @@ def test_reports_taps_and_maps_have_the_parts_of_each_expansion():
     labels = [game.rules.gesture(view, order).taps[0].label for order in orders]
     assert labels == ["Launch", "Raise", "Pray"]
     assert game.rules.forms(view)
-    svg = catan.draw(game.rules, view, (), expansions=toys.DRAWINGS)
+    svg = as_svg(catan.draw(game.rules, view, (), expansions=toys.DRAWINGS))
     assert "id='raft'" in svg
     assert "id='tower'" in svg

@@ -1,7 +1,8 @@
 """Curves between spots that bend to keep clear of labels, pieces and each other."""
 
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from functools import lru_cache
+from itertools import pairwise, product
 from math import dist
 
 from gm.render.svg import Point
@@ -15,15 +16,17 @@ HIDDEN_HEAD = 7  # how much worse it is than a hidden shaft
 STEP = 5  # between the points of a route
 
 
+@lru_cache(maxsize=128)
+def _weights(steps: int) -> list[tuple[float, float, float]]:
+    """Return how much the start, the control point and the end count at each step of a curve."""
+    shares = (step / steps for step in range(steps + 1))
+    return [((1 - t) ** 2, 2 * t * (1 - t), t * t) for t in shares]
+
+
 def _curve(start: Point, control: Point, end: Point) -> Route:
-    steps = max(4, round(dist(start, end) / STEP))
-    return [
-        (
-            (1 - t) ** 2 * start[0] + 2 * t * (1 - t) * control[0] + t * t * end[0],
-            (1 - t) ** 2 * start[1] + 2 * t * (1 - t) * control[1] + t * t * end[1],
-        )
-        for t in (step / steps for step in range(steps + 1))
-    ]
+    (x0, y0), (x1, y1), (x2, y2) = start, control, end
+    weights = _weights(max(4, round(dist(start, end) / STEP)))
+    return [(a * x0 + b * x1 + c * x2, a * y0 + b * y1 + c * y2) for a, b, c in weights]
 
 
 def towards(start: Point, end: Point, distance: float) -> Point:
@@ -83,7 +86,7 @@ class Occupancy:
             range(int((middle - span / 2) // CELL), int((middle + span / 2) // CELL) + 1)
             for middle, span in zip(at, size, strict=True)
         )
-        self._busy.update((column, row) for column in columns for row in rows)
+        self._busy.update(product(columns, rows))
 
     def _overlap(self, route: Route) -> int:
         hits = [(x // CELL, y // CELL) in self._busy for x, y in route]

@@ -2,14 +2,14 @@
 
 from collections import defaultdict
 from functools import lru_cache
-from hashlib import sha256
 from typing import NamedTuple
 
 from gm.games.diplomacy.model.board import space_of
 from gm.render.diplomacy.chart import CENTER, DATE, DISLODGED, MARK, UNIT, ZOOM
 from gm.render.diplomacy.drawing.basemap import CACHED_MAPS, BaseMap
 from gm.render.diplomacy.drawing.routes import Occupancy
-from gm.render.svg import Point, Size, put, tag, width_of
+from gm.render.picture import Group, group
+from gm.render.svg import Point, Size, width_of
 
 ZOOMS: dict[Size, float] = {UNIT: ZOOM, CENTER: ZOOM, MARK: 1.07, DATE: 1}
 
@@ -23,14 +23,6 @@ class Extra(NamedTuple):
     picture: str
     size: Size
     name: str
-
-
-class Piece(NamedTuple):
-    picture: str
-    at: Point
-    scale: float
-    name: str
-    space: str
 
 
 def _quarters(spot: Spot) -> list[Spot]:
@@ -56,7 +48,7 @@ class Scene:
     def __init__(self, base: BaseMap) -> None:
         self.base = base
         self.lines: list[str] = []
-        self._pieces: list[Piece] = []
+        self.pieces: list[Group] = []
         self.occupancy = Occupancy(_labels(base))
         self._used: set[Point] = set()
         self._extras: defaultdict[str, list[Extra]] = defaultdict(list)
@@ -66,20 +58,7 @@ class Scene:
         scale = ZOOMS[size] * min(1, spot.size[0] / size[0], spot.size[1] / size[1])
         self._used.add(spot.at)
         self.occupancy.avoid(spot.at, (size[0] * scale * 0.7, size[1] * scale * 0.7))
-        self._pieces.append(Piece(picture, spot.at, scale, name, space))
-
-    def pieces(self, compact: bool) -> str:
-        """Draw what has been placed. If `compact`, each picture is defined once and reused."""
-        definitions, parts = {}, []
-        for picture, at, scale, name, space in self._pieces:
-            content = picture
-            if compact:
-                # Named for its content, so that two maps on one page cannot disagree about it.
-                key = "p" + sha256(picture.encode()).hexdigest()[:8]
-                definitions[key] = tag("g", picture, id=key)
-                content = tag("use", href=f"#{key}")
-            parts.append(put(at, content, scale=scale, class_=name, data_in=space))
-        return (tag("defs", *definitions.values()) if definitions else "") + "".join(parts)
+        self.pieces.append(group(picture, at=spot.at, scale=scale, class_=name, data_in=space))
 
     def stand(self, place: str, picture: str, name: str, aside: bool = False) -> None:
         """Put something where a unit stands or, if that is taken, as near as there is room."""

@@ -1,6 +1,6 @@
 """The pieces, each drawn around the origin."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 from math import cos, pi, sin
 from typing import Literal
 
@@ -97,6 +97,7 @@ def _plate(icon: Icon, caption: str, fill: str, ink: str, edge: str) -> str:
     )
 
 
+@lru_cache(maxsize=512)
 def weapon(emblem: Emblem, icon: Icon, count: int | None = None, sign: Badge | None = None) -> str:
     """A weapon mark: the owner's initial, and how many if the viewer may know."""
     colours = emblem.colours
@@ -108,6 +109,7 @@ def weapon(emblem: Emblem, icon: Icon, count: int | None = None, sign: Badge | N
     return mark + (put((-12, -6), badge(sign), scale=0.7) if sign else "")
 
 
+@lru_cache(maxsize=64)
 def salvo(icon: Icon, nukes: int) -> str:
     """Draw how many nukes flew at a space, or were stopped there."""
     fill, ink = (ALARM, "#fff") if icon == "incoming" else ("#fff", "#0a5c8a")
@@ -118,6 +120,7 @@ def cargo(icon: Icon) -> str:
     return tag("circle", r=7, fill=FLAME, stroke=INK) + tag("path", d=ICONS[icon], fill=INK)
 
 
+@cache
 def crater() -> str:
     return (
         tag("path", d=star(13, 14, 10.5), fill="#241d1a")
@@ -126,11 +129,13 @@ def crater() -> str:
     )
 
 
+@cache
 def blast() -> str:
     flame = tag("path", d=star(11, 14, 7.5), fill=FLAME, stroke=ALARM, stroke_width=1.3)
     return flame + tag("path", d=star(7, 7, 3.5), fill="#fff")
 
 
+@lru_cache(maxsize=512)
 def date(phase: str) -> str:
     """Draw the date on which a cloud lifts."""
     plate = tag("rect", x=-18, y=-7, width=36, height=14, rx=7, fill="#222a25")
@@ -139,6 +144,7 @@ def date(phase: str) -> str:
     )
 
 
+@lru_cache(maxsize=512)
 def last_seen(emblem: Emblem, kind: str, phase: str) -> str:
     """Draw a unit that was seen before the dark: hollow, over the date of the sighting."""
     plate = tag("rect", x=-14, y=-5, width=28, height=10, rx=2, fill=PAPER, stroke=SMOKE)

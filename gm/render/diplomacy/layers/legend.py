@@ -6,7 +6,7 @@ from gm.render.diplomacy.drawing import arrows, routes, symbols
 from gm.render.diplomacy.drawing.basemap import CACHED_MAPS, BaseMap
 from gm.render.diplomacy.drawing.powers import ABANDONED
 from gm.render.diplomacy.layers import diagram, panel, terrain
-from gm.render.svg import INK, PAPER, Value, put, stroke, tag, text, width_of
+from gm.render.svg import INK, PAPER, put, stroke, tag, text, width_of
 
 ROW, SIZE, MARGIN, RIM = 32, 16, 20, 7
 
@@ -14,8 +14,9 @@ ROW, SIZE, MARGIN, RIM = 32, 16, 20, 7
 Entry = tuple[str, float, str]
 
 
-def _swatch(paint: dict[str, Value]) -> str:
-    return tag("rect", x=-21, y=-13, width=42, height=26, rx=2, **paint)
+def _swatch(paint: terrain.Paint) -> str:
+    colour, opacity = paint
+    return tag("rect", x=-21, y=-13, width=42, height=26, rx=2, fill=colour, fill_opacity=opacity)
 
 
 def _borders(base: BaseMap) -> list[Entry]:

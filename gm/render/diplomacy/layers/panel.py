@@ -15,6 +15,7 @@ from gm.games.diplomacy.model.facts import Fact
 from gm.games.diplomacy.model.state import View
 from gm.render.diplomacy.drawing import symbols
 from gm.render.diplomacy.drawing.basemap import CACHED_MAPS, BaseMap
+from gm.render.picture import Group, Part, group
 from gm.render.svg import INK, PAPER, Point, put, stroke, tag, text
 
 # What lies below the map is laid out at this width, and then scaled to the map's.
@@ -70,14 +71,14 @@ def _rows(base: BaseMap) -> dict[str, Point]:
     return {p: (WIDTH * (1 + n // deep), 38 + ROW * (n % deep)) for n, p in enumerate(powers)}
 
 
-def _placed(base: BaseMap, parts: list[str], name: str | None = None) -> str:
+def _placed(base: BaseMap, parts: Sequence[Part], name: str | None = None) -> Group:
     if corner := _corner(base):
-        return put(corner, *parts, class_=name)
-    return put((0, base.chart.size[1]), *parts, scale=zoom(base) * BAND_ZOOM, class_=name)
+        return group(*parts, at=corner, class_=name)
+    return group(*parts, at=(0, base.chart.size[1]), scale=zoom(base) * BAND_ZOOM, class_=name)
 
 
 @lru_cache(maxsize=CACHED_MAPS)
-def fixed(base: BaseMap) -> str:
+def fixed(base: BaseMap) -> Group:
     """Draw the parts that never change. They lie over `standings`."""
     rows = _rows(base)
     parts = []
@@ -91,21 +92,20 @@ def fixed(base: BaseMap) -> str:
     for power, (x, y) in rows.items():
         parts.append(put((x + 28, y), symbols.unit(base.emblems[power], "A"), scale=0.8))
         parts.append(text(power, (x + 46, y), 17, align=0, room=76))
-    return _placed(base, parts)
+    return _placed(base, ["".join(parts)])
 
 
-def standings(base: BaseMap, view: View[Any], facts: Sequence[Fact]) -> str:
+def standings(base: BaseMap, view: View[Any], facts: Sequence[Fact]) -> Group:
     season, doing = heading(view)
     if _corner(base):
         height = _panel_height(base)
-        parts = [
-            tag("rect", width=WIDTH, height=height, fill=PAPER, stroke=INK, stroke_width=2),
-            stroke(f"M4 4H{WIDTH - 4}V{height - 4:g}H4Z", INK, 0.6),
-        ]
+        plate = tag("rect", width=WIDTH, height=height, fill=PAPER, stroke=INK, stroke_width=2)
+        parts = [plate + stroke(f"M4 4H{WIDTH - 4}V{height - 4:g}H4Z", INK, 0.6)]
     else:
         height = 90
-        # Ample: the frame is drawn over its edges.
-        parts = [tag("rect", y=-1, width=FULL_WIDTH, height=band_height(base), fill=PAPER)]
+        # The frame is drawn over its edges.
+        width, depth = FULL_WIDTH / BAND_ZOOM + 10, band_height(base) / BAND_ZOOM + 3
+        parts = [tag("rect", y=-1, width=width, height=depth, fill=PAPER)]
     parts.append(text(season, (MIDDLE, 29), 29, "bold", room=WIDTH - 24))
     parts.append(text(doing, (MIDDLE, 54), 15, "italic", room=WIDTH - 24))
     unknown = unknown_centers(view)

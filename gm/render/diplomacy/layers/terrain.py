@@ -1,8 +1,9 @@
 """Draws land, sea and lettering, which never change, and the colours of the spaces."""
 
+import re
 from functools import lru_cache
-from html import escape
-from typing import Any
+from itertools import accumulate, pairwise
+from typing import Any, NamedTuple
 from zlib import crc32
 
 from PIL.ImageColor import getrgb
@@ -15,7 +16,8 @@ from gm.render.diplomacy.chart import Label
 from gm.render.diplomacy.drawing import arrows, symbols
 from gm.render.diplomacy.drawing.basemap import CACHED_MAPS, BaseMap
 from gm.render.diplomacy.layers import diagram
-from gm.render.svg import PAPER, Value, stroke, tag, text, width_of
+from gm.render.picture import Group, Part, Wash, group
+from gm.render.svg import PAPER, stroke, tag, text, width_of
 
 SEA = "#c8dcda"
 SEA_INK = "#2c5d72"
@@ -26,9 +28,15 @@ COAST = "#29434e"
 WATER_LINES = ((26, "#cfe1de"), (15, "#d9e8e4"), (6, "#e3efec"))
 NARROWS = "#d9e8e4"
 BACKING = "#ece8da"
-FOG: dict[str, Value] = {"fill": symbols.SMOKE, "fill_opacity": 0.42}
 HAZE = 0.25  # the opacity of a cloud, for a viewer who sees through it
-ASHES: dict[str, Value] = {"fill": "#4a2012", "fill_opacity": 0.74}
+
+
+class Paint(NamedTuple):
+    colour: str
+    opacity: float
+
+
+CLEAR, FOG, ASHES = Paint("none", 0), Paint(symbols.SMOKE, 0.42), Paint("#4a2012", 0.74)
 
 
 def _cards(base: BaseMap) -> str:
@@ -127,15 +135,24 @@ def _backing(label: Label) -> str:
     return tag("rect", x=round(x), y=round(y), width=round(width), height=round(height), rx=4)
 
 
-def label_backings(base: BaseMap, view: View[Any]) -> str:
+@lru_cache(maxsize=CACHED_MAPS)
+def _backings(base: BaseMap) -> dict[str, str]:
+    return {
+        space: tag(
+            "g",
+            *map(_backing, (plot.code, *plot.name, *plot.coasts.values())),
+            class_="slip",
+            fill=BACKING,
+        )
+        for space, plot in base.chart.plots.items()
+    }
+
+
+def label_backings(base: BaseMap, view: View[Any]) -> list[str]:
     """Draw light backing for the names of dark and destroyed spaces, to keep them legible."""
     clouded = view.fallout if isinstance(view, NuclearView) else ()
-    backings = []
-    for space, plot in base.chart.plots.items():
-        if space in view.dark or space in view.impassable or space in clouded:
-            labels = (plot.code, *plot.name, *plot.coasts.values())
-            backings.append(tag("g", *map(_backing, labels), class_="slip", fill=BACKING))
-    return "".join(backings)
+    shaded = {*view.dark, *view.impassable, *clouded}
+    return [backing for space, backing in _backings(base).items() if space in shaded]
 
 
 def _homeland(base: BaseMap, view: View[Any], space: str) -> str | None:
@@ -148,41 +165,55 @@ def _homeland(base: BaseMap, view: View[Any], space: str) -> str | None:
     return None
 
 
-def _colouring(base: BaseMap, view: View[Any], space: str) -> tuple[str, dict[str, Value]]:
+def _colouring(base: BaseMap, view: View[Any], space: str) -> tuple[str, Paint]:
     """What to say of a space, and how to paint it."""
     if space in view.impassable:
         return "destroyed", ASHES
     if space in view.dark:
         return "dark", FOG
     if owner := view.centers.get(space):
-        return owner, {"fill": base.emblems[owner].colours.wash, "fill_opacity": 0.5}
+        return owner, Paint(base.emblems[owner].colours.wash, 0.5)
     if power := _homeland(base, view, space):
-        return "", {"fill": base.emblems[power].colours.wash, "fill_opacity": 0.27}
-    return "", {"fill": "none"}
+        return "", Paint(base.emblems[power].colours.wash, 0.27)
+    return "", CLEAR
 
 
-def _under_haze(paint: dict[str, Value]) -> dict[str, Value]:
+def _under_haze(paint: Paint) -> Paint:
     """Return one paint that looks like haze over another, so that no outline is written twice."""
-    if paint["fill"] == "none":
-        return {"fill": symbols.SMOKE, "fill_opacity": HAZE}
-    showing = float(paint["fill_opacity"] or 0) * (1 - HAZE)
-    channels = zip(getrgb(str(paint["fill"])), getrgb(symbols.SMOKE), strict=True)
+    if paint == CLEAR:
+        return Paint(symbols.SMOKE, HAZE)
+    showing = paint.opacity * (1 - HAZE)
+    channels = zip(getrgb(paint.colour), getrgb(symbols.SMOKE), strict=True)
     mixed = [round((own * showing + smoke * HAZE) / (showing + HAZE)) for own, smoke in channels]
-    return {"fill": f"#{bytes(mixed).hex()}", "fill_opacity": showing + HAZE}
+    return Paint(f"#{bytes(mixed).hex()}", round(showing + HAZE, 2))
 
 
-def _shape(base: BaseMap, space: str, note: str, bare: bool, **paint: Value) -> str:
-    plot = base.chart.plots[space]
-    words = ", ".join(filter(None, (base.board.name_of(space), note)))
-    title = "" if bare else tag("title", escape(words))
-    x, y = plot.units[space]
-    return tag(
-        "path", title, class_="space", data_space=space, data_x=x, data_y=y, **paint, d=plot.outline
-    )
+def _in_whole_units(ring: re.Match[str]) -> str:
+    tenths = [round(10 * float(number)) for number in re.findall(r"-?[\d.]+", ring[0])]
+    xs, ys = ([(total + 5) // 10 for total in accumulate(tenths[axis::2])] for axis in (0, 1))
+    points = pairwise(zip(xs, ys, strict=True))
+    steps = " ".join(f"{x - a} {y - b}" for (a, b), (x, y) in points if (a, b) != (x, y))
+    return f"M{xs[0]} {ys[0]}l{steps.replace(' -', '-')}z" if steps else ""
 
 
-def spaces(base: BaseMap, view: View[Any], bare: bool = False) -> str:
-    shapes = []
+@lru_cache(maxsize=CACHED_MAPS)
+def _outlines(base: BaseMap) -> dict[str, str]:
+    """Round the spaces' outlines, which halves their bytes. Their borders hide the difference."""
+    return {
+        space: re.sub(r"M[-\d. ]+l[-\d. ]+z", _in_whole_units, plot.outline)
+        for space, plot in base.chart.plots.items()
+    }
+
+
+def _wash(base: BaseMap, space: str, paint: Paint, note: str, bare: bool) -> Wash:
+    tooltip = "" if bare else ", ".join(filter(None, (base.board.name_of(space), note)))
+    x, y = base.chart.plots[space].units[space]
+    hooks = (("class", "space"), ("data_space", space), ("data_x", x), ("data_y", y))
+    return Wash(_outlines(base)[space], paint.colour, paint.opacity, tooltip, hooks)
+
+
+def spaces(base: BaseMap, view: View[Any], bare: bool = False) -> Group:
+    shapes: list[Part] = []
     for space in base.chart.plots:
         note, paint = _colouring(base, view, space)
         if isinstance(view, NuclearView) and view.whole and space in view.fallout:
@@ -191,8 +222,8 @@ def spaces(base: BaseMap, view: View[Any], bare: bool = False) -> str:
             note += (
                 f"; last seen in {phases.season(seen.phase)}: {sighting(base.board, space, seen)}"
             )
-        shapes.append(_shape(base, space, note, bare, **paint))
+        shapes.append(_wash(base, space, paint, note, bare))
     for space, water in base.chart.narrows.items():
         if space in view.centers and space not in view.dark:  # Water stays blue.
             shapes.append(tag("path", d=water, fill=NARROWS, stroke=COAST, pointer_events="none"))
-    return tag("g", *shapes, pointer_events="all")
+    return group(*shapes, pointer_events="all")
