@@ -1,53 +1,99 @@
-"""What a map costs: python -m tests.bench.maps [FOLDER]. With a folder, it saves the maps there."""
+"""What a result mail with its map costs: python -m tests.bench.maps [NAME...] [--against FOLDER]"""
 
+import argparse
+import json
+import os
+import subprocess
 import sys
-from functools import partial
 from pathlib import Path
-from statistics import median
 from time import process_time
+from typing import NamedTuple
 
-from gm.render import maps
-from tests.render import test_catan_map, test_map_boards
+import psutil
 
-RUNS = 15
-BOARDS = test_map_boards.BOARDS | {
-    f"{name} {players}": partial(test_catan_map.seen, name, players)
-    for name, players in test_catan_map.BOARDS
+from tests.support.postgres import Postgres
+from tests.support.sink import Sink
+
+HERE = Path(__file__).parents[2]
+SENDER = Path(__file__).with_name("maps_sender.py")
+WARM_UP = 20
+
+
+class Board(NamedTuple):
+    title: str
+    ruleset: str
+    players: int | None = None
+    options: dict = {}
+    is_old: bool = False  # commit 03895cb has it
+
+
+BOARDS = {
+    "fog": Board("Europe, fogged", "nuclear-diplomacy", is_old=True),
+    "europe": Board("Europe", "diplomacy", is_old=True),
+    "modern": Board("`modern`, fogged", "nuclear-diplomacy", None, {"board": "modern"}),
+    "upload": Board("An upload of 300 spaces", "diplomacy", None, {"board": "upload"}),
+    "catan": Board("Catan, four players", "catan", 4, is_old=True),
+    "catan6": Board("Catan, six players", "catan", 6, is_old=True),
+    "gods6": Board("Gods of Catan, six players", "gods-of-catan", 6, is_old=True),
+    "seafarers6": Board("Seafarers, six players", "seafarers", 6),
+    "all6": Board("Gods, sea and knights", "gods-of-catan", 6, {"sea": "fog", "knights": "on"}),
 }
 
 
-def milliseconds(job, *arguments):
-    start = process_time()
-    job(*arguments)
-    return (process_time() - start) * 1000
+def servers_time(sender):
+    """The processor time so far of the relay, which is in this process, and of PostgreSQL."""
+    others = [one for one in psutil.Process().children(recursive=True) if one.pid != sender.pid]
+    return process_time() + sum(sum(one.cpu_times()[:4]) for one in others)
 
 
-def fresh_png(*board):
-    maps._png.cache_clear()
-    return maps.png(*board)
+def measure(folder, python, postgres, board, mails):
+    """Return a mail's ms in the sender and in all, the kB of its PNG and SVG, and the MB used."""
+    with Sink() as relay:
+        job = [relay.url, postgres.empty(), *board[1:4], WARM_UP, mails]
+        with subprocess.Popen(
+            [python, "-P", SENDER, json.dumps(job)],
+            cwd=folder,
+            env=os.environ | {"PYTHONPATH": str(folder)},
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            text=True,
+        ) as sender:
+
+            def go_on():
+                print(file=sender.stdin, flush=True)
+                return [float(word) for word in sender.stdout.readline().split()]
+
+            assert sender.stdout.readline() == "ready\n"
+            before = servers_time(sender)
+            [own] = go_on()
+            whole = own + servers_time(sender) - before
+            png, svg, memory = go_on()
+        assert sum(mail.has_map for mail in relay.arrivals) == WARM_UP + mails
+    return 1000 * own / mails, 1000 * whole / mails, png / 1e3, svg / 1e3, memory / 1e6
 
 
-def main(folder=None):
-    print(f"CPU time in ms, median of {RUNS} runs; sizes in kB")
-    print(
-        f"{'board':22}{'first PNG':>10}{'PNG':>7}{'again':>7}{'SVG':>7}{'PNG kB':>8}{'SVG kB':>8}"
-    )
-    for name, make in BOARDS.items():
-        board = make()
-        maps._under.cache_clear()
-        maps._over.cache_clear()
-        first = milliseconds(fresh_png, *board)
-        png, again, svg = (
-            median(milliseconds(job, *board) for _ in range(RUNS))
-            for job in (fresh_png, maps.png, maps.svg)
-        )
-        files = {"png": maps.png(*board), "svg": maps.svg(*board).encode()}
-        sizes = "".join(f"{len(content) / 1000:8.0f}" for content in files.values())
-        print(f"{name:22}{first:10.0f}{png:7.0f}{again:7.0f}{svg:7.0f}{sizes}")
-        for suffix, content in files.items() if folder else ():
-            Path(folder).mkdir(parents=True, exist_ok=True)
-            Path(folder, f"{name}.{suffix}").write_bytes(content)
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(BOARDS))
+    parser.add_argument("--against", type=Path, help="a checkout of 03895cb, with its own .venv")
+    parser.add_argument("--mails", type=int, default=60)
+    given = parser.parse_args()
+    print("| Board | Sender | In all | At `03895cb` | Share | PNG | SVG | Memory |")
+    print("|---" * 8 + "|")
+    with Postgres() as postgres:
+        for board in [BOARDS[name] for name in given.names or BOARDS]:
+            own, whole, png, svg, memory = measure(
+                HERE, sys.executable, postgres, board, given.mails
+            )
+            compared = " |"
+            if given.against and board.is_old:
+                old = given.against.resolve()
+                then = measure(old, old / ".venv/bin/python", postgres, board, given.mails)[1]
+                compared = f"{then:.0f} ms | {whole / then:.2f}"
+            times = f"{own:.0f} ms | {whole:.0f} ms | {compared}"
+            sizes = f"{png:.0f} kB | {svg:.0f} kB | {memory:.0f} MB"
+            print(f"| {board.title} | {times} | {sizes} |", flush=True)
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main()
