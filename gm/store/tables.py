@@ -40,6 +40,11 @@ def _partial(name: str, where: str, *columns: str) -> Index:
     return Index(name, *columns, sqlite_where=text(where), postgresql_where=text(where))
 
 
+# SQLite uses a partial index only for a query that has its condition letter for letter.
+HAS_REASON = text("""entry LIKE '%"reason%'""")  # of a journal entry: it is an override
+IS_STUCK = text("due_at IS NOT NULL AND failure <> ''")  # of an outbox row
+
+
 class Player(Row, table=True):
     __tablename__ = "player"
     address: str = Field(unique=True)  # where mail goes; lower case, as all addresses are
@@ -51,6 +56,9 @@ class Player(Row, table=True):
     unsubscribe_code: str = Field(default="", index=True)  # these two follow from the key
     calendar_code: str = Field(default="", index=True)
     failing: str = ""  # why mail to the address is not arriving
+    failed_at: datetime | None = None  # when a mail to it last failed
+    # The ids of the browsers that are signed in. "" stands for any cookie that has no id.
+    sessions: list[str] = Field(default_factory=lambda: [""], sa_type=JSON)
     # Hashes of the lines that this player's mails have ended with, and their weights.
     endings: dict[str, int] = Field(default_factory=dict, sa_type=JSON)
 
@@ -60,11 +68,12 @@ class Alias(Row, table=True):
 
     __tablename__ = "alias"
     address: str = Field(unique=True)
-    player_id: int = Field(foreign_key="player.id")
+    player_id: int = Field(foreign_key="player.id", index=True)
 
 
 class Game(Row, table=True):
     __tablename__ = "game"
+    __table_args__ = (Index("ix_game_status", "status", "id"),)
     name: str
     # The name in lower case. Lists are in its order, whatever PostgreSQL's locale.
     slug: str = Field(
@@ -101,7 +110,7 @@ class Seat(Row, table=True):
     """One seat of a game. The GM has one too, named "gm", for mail and press. A second is "gm2"."""
 
     __tablename__ = "seat"
-    __table_args__ = (UniqueConstraint("game_id", "name"),)
+    __table_args__ = (UniqueConstraint("game_id", "name"), Index("ix_seat_offered", "offered"))
     game_id: int = Field(foreign_key="game.id")
     name: str
     player_id: int | None = Field(default=None, foreign_key="player.id", index=True)
@@ -135,7 +144,7 @@ class Entrant(Row, table=True):
     __tablename__ = "entrant"
     __table_args__ = (UniqueConstraint("game_id", "player_id"),)
     game_id: int = Field(foreign_key="game.id")
-    player_id: int = Field(foreign_key="player.id")
+    player_id: int = Field(foreign_key="player.id", index=True)
     preferences: list[list[str]] = Field(default_factory=list, sa_type=JSON)
     password: str = ""  # a hash
 
@@ -159,7 +168,7 @@ class Watcher(Row, table=True):
     __tablename__ = "watcher"
     __table_args__ = (UniqueConstraint("game_id", "player_id"),)
     game_id: int = Field(foreign_key="game.id")
-    player_id: int = Field(foreign_key="player.id")
+    player_id: int = Field(foreign_key="player.id", index=True)
     code: str = Field(unique=True)  # unsubscribes
 
 
@@ -169,14 +178,25 @@ class Absence(Row, table=True):
     seat: str
     starts_at: datetime
     ends_at: datetime
-    cancelled: bool = False  # too late to get its days back
+    cancelled: bool = False
+    refunded: int = 0  # days that were given back when it was cancelled
+    zone: str = ""  # in which it was booked; "" in a row from before this and `gave` were kept
+    # For each deadline that it put back: when, from what and to what, as Unix times.
+    gave: list[list[float]] = Field(default_factory=list, sa_type=JSON)
 
 
 class Clock(Row, table=True):
     """One opening of a prompt, with its deadline and who is ready."""
 
     __tablename__ = "clock"
-    game_id: int = Field(foreign_key="game.id", index=True)
+    __table_args__ = (
+        Index("ix_clock_open", "game_id", "undone", "closed_at"),
+        Index("ix_clock_opened", "game_id", "undone", "opened_position", "id"),
+        Index("ix_clock_closed", "game_id", "undone", "closed_position"),
+        Index("ix_clock_due", "game_id", "due_at"),
+        Index("ix_clock_prompt", "game_id", "prompt", "undone"),
+    )
+    game_id: int = Field(foreign_key="game.id")
     prompt: str
     title: str
     kind: str
@@ -220,7 +240,10 @@ class Journal(ManyRows, table=True):
     """Every input to the rules, in a hash chain. Rows are only ever added."""
 
     __tablename__ = "journal"
-    __table_args__ = (UniqueConstraint("game_id", "position"),)
+    __table_args__ = (
+        UniqueConstraint("game_id", "position"),
+        _partial("ix_journal_overrides", HAS_REASON.text, "game_id", "position"),
+    )
     game_id: int = Field(foreign_key="game.id")
     position: int
     at: datetime
@@ -244,7 +267,11 @@ class Snapshot(ManyRows, table=True):
 
 class Press(Row, table=True):
     __tablename__ = "press"
-    game_id: int = Field(foreign_key="game.id", index=True)
+    __table_args__ = (
+        Index("ix_press_game", "game_id", "id"),
+        Index("ix_press_sender", "game_id", "sender", "sent_at"),
+    )
+    game_id: int = Field(foreign_key="game.id")
     sender: str
     recipients: list[str] = Field(sa_type=JSON)
     broadcast: bool = False
@@ -275,8 +302,8 @@ class Confirmation(Row, table=True):
     code_hash: str = Field(default=None, unique=True)  # this and the times are set on issue
     purpose: str
     address: str = Field(index=True)  # where the code went
-    player_id: int | None = Field(default=None, foreign_key="player.id")
-    seat_id: int | None = Field(default=None, foreign_key="seat.id")
+    player_id: int | None = Field(default=None, foreign_key="player.id", index=True)
+    seat_id: int | None = Field(default=None, foreign_key="seat.id", index=True)
     value: str = ""
     created_at: datetime = Field(default=None)
     expires_at: datetime = Field(default=None)
@@ -319,6 +346,9 @@ class Inbox(ManyRows, table=True):
     __table_args__ = (
         _partial("ix_inbox_unread", "read_at IS NULL", "id", "for_game"),
         Index("ix_inbox_outcome", "outcome", "received_at"),
+        Index("ix_inbox_account_time", "account", "received_at", "outcome"),
+        Index("ix_inbox_seat", "seat_id", "id"),
+        Index("ix_inbox_seat_time", "seat_id", "received_at"),
     )
     digest: str = Field(unique=True)  # of recipient, Message-ID and body
     envelope_from: str | None  # "" is the null sender; None, not known
@@ -327,9 +357,9 @@ class Inbox(ManyRows, table=True):
     received_at: datetime
     read_at: datetime | None = Field(default=None, index=True)
     # Whose hourly limit it counts toward. While unread, the code that lets it act on any game.
-    account: str = Field(default="", index=True)
+    account: str = ""
     outcome: str = ""
-    seat_id: int | None = Field(default=None, foreign_key="seat.id", index=True)  # it claimed
+    seat_id: int | None = Field(default=None, foreign_key="seat.id")  # it claimed
     reading: str = ""  # JSON: how it was read, for the GM
     for_game: int | None = None  # the game that it may act on: 0 if none, and None if any
     # What it said and what it asked for, without reference numbers, to tell when a sender repeats.
@@ -352,8 +382,11 @@ class Outbox(ManyRows, table=True):
     __table_args__ = (
         _partial("ix_outbox_unsent", "due_at IS NOT NULL", "rank", "turn", "id"),
         _partial("ix_outbox_unsent_to", "due_at IS NOT NULL", "address", "rank", "id"),
+        _partial("ix_outbox_stuck", IS_STUCK.text, "seat_id"),
+        Index("ix_outbox_game_time", "game_id", "created_at"),
+        Index("ix_outbox_seat", "seat_id", "id"),
     )
-    game_id: int | None = Field(default=None, foreign_key="game.id", index=True)
+    game_id: int | None = Field(default=None, foreign_key="game.id")
     position: int | None = None  # the end of the journal as it was written
     seat_id: int | None = Field(default=None, foreign_key="seat.id")
     address: str
