@@ -31,6 +31,7 @@ class Workload:
             self.seat, self.lines = "Red", lines or ("road 12-13",)
         else:
             self.seat, self.lines = "France", lines or MOVES
+        club.work()
         club.create(name, ruleset=ruleset, **plan)
         self.path = f"/games/{name}/{self.seat.lower()}"
         with club.context.writing() as tx:

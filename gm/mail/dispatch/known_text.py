@@ -1,6 +1,7 @@
 """Looks up what a seat's reply may quote: our mails to that seat, and its own earlier mails."""
 
 import msgspec
+from sqlalchemy import bindparam
 from sqlmodel import col, func, select
 
 from gm.mail.outbound import compose
@@ -12,12 +13,27 @@ from gm.mail.reading.text.known import EarlierMail, Known, SentMail
 from gm.service.admin import mail_log
 from gm.service.core.context import Transaction
 from gm.service.queues import mail_queue
+from gm.store.queries import Query
 from gm.store.tables import Inbox, Outbox, Seat
 
 MOST_ANSWERED = 6
 MOST_RECENT = 3
 MOST_EARLIER = 8
 _HEAD_BYTES = 32 * 1024
+
+_TO_SEAT = select(Outbox).where(Outbox.seat_id == bindparam("seat"))
+_NEWEST = _TO_SEAT.order_by(col(Outbox.id).desc())
+_RECENT = Query(_NEWEST.limit(MOST_RECENT))
+_NAMED = Query(_NEWEST.where(col(Outbox.message_id).in_(bindparam("ids", expanding=True))))
+_WITH_TOKEN = col(Outbox.post).contains(bindparam("token"))
+_FIRST_WITH_TOKEN = Query(_TO_SEAT.where(_WITH_TOKEN).order_by(col(Outbox.id)).limit(MOST_RECENT))
+_LAST_WITH_TOKEN = Query(_NEWEST.where(_WITH_TOKEN).limit(MOST_ANSWERED))
+_LOGGED = Query(
+    select(Inbox.id, Inbox.reading, func.substr(Inbox.raw, 1, _HEAD_BYTES))
+    .where(Inbox.seat_id == bindparam("seat"), Inbox.reading != "")
+    .order_by(col(Inbox.id).desc())
+    .limit(MOST_EARLIER)
+)
 
 
 def for_reply(tx: Transaction, seat: Seat, message: IncomingMail, token: str) -> Known:
@@ -27,17 +43,13 @@ def for_reply(tx: Transaction, seat: Seat, message: IncomingMail, token: str) ->
 
 
 def _sent_rows(tx: Transaction, seat: Seat, message: IncomingMail, token: str) -> list[Outbox]:
-    to_seat = select(Outbox).where(Outbox.game_id == seat.game_id, Outbox.seat_id == seat.id)
-    newest = to_seat.order_by(col(Outbox.id).desc())
-    named = col(Outbox.message_id).in_(message.references[:MOST_ANSWERED])
-    rows = list(tx.db.exec(newest.where(named)))
+    rows = list(_NAMED.all(tx.db, seat=seat.id, ids=message.references[:MOST_ANSWERED]))
     # Some relays replace our Message-ID, and some programs send no references.
     if token and not any(row.message_id in message.references[:1] for row in rows):
-        with_token = col(Outbox.post).contains(token)
         # The mail that opened the phase, and the latest of those that followed it.
-        rows += tx.db.exec(to_seat.where(with_token).order_by(col(Outbox.id)).limit(MOST_RECENT))
-        rows += tx.db.exec(newest.where(with_token).limit(MOST_ANSWERED))
-    rows += tx.db.exec(newest.limit(MOST_RECENT))
+        rows += _FIRST_WITH_TOKEN.all(tx.db, seat=seat.id, token=token)
+        rows += _LAST_WITH_TOKEN.all(tx.db, seat=seat.id, token=token)
+    rows += _RECENT.all(tx.db, seat=seat.id)
     return list({row.id: row for row in rows}.values())
 
 
@@ -49,13 +61,8 @@ def _sent_mail(tx: Transaction, row: Outbox) -> SentMail:
 
 def _earlier(tx: Transaction, seat: Seat, message: IncomingMail) -> list[EarlierMail]:
     """Return the seat's earlier mails: read again if the reply answers them, else from the log."""
-    logged = select(Inbox.id, Inbox.reading, func.substr(Inbox.raw, 1, _HEAD_BYTES)).where(
-        Inbox.seat_id == seat.id, Inbox.reading != ""
-    )
     mails: list[EarlierMail] = []
-    for row_id, log, head in tx.db.exec(
-        logged.order_by(col(Inbox.id).desc()).limit(MOST_EARLIER)
-    ).all():
+    for row_id, log, head in _LOGGED.all(tx.db, seat=seat.id):
         ids = message_ids(headers_of(bytes(head or b"")).get("message-id"))
         if ids and ids[0] in message.references[:1]:
             lines = read(tx.db.get_one(Inbox, row_id).raw).lines

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from sqlalchemy import bindparam
 from sqlmodel import select
 
 from gm.mail.commands import table, types
@@ -18,10 +19,12 @@ from gm.service.core import access, addresses
 from gm.service.core.context import Transaction
 from gm.service.core.settings import Settings
 from gm.service.lobby import lobby
+from gm.store.queries import Query
 from gm.store.tables import Game, Outbox, ReplyToken
 
 # The last four name a recipient who was only in Bcc.
 _RECIPIENTS = ("to", "cc", "delivered-to", "x-original-to", "x-delivered-to", "envelope-to")
+_SENT = Query(select(Outbox.id).where(Outbox.message_id == bindparam("message_id")))
 
 
 class Claim(Enum):
@@ -100,8 +103,7 @@ def _is_report(headers: bytes) -> bool:
 
 
 def we_sent(tx: Transaction, message_id: str) -> bool:
-    ours = select(Outbox.id).where(Outbox.message_id == message_id)
-    return bool(message_id) and tx.db.exec(ours).first() is not None
+    return bool(message_id and _SENT.all(tx.db, message_id=message_id))
 
 
 def _gave_out(tx: Transaction, code: str) -> bool:

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import timedelta
 
+from sqlalchemy import bindparam
 from sqlmodel import func, select
 
 from gm.games.api import Line, Section
@@ -27,10 +28,17 @@ from gm.service.notify import results, turn_mail
 from gm.service.play import orders
 from gm.service.play.receipts import Answer
 from gm.service.queues import inbox
+from gm.store.queries import Query
 from gm.store.tables import Clock, Inbox, Press
 
 NOTHING_FOUND = 'No order or command was found. Send "help" for the commands.'
 SPARE_ANSWERS = 5  # past the hourly limit, for orders that were refused
+
+_LAST_PRESS = Query(
+    select(func.max(Press.id)).where(
+        Press.game_id == bindparam("game"), Press.sender == bindparam("sender")
+    )
+)
 
 
 def handle(
@@ -138,8 +146,7 @@ def _standing(handler: SeatHandler) -> str:
         game = loaded.view(handler.viewer) if loaded.started else None
     held = {line for lines in seat.held for line in lines}
     own = (seat.votes, seat.ahead, sorted(held), seat.ready_when_idle, handler.holder.token_round)
-    sent = (Press.game_id == seat.game_id, Press.sender == seat.name)
-    last_press = loaded.db.exec(select(func.max(Press.id)).where(*sent)).one()
+    last_press = _LAST_PRESS.once(loaded.db, game=seat.game_id, sender=seat.name)
     return as_json((game, loaded.row.status, own, last_press))
 
 
@@ -169,7 +176,8 @@ def _is_within_limit(handler: SeatHandler, mail: Inbox) -> bool:
     """Whether the hourly limit leaves room for an answer. The last one says that it is."""
     tx, limit = handler.tx, handler.tx.settings.mails_per_hour
     since = mail.received_at - timedelta(hours=1)
-    answered = inbox.count(tx, mail.account, since, inbox.ACTED, inbox.IDLE)
+    with tx.db.no_autoflush:  # this mail has no outcome yet, and is written once it has
+        answered = inbox.count(tx, mail.account, since, inbox.ACTED, inbox.IDLE)
     if answered >= limit:
         handler.answer.warnings.append(
             f"You have sent more than {limit} mails in an hour. Your orders are still filed,"

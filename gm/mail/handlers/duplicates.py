@@ -2,16 +2,26 @@
 
 from collections.abc import Sequence
 
+from sqlalchemy import bindparam
 from sqlmodel import col, select
 
 from gm.mail.reading import IncomingMail, read
 from gm.service.admin import mail_log
 from gm.service.core.loaded_game import LoadedGame
 from gm.service.queues import inbox
+from gm.store.queries import Query
 from gm.store.tables import Inbox, Seat
 
 UNDERSTOOD = "Understood as orders"
 MOST_COMPARED = 10  # of the seat's latest mails
+
+_CARRIED_OUT = Query(
+    select(Inbox)
+    .where(Inbox.seat_id == bindparam("seat"))
+    .where(col(Inbox.outcome).in_((inbox.ACTED, inbox.UNANSWERED)))
+    .order_by(col(Inbox.id).desc())
+    .limit(MOST_COMPARED)
+)
 
 
 def is_repeat(game: LoadedGame, seat: Seat, message: IncomingMail, lines: Sequence[str]) -> bool:
@@ -22,9 +32,8 @@ def is_repeat(game: LoadedGame, seat: Seat, message: IncomingMail, lines: Sequen
     accepted = rules.check(game.view(seat.name), lines).accepted
     script = [str(order) for order in accepted]
     lasting = {str(order) for order in accepted if rules.timeless(order)}
-    carried_out = col(Inbox.outcome).in_((inbox.ACTED, inbox.UNANSWERED))
-    acted = select(Inbox).where(Inbox.seat_id == seat.id, carried_out)
-    latest = game.db.exec(acted.order_by(col(Inbox.id).desc()).limit(MOST_COMPARED))
+    with game.db.no_autoflush:  # the mail in hand has no outcome yet
+        latest = _CARRIED_OUT.all(game.db, seat=seat.id)
     is_last = True
     for row in latest:
         if not (row.raw and row.reading):

@@ -56,10 +56,12 @@ class CommandHandler:
         self._wants_seat = False
         self.requests = RequestHandler(tx, message.sender)
         self._codes: list[str] = []
-        self._held_before = {seat.id for seat in self._held()}
+        self._held_before: set[int] = set()
 
     def run(self, parsed: Parsed) -> bool:
         """Carry out a mail's commands, and return whether it had any."""
+        if self.own is None:
+            self._held_before = {seat.id for seat in self._held()}
         for problem in parsed.problems:
             self.answer.problem(problem.line, problem.why)
         self.answer.passed_over += parsed.chat

@@ -21,7 +21,7 @@ from gm.service.core.loaded_game import LoadedGame, viewer_of
 from gm.service.play import ahead, orders, receipts, staleness, submit
 from gm.service.play.submission import Request, Submission
 from gm.service.queues import mail_queue
-from gm.store.tables import Clock, Player, ReplyToken, Seat
+from gm.store.tables import Player, Seat
 
 _WAIT = re.compile(r"(?i)(please )?(wait|hold on)\b")
 _MORE_TO_COME = re.compile(
@@ -39,7 +39,7 @@ class SeatHandler(CommandHandler):
         self.viewer = viewer_of(self.seat)
         self.player = tx.db.get_one(Player, self.holder.player_id)
         self._seat_id, self._player_id = self.holder.id, self.player.id
-        self._answering = tx.db.get_one(Clock, who.clock_id) if who.clock_id else None
+        self._answering = self.game.clock(who.clock_id) if who.clock_id else None
         self._submitted = Submission()  # by the commands so far
         self._unread = self._called_off = False
         self.requests = RequestHandler(tx, self.player.address, self.game.row.name, self.seat.name)
@@ -153,7 +153,7 @@ class SeatHandler(CommandHandler):
                 self.answer.problem(line, str(no))
 
     def _seen(self) -> staleness.Reply | None:
-        token = self.tx.db.get(ReplyToken, self.who.code)
+        token = mail_queue.find_token(self.tx, self.who.code)
         invitation = token.invitation if token and token.seat_id == self.seat.id else None
         return staleness.Reply(self._answering, invitation) if self._answering else None
 

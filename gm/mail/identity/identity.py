@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import timedelta
 
+from sqlalchemy import bindparam
 from sqlmodel import col, select
 
 from gm.games.api import GM
@@ -15,6 +16,7 @@ from gm.service.core.context import Declined, Transaction
 from gm.service.core.loaded_game import LoadedGame, matching_seats
 from gm.service.queues import inbox, mail_queue
 from gm.service.running import seating
+from gm.store.queries import Query
 from gm.store.tables import Clock, Game, Inbox, Outbox, Player, ReplyToken, Seat
 
 MOST_WRONG_PASSWORDS = 10  # for one seat in an hour
@@ -30,6 +32,16 @@ UNPROVEN = (
 )
 NO_MATCH = "The game, the power or the password in its SIGNON line is wrong."
 LOCKED = "That seat has had too many wrong passwords. Reply to a game mail, or wait an hour."
+
+# The game and the player come along, since whoever reads the mail asks for them next.
+_BY_TOKEN = Query(
+    select(ReplyToken, Seat, Game, Player)
+    .select_from(ReplyToken)
+    .join(Seat)
+    .join(Game)
+    .outerjoin(Player)
+    .where(ReplyToken.code == bindparam("code"), access.LIVE)
+)
 
 
 @dataclass(frozen=True)
@@ -52,11 +64,11 @@ class Identity:
 def by_token(tx: Transaction, mail: Inbox, message: IncomingMail) -> Identity:
     addressed = tokens.in_addresses(tx.settings, [mail.recipient, *message.recipients])
     code = addressed or tokens.in_subject(message.subject)
-    token = tx.db.get(ReplyToken, code)
+    found = _BY_TOKEN.once(tx.db, code=code)
     verdict = dmarc.verdict(tx.settings.mail_server_id, message, mail.raw)
-    if token is None or _is_dormant(tx, token):
+    if not found:
         return Identity(code=code, doubt=FORGED if verdict is dmarc.Verdict.REJECT else "")
-    seat = tx.db.get_one(Seat, token.seat_id)
+    token, seat, _, _ = found[0]
     if verdict is dmarc.Verdict.REJECT:
         doubt = FORGED
     elif token.round != seat.token_round:
@@ -66,11 +78,6 @@ def by_token(tx: Transaction, mail: Inbox, message: IncomingMail) -> Identity:
     else:
         doubt = "" if addressed or verdict is dmarc.Verdict.PASS else UNPROVEN
     return Identity(seat, doubt, token.clock_id, token.press_id, code)
-
-
-def _is_dormant(tx: Transaction, token: ReplyToken) -> bool:
-    game = select(Game.id).join(Seat).where(Seat.id == token.seat_id, access.LIVE)
-    return tx.db.exec(game).first() is None
 
 
 def is_player(tx: Transaction, message: IncomingMail, seat: Seat) -> bool:

@@ -14,7 +14,7 @@ from gm.mail.inbound import polling, routing
 from gm.mail.parser.parse_mail import parse_for, parse_unseated
 from gm.mail.reading import IncomingMail, read
 from gm.service.core.context import AppContext, Transaction, retrying_conflicts
-from gm.service.core.loaded_game import is_gm_seat
+from gm.service.core.loaded_game import LoadedGame, is_gm_seat
 from gm.service.play import phases
 from gm.service.queues import inbox
 from gm.store.database import is_outage
@@ -98,7 +98,7 @@ def _recheck_seat(tx: Transaction, who: Identity) -> Identity:
     """Check that the seat has not changed hands, on the site, since the mail was tied to it."""
     if (then := who.proven_seat) is None:
         return who
-    tx.lock_game(then.game_id)
+    LoadedGame(tx, then.game_id)  # takes its lock, and then reads its seats
     now = tx.db.get_one(Seat, then.id)
     same = (now.player_id, now.token_round) == (then.player_id, then.token_round)
     return who if same else Identity(now, identity.VOID_TOKEN)

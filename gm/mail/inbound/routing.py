@@ -4,6 +4,7 @@ import logging
 import re
 from dataclasses import dataclass
 
+from sqlalchemy import bindparam
 from sqlmodel import col, select
 
 from gm.games.replay import sha256
@@ -14,6 +15,7 @@ from gm.mail.reading import read
 from gm.service.accounts import accounts
 from gm.service.core.context import Transaction
 from gm.service.queues import inbox
+from gm.store.queries import Query
 from gm.store.tables import Game, Inbox, ReplyToken, Seat
 
 log = logging.getLogger(__name__)
@@ -23,6 +25,9 @@ MOST_FOR_ANY_GAME = 5  # unread, with one code
 
 # Text with neither word names no game and spends no code, so it need not be parsed.
 _WORTH_PARSING = re.compile(r"sign|confirm", re.IGNORECASE)
+_GAME_OF_TOKEN = Query(
+    select(Seat.game_id).join(ReplyToken).where(ReplyToken.code == bindparam("code"))
+)
 
 
 @dataclass(frozen=True)
@@ -71,7 +76,7 @@ def games_named(tx: Transaction, keys: RoutingKeys, recipient: str) -> list[int]
     """Return the games in which a mail can give orders: its token's, then its SIGNON's."""
     code, games = _code(tx, keys, recipient), list[int]()
     if code:
-        games += tx.db.exec(select(Seat.game_id).join(ReplyToken).where(ReplyToken.code == code))
+        games += _GAME_OF_TOKEN.all(tx.db, code=code)
     if keys.signs_on_to:
         games += tx.db.exec(select(Game.id).where(col(Game.slug).in_(keys.signs_on_to)))
     return list(dict.fromkeys(games))

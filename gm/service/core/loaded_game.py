@@ -311,6 +311,11 @@ class LoadedGame:
         were_open = _OPEN_CLOCKS.once(self.db, game=self.row.id)
         return [clock for clock in were_open if clock.closed_at is None]
 
+    def clock(self, clock_id: int) -> Clock:
+        """Return one of the game's clocks, which takes no query if it is open."""
+        found = (clock for clock in self.open_clocks() if clock.id == clock_id)
+        return next(found, None) or self.db.get_one(Clock, clock_id)
+
     def last_clock(self) -> Clock:
         return _LAST_CLOCK.all(self.db, game=self.row.id)[0]
 

@@ -3,6 +3,7 @@
 import logging
 from datetime import datetime
 
+from sqlalchemy import bindparam
 from sqlmodel import col, select
 
 from gm.service.accounts import seat_history
@@ -17,16 +18,21 @@ from gm.service.queues.mail_queue import OutgoingMail
 from gm.service.running import attendance, mail_delays, pauses, review, steps
 from gm.service.uptime import gaps, heartbeats, outages
 from gm.store.database import is_outage
+from gm.store.queries import Query
 from gm.store.tables import Clock, Player, Seat
 
 log = logging.getLogger(__name__)
 
+_DUE = select(Clock.game_id).where(col(Clock.due_at) <= bindparam("now"))
+_DUE_IN_GAME = Query(_DUE.where(Clock.game_id == bindparam("game")).limit(1))
+
 
 def due_games(tx: Transaction, only: int | None = None, most: int | None = None) -> list[int]:
     """Return the ids of the games that have work due, the longest due first."""
-    due = select(Clock.game_id).where(col(Clock.due_at) <= tx.now).order_by(col(Clock.due_at))
-    due = due.where(Clock.game_id == only) if only else due
-    return list(dict.fromkeys(tx.db.exec(due.limit(most))))
+    if only:
+        return list(_DUE_IN_GAME.all(tx.db, now=tx.now, game=only))
+    due = _DUE.order_by(col(Clock.due_at)).limit(most)
+    return list(dict.fromkeys(tx.db.exec(due, params={"now": tx.now})))
 
 
 def catch_up(context: AppContext, only: int | None = None) -> None:

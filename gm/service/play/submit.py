@@ -171,7 +171,7 @@ def begin_mail(game: LoadedGame, seat: Seat, confirms: bool, leaves: bool) -> li
 
 def after_submission(game: LoadedGame) -> None:
     """Send the news of a submission. Bots move first, so that one mail tells of it all."""
-    if game.rules.acts_at_once and game.row.status == "playing":
+    if game.rules.acts_at_once and game.row.status == "playing" and _untended(game):
         news = deepcopy(game.news)
         try:
             with game.db.begin_nested():
@@ -187,10 +187,14 @@ def after_submission(game: LoadedGame) -> None:
         results.send_news(game)
 
 
+def _untended(game: LoadedGame) -> list[Clock]:
+    return [clock for clock in game.open_clocks() if not clock.tended and not clock.stopped_at]
+
+
 def _let_bots_play(game: LoadedGame) -> None:
     invited, urgent = game.invited(), len(game.news.urgent)
     for _ in range(turn_orders.MOST_PROMPTS_AT_ONCE):
-        new = [c for c in game.open_clocks() if not c.tended and not c.stopped_at]
+        new = _untended(game)
         if not new or game.row.status != "playing":
             break
         phases.open_prompt(game, new[0])

@@ -4,12 +4,12 @@ from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
 from sqlalchemy import bindparam
-from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import defer
-from sqlmodel import col, func, or_, select
+from sqlmodel import col, func, select, union_all
 
 from gm.service.core.context import Transaction
 from gm.store import locks
+from gm.store.queries import Query
 from gm.store.tables import Clock, Inbox, PrunedMail, Seat
 
 # What came of a mail.
@@ -34,11 +34,45 @@ LOOK_BACK = 100
 _STORING = "storing mail"
 _UNREAD = col(Inbox.read_at).is_(None)
 
-# Every order asks this, and building a query costs more than running it.
 _GAME: Any = bindparam("game")
-_MAIL = select(Inbox.id).where(_UNREAD, col(Inbox.for_game).is_(None) | (Inbox.for_game == _GAME))
+_FOR_GAME = col(Inbox.for_game)
+_OLDEST = select(Inbox.id, Inbox.for_game, Inbox.received_at).where(_UNREAD).order_by(col(Inbox.id))
+_OF_GAME = _OLDEST.where(_FOR_GAME.is_(None) | (_FOR_GAME == _GAME))
+_OF_ANY_GAME = _OLDEST.where(_FOR_GAME.is_(None) | (_FOR_GAME != NO_GAME))
+_OF_NO_GAME = _OLDEST.where(_FOR_GAME == NO_GAME)
+_NEXT = Query(_OLDEST.limit(1))
+_NEXT_OF_GAME = Query(_OF_GAME.limit(1))
+_NEXT_OF_ANY_GAME = Query(_OF_ANY_GAME.limit(1))
+_UNREAD_BY_THEN = Query(_OF_GAME.where(Inbox.received_at <= bindparam("until")).limit(1))
+_FRONT = union_all(
+    _OF_ANY_GAME.limit(LOOK_AHEAD).subquery().select(), _OF_NO_GAME.limit(1).subquery().select()
+).subquery()
+_AT_THE_FRONT = Query(select(*_FRONT.c).order_by(_FRONT.c.id))
 _DUE = select(Clock.id).where(Clock.game_id == _GAME, col(Clock.due_at) <= bindparam("now"))
-_BEHIND = select(_MAIL.exists() | _DUE.exists())
+_BEHIND = Query(select(_OF_GAME.order_by(None).exists() | _DUE.exists()))
+
+_DELIVERED = Query(
+    select(
+        select(Inbox.id).where(Inbox.digest == bindparam("digest")).exists()
+        | select(PrunedMail).where(PrunedMail.digest == bindparam("digest")).exists()
+    )
+)
+_TO_CLAIM = Query(select(Inbox).where(Inbox.id == bindparam("id")).with_for_update(), fresh=True)
+
+_RAW: Any = Inbox.raw
+_OF_ACCOUNT = (
+    Inbox.account == bindparam("account"),
+    Inbox.received_at > bindparam("since"),
+    col(Inbox.outcome).in_(bindparam("outcomes", expanding=True)),
+)
+_COUNT = Query(select(func.count()).select_from(Inbox).where(*_OF_ACCOUNT))
+_LATEST = Query(
+    select(Inbox)
+    .options(defer(_RAW))
+    .where(*_OF_ACCOUNT)
+    .order_by(col(Inbox.id).desc())
+    .limit(LOOK_BACK)
+)
 
 
 class Waiting(NamedTuple):
@@ -51,48 +85,35 @@ def store(tx: Transaction, mail: Inbox, received_at: datetime | None) -> bool:
     """Store a mail. Returns False if it was delivered before."""
     # One at a time, so that ids and times are in the order of the commits.
     tx.lock(_STORING)
-    if tx.db.get(PrunedMail, mail.digest):
+    if _DELIVERED.first(tx.db, digest=mail.digest):
         return False
     mail.received_at = min(received_at or tx.now, tx.now)
-    try:
-        with tx.db.begin_nested():
-            tx.db.add(mail)
-    except IntegrityError:
-        return False
+    tx.db.add(mail)
     tx.has_work = True
     return True
 
 
-def _oldest(tx: Transaction, most: int, *where: Any) -> list[Waiting]:
-    unread = select(Inbox.id, Inbox.for_game, Inbox.received_at).where(_UNREAD, *where)
-    return [Waiting(*row) for row in tx.db.exec(unread.order_by(col(Inbox.id)).limit(most))]
-
-
-def _may_act_on(game_id: int | None) -> Any:
-    for_game = col(Inbox.for_game)
-    return or_(for_game.is_(None), for_game == game_id if game_id else for_game != NO_GAME)
-
-
 def next_unread(tx: Transaction, game_id: int | None = None) -> Waiting | None:
     """Return the oldest unread mail of all, or the one to read first for a game's sake."""
-    found = _oldest(tx, 1, _may_act_on(game_id)) if game_id else _oldest(tx, 1)
-    if game_id and found and found[0].for_game is None:
-        found = _oldest(tx, 1, _may_act_on(None))  # it must overtake no game's mail
-    return found[0] if found else None
+    found = _NEXT_OF_GAME.first(tx.db, game=game_id) if game_id else _NEXT.first(tx.db)
+    if game_id and found and found.for_game is None:
+        found = _NEXT_OF_ANY_GAME.first(tx.db)  # it must overtake no game's mail
+    return Waiting(*found) if found else None
 
 
 def readable(tx: Transaction) -> list[Waiting]:
     """List the mails that may be read side by side: each game's oldest, then strangers' oldest."""
+    front = [Waiting(*row) for row in _AT_THE_FRONT.all(tx.db)]
     first: dict[int | None, Waiting] = {}
-    for mail in _oldest(tx, LOOK_AHEAD, _may_act_on(None)):
+    for mail in (mail for mail in front if mail.for_game != NO_GAME):
         if None in first or (mail.for_game is None and first):
             break
         first.setdefault(mail.for_game, mail)
-    return [*first.values(), *_oldest(tx, 1, Inbox.for_game == NO_GAME)]
+    return [*first.values(), *(mail for mail in front if mail.for_game == NO_GAME)]
 
 
 def has_so_many_unread(tx: Transaction, account: str, count: int) -> bool:
-    return len(_oldest(tx, count, Inbox.account == account)) == count
+    return len(tx.db.exec(_OLDEST.where(Inbox.account == account).limit(count)).all()) == count
 
 
 def has_unread(tx: Transaction) -> bool:
@@ -101,18 +122,18 @@ def has_unread(tx: Transaction) -> bool:
 
 def is_behind(tx: Transaction, game_id: int) -> bool:
     """Whether unread mail or a clock that is due comes before what is asked of a game now."""
-    return bool(tx.db.exec(_BEHIND, params={"game": game_id, "now": tx.now}).one())
+    return bool(_BEHIND.first(tx.db, game=game_id, now=tx.now))
 
 
 def has_read(tx: Transaction, game_id: int, until: datetime) -> bool:
     """Whether all of a game's mail that came by then has been applied."""
     locks.wait_for(tx.db.connection(), _STORING)  # it may be dated, and not yet committed
-    return not _oldest(tx, 1, _may_act_on(game_id), Inbox.received_at <= until)
+    return not _UNREAD_BY_THEN.all(tx.db, game=game_id, until=until)
 
 
 def claim(tx: Transaction, mail_id: int) -> Inbox | None:
     """Mark a mail read, in the commit that will apply it. None if another reader was first."""
-    mail = tx.db.get_one(Inbox, mail_id, with_for_update=True, populate_existing=True)
+    [mail] = _TO_CLAIM.all(tx.db, id=mail_id)
     if mail.read_at:
         return None
     mail.read_at = tx.now
@@ -121,8 +142,7 @@ def claim(tx: Transaction, mail_id: int) -> Inbox | None:
 
 def count(tx: Transaction, account: str, since: datetime, *outcomes: str) -> int:
     """How many of an account's mails since then had one of these outcomes."""
-    theirs = (Inbox.account == account, Inbox.received_at > since, col(Inbox.outcome).in_(outcomes))
-    return tx.db.exec(select(func.count()).select_from(Inbox).where(*theirs)).one()
+    return _COUNT.first(tx.db, account=account, since=since, outcomes=outcomes) or 0
 
 
 def of_the_day(tx: Transaction, mail: Inbox, *outcomes: str) -> list[Inbox]:
@@ -133,12 +153,8 @@ def of_the_day(tx: Transaction, mail: Inbox, *outcomes: str) -> list[Inbox]:
 
 def remembered(tx: Transaction, mail: Inbox, since: datetime, *outcomes: str) -> list[Inbox]:
     """List the account's latest mails since then that had one of these outcomes, newest first."""
-    earlier = select(Inbox).where(
-        Inbox.account == mail.account, col(Inbox.outcome).in_(outcomes), Inbox.received_at > since
-    )
-    raw: Any = Inbox.raw
-    newest = earlier.options(defer(raw)).order_by(col(Inbox.id).desc())
-    return list(tx.db.exec(newest.limit(LOOK_BACK)))
+    with tx.db.no_autoflush:  # only `mail` has changed, and it has no outcome yet
+        return list(_LATEST.all(tx.db, account=mail.account, since=since, outcomes=outcomes))
 
 
 def from_other_seats(tx: Transaction, seat: Seat, since: datetime) -> list[Inbox]:
@@ -149,8 +165,7 @@ def from_other_seats(tx: Transaction, seat: Seat, since: datetime) -> list[Inbox
         col(Inbox.outcome).in_(CARRIED_OUT),
         Inbox.received_at > since,
     )
-    raw: Any = Inbox.raw
-    newest = theirs.options(defer(raw)).order_by(col(Inbox.id).desc())
+    newest = theirs.options(defer(_RAW)).order_by(col(Inbox.id).desc())
     return list(tx.db.exec(newest.limit(LOOK_BACK)))
 
 

@@ -11,7 +11,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 from sqlalchemy import bindparam
-from sqlmodel import Session, select
+from sqlmodel import select
 
 from gm.games.api import GM, Section
 from gm.service.core import access
@@ -24,7 +24,7 @@ from gm.store.tables import Clock, Game, Outbox, Press, ReplyToken, Seat
 CODE_LENGTH = 20  # 100 bits, and short enough to fit a local part
 SEVERAL = "several conversations"  # whom a reply to a mixed digest is for
 
-_TOKEN = Query(select(ReplyToken.code).where(ReplyToken.code == bindparam("code")))
+_TOKEN = Query(select(ReplyToken).where(ReplyToken.code == bindparam("code")))
 
 
 class OutgoingMail(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -206,7 +206,7 @@ def _reply_token(
     made_of = (seat.name, seat.token_round, *when, press and press.handle)
     again = (invitation,) if invitation else ()
     token = code(game.row.mail_key, purpose, *made_of, *again)
-    if not _is_issued(game.db, token):
+    if not _is_issued(game.tx, token):
         row = ReplyToken(
             code=token,
             seat_id=seat.id,
@@ -221,8 +221,12 @@ def _reply_token(
     return token
 
 
-def _is_issued(db: Session, token: str) -> bool:
-    if any(isinstance(row, ReplyToken) and row.code == token for row in db.new):
+def _is_issued(tx: Transaction, token: str) -> bool:
+    if any(isinstance(row, ReplyToken) and row.code == token for row in tx.db.new):
         return True
-    with db.no_autoflush:  # so that a phase's mails are written together
-        return bool(_TOKEN.all(db, code=token))
+    with tx.db.no_autoflush:  # so that a phase's mails are written together
+        return find_token(tx, token) is not None
+
+
+def find_token(tx: Transaction, token: str) -> ReplyToken | None:
+    return next(iter(_TOKEN.once(tx.db, code=token)), None)

@@ -48,6 +48,21 @@ _NEXT_TURN = Query(
     select(func.coalesce(_AFTER_THEIRS.scalar_subquery(), _PRESENT.scalar_subquery()))
 )
 
+_OF_PHASE = (Outbox.game_id == bindparam("game"), Outbox.created_at >= bindparam("since"))
+_NEWEST_REFUSALS = (
+    select(func.max(Outbox.id))
+    .where(*_OF_PHASE, col(Outbox.rank).in_((int(Rank.REFUSAL), int(Rank.ROUTINE))))
+    .where(col(Outbox.seat_id).is_not(None), col(Outbox.post).contains('"needs_answer":true'))
+    .group_by(col(Outbox.seat_id))
+)
+_LAST_REFUSALS = Query(
+    select(Outbox).where(
+        col(Outbox.due_at).is_not(None),
+        Outbox.rank == int(Rank.ROUTINE),
+        col(Outbox.id).in_(_NEWEST_REFUSALS),
+    )
+)
+
 
 def assign(tx: Transaction, row: Outbox, mail: "OutgoingMail") -> None:
     """Set a new row's rank and turn."""
@@ -86,19 +101,7 @@ def _for_address(tx: Transaction, address: str, mail: "OutgoingMail") -> Rank:
 
 def promote_last_refusals(tx: Transaction, clock: Clock) -> None:
     """Make each seat's newest unsent refusal urgent, as a phase is about to run."""
-    of_phase = (Outbox.game_id == clock.game_id, Outbox.created_at >= clock.opened_at)
-    newest = (
-        select(func.max(Outbox.id))
-        .where(*of_phase, col(Outbox.rank).in_((int(Rank.REFUSAL), int(Rank.ROUTINE))))
-        .where(col(Outbox.seat_id).is_not(None), col(Outbox.post).contains('"needs_answer":true'))
-        .group_by(col(Outbox.seat_id))
-    )
-    waiting = select(Outbox).where(
-        col(Outbox.due_at).is_not(None),
-        Outbox.rank == int(Rank.ROUTINE),
-        col(Outbox.id).in_(newest),
-    )
-    for row in tx.db.exec(waiting).all():
+    for row in _LAST_REFUSALS.all(tx.db, game=clock.game_id, since=clock.opened_at):
         if _late(tx, _of_phase(tx, row, Rank.REFUSAL)) < MOST_LATE:
             row.rank, row.turn, tx.has_work = int(Rank.REFUSAL), 0, True
 

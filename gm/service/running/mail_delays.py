@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import timedelta
 
+from sqlalchemy import bindparam
 from sqlalchemy.orm import defer
 from sqlmodel import col, select, update
 
@@ -13,6 +14,7 @@ from gm.service.core.loaded_game import LoadedGame
 from gm.service.queues import ranks, send_rate, server_errors
 from gm.service.queues.ranks import Rank
 from gm.service.running import deadlines
+from gm.store.queries import Query
 from gm.store.tables import Clock, Outbox, Seat
 
 # Begins the `failure` of a mail that waits through no fault of its own or of its reader.
@@ -20,6 +22,13 @@ HELD = "Held up: "
 CAME_BACK = "It came back: "  # follows that, or stands alone once no phase waits for the mail
 # For this many tries, about 20 minutes, a failing mail holds its reader's later mails and phase.
 TRIES_IN_ORDER = 8
+
+_URGENT = Query(
+    select(Outbox)
+    .options(defer(Outbox.post))  # type: ignore[arg-type]
+    .where(col(Outbox.due_at).is_not(None), Outbox.rank <= int(Rank.NOTICE))
+    .where(Outbox.game_id == bindparam("game"), Outbox.created_at >= bindparam("since"))
+)
 
 
 def mark_waiting_mail(tx: Transaction, why: str) -> int:
@@ -109,14 +118,8 @@ def _give_time(game: LoadedGame, clock: Clock, row: Outbox) -> None:
 
 
 def _unsent(game: LoadedGame, clock: Clock) -> Sequence[Outbox]:
-    urgent = select(Outbox).where(
-        col(Outbox.due_at).is_not(None),
-        Outbox.game_id == clock.game_id,
-        Outbox.rank <= int(Rank.NOTICE),
-        Outbox.created_at >= clock.opened_at,
-    )
-    rows = game.db.exec(urgent.options(defer(Outbox.post)))  # type: ignore[arg-type]
-    return [row for row in rows.all() if _is_needed(game, clock, row)]
+    rows = _URGENT.all(game.db, game=clock.game_id, since=clock.opened_at)
+    return [row for row in rows if _is_needed(game, clock, row)]
 
 
 def _is_needed(game: LoadedGame, clock: Clock, row: Outbox) -> bool:

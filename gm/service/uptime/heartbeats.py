@@ -6,6 +6,7 @@ from sqlmodel import col, select
 
 from gm.service.core.context import AppContext, Transaction
 from gm.service.uptime import gaps
+from gm.store.queries import Query
 from gm.store.tables import Pulse
 
 WEB, MAIL_IN, INBOX, OUTBOX = ALL = ("web", "mail-in", "inbox", "outbox")
@@ -13,6 +14,7 @@ WAYS_IN = (WEB, MAIL_IN)
 PULSES_MISSED = 2.5
 
 _PREFIX = "station "
+_HEARD = Query(select(Pulse.name, Pulse.at).where(col(Pulse.name).in_([_PREFIX + n for n in ALL])))
 
 
 def report(context: AppContext, *names: str, was_closed: bool = False) -> None:
@@ -27,8 +29,7 @@ def report(context: AppContext, *names: str, was_closed: bool = False) -> None:
 
 def last_heard(tx: Transaction) -> dict[str, datetime]:
     """Return the last heartbeat of each kind that has ever run. Some judges have no `mail-in`."""
-    theirs = select(Pulse.name, Pulse.at).where(col(Pulse.name).in_([_PREFIX + n for n in ALL]))
-    return {name.removeprefix(_PREFIX): at for name, at in tx.db.exec(theirs)}
+    return {name.removeprefix(_PREFIX): at for name, at in _HEARD.all(tx.db)}
 
 
 def silent(tx: Transaction, at: datetime) -> list[str]:

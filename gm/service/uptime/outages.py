@@ -45,8 +45,10 @@ def was_listening(tx: Transaction, until: datetime) -> bool:
     sweep = tx.pulse(SWEEP)
     if sweep is None or sweep.at < until or not heartbeats.were_open(tx, until):
         return False
+    if not tx.settings.imap_url:
+        return True
     poll = tx.pulse(POLL)
-    return not tx.settings.imap_url or (poll is not None and poll.at >= until)
+    return poll is not None and poll.at >= until
 
 
 def record_sweep(context: AppContext) -> None:
