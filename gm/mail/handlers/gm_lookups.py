@@ -59,10 +59,10 @@ def mails(game: LoadedGame, which: str, timezone: str) -> list[Section]:
     if row := mail_log.find(game, which):
         heading = Section("The mail", (mail_log.item(game, row).line(timezone),))
         return [heading, *(mail_log.shown(game, row) if isinstance(row, Inbox) else ())]
-    items = mail_log.listed(game, game.seat_named(which) if which else None)
-    lines = [item.line(timezone) for item in items[:MOST_MAILS]]
-    if len(items) > MOST_MAILS:
-        lines.append(Line(f"and {len(items) - MOST_MAILS} older ones"))
+    seat = game.seat_named(which) if which else None
+    lines = [item.line(timezone) for item in mail_log.listed(game, seat, MOST_MAILS)]
+    if older := mail_log.count(game, seat) - len(lines):
+        lines.append(Line(f"and {older} older ones"))
     return [Section("Mail, newest first", tuple(lines) or (Line("none"),))]
 
 

@@ -9,7 +9,7 @@ from gm.service.clocks import late_deadlines, readiness
 from gm.service.core import access, dates, wording
 from gm.service.core.context import Declined
 from gm.service.core.loaded_game import LoadedGame
-from gm.service.history import memory, past_phases, timeline
+from gm.service.history import memory, past_clocks, past_phases, score_chart, timeline
 from gm.service.lobby import joining
 from gm.service.notify import early_run, house_rules
 from gm.service.play import receipts
@@ -81,7 +81,7 @@ def _when_it_runs(game: LoadedGame, seat: Seat | None) -> list[str]:
 
 
 def chart(game: LoadedGame, viewer: str) -> Section:
-    counts = timeline.standings(game, viewer)[-MOST_TURNS:]
+    counts = score_chart.standings(game, viewer, past_clocks.whole(game))[-MOST_TURNS:]
     if not counts:
         raise Declined(f"{game.row.name} keeps no score.")
     lines = []

@@ -4,11 +4,13 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
 import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
-from sqlmodel import col, select
+from sqlalchemy.orm import defer
+from sqlmodel import col, func, select
 
 from gm.games.api import Line, Section
 from gm.games.replay import sha256
@@ -22,6 +24,7 @@ from gm.service.queues import inbox, mail_queue
 from gm.store.tables import Game, Inbox, Outbox, Seat
 
 _CODE = re.compile(rf"(?<![a-z0-9])[a-z2-7]{{{mail_queue.CODE_LENGTH}}}(?![a-z0-9])", re.I)
+_HANDLE = re.compile(r"[0-9a-f]{8}")
 CHAT = "Passed over as chat"
 LEFT_OUT = "(a line that may be about a password, an account or another game)"
 # An address, or a word alone that has both letters and digits.
@@ -80,18 +83,14 @@ def _seats(game: LoadedGame) -> dict[int | None, Seat]:
     return {seat.id: seat for seat in game.seats.values() if not is_gm_seat(seat)}
 
 
-def _sent(game: LoadedGame, seat: Seat | None = None) -> list[Outbox]:
-    """List mail to players, except that from before the console, which they knew as private."""
-    seats = [seat.id] if seat else list(_seats(game))
-    mine = (Outbox.game_id == game.row.id, col(Outbox.seat_id).in_(seats))
-    query = select(Outbox).where(*mine, col(Outbox.position).is_not(None))
-    return list(game.db.exec(query.order_by(col(Outbox.id))))
+def _sent(game: LoadedGame, seat: Seat | None = None) -> tuple[Any, ...]:
+    """Select mail to players, except that from before the console, which they knew as private."""
+    to = col(Outbox.seat_id).in_([seat.id] if seat else list(_seats(game)))
+    return Outbox.game_id == game.row.id, to, col(Outbox.position).is_not(None)
 
 
-def _received(game: LoadedGame, seat: Seat | None = None) -> list[Inbox]:
-    seats = [seat.id] if seat else list(_seats(game))
-    query = select(Inbox).where(col(Inbox.seat_id).in_(seats), Inbox.reading != "")
-    return list(game.db.exec(query.order_by(col(Inbox.id))))
+def _received(game: LoadedGame, seat: Seat | None = None) -> tuple[Any, ...]:
+    return col(Inbox.seat_id).in_([seat.id] if seat else list(_seats(game))), Inbox.reading != ""
 
 
 def outgoing_of(row: Outbox) -> mail_queue.OutgoingMail:
@@ -102,14 +101,21 @@ def reading_of(row: Inbox) -> Reading:
     return msgspec.json.decode(row.reading, type=Reading)
 
 
+def _other_games(game: LoadedGame, seat: Seat) -> Sequence[str]:
+    """Return the names of the other games that a seat's player has to do with."""
+    known: dict[int | None, Sequence[str]] = game.db.info.setdefault(_other_games, {})
+    if seat.id not in known:  # a page of the log asks for each of its mails
+        elsewhere = access.games_of(game.tx, game.player(seat)) - {game.row.id}
+        known[seat.id] = game.db.exec(select(Game.slug).where(col(Game.id).in_(elsewhere))).all()
+    return known[seat.id]
+
+
 def private_chat(game: LoadedGame, row: Inbox | Outbox, sections: Sequence[Section]) -> set[str]:
     """The unread lines that may be a mistyped password, or a command about something else."""
     chat = [line.text for part in sections if part.title == CHAT for line in part.lines]
     if not chat:
         return set()
-    writer = game.player(_seats(game)[row.seat_id])
-    elsewhere = access.games_of(game.tx, writer) - {game.row.id}
-    names = set(game.db.exec(select(Game.slug).where(col(Game.id).in_(elsewhere))))
+    names = set(_other_games(game, _seats(game)[row.seat_id]))
     return {
         text
         for text in chat
@@ -151,22 +157,48 @@ def item(game: LoadedGame, row: Inbox | Outbox) -> Item:
     return Item(_handle(row.digest), row.received_at, seat, True, first[:60], fate, reading.trouble)
 
 
-def listed(game: LoadedGame, seat: Seat | None = None) -> list[Item]:
-    """List a game's or a seat's mail, newest first."""
-    rows: list[Inbox | Outbox] = [*_received(game, seat), *_sent(game, seat)]
-    return sorted((item(game, row) for row in rows), key=lambda one: one.at)[::-1]
+def listed(game: LoadedGame, seat: Seat | None, most: int, skip: int = 0) -> list[Item]:
+    """List a part of a game's or a seat's mail, newest first."""
+    newest: list[tuple[datetime, bool, int]] = []
+    for is_sent, at, row_id, where in (
+        (False, col(Inbox.received_at), col(Inbox.id), _received(game, seat)),
+        (True, col(Outbox.created_at), col(Outbox.id), _sent(game, seat)),
+    ):
+        query = select(at, row_id).where(*where).order_by(at.desc(), row_id.desc())
+        newest += [(when, is_sent, id_) for when, id_ in game.db.exec(query.limit(skip + most))]
+    keys = [key[1:] for key in sorted(newest, reverse=True)[skip : skip + most]]
+    raw: Any = Inbox.raw
+    received = select(Inbox).where(col(Inbox.id).in_([id_ for out, id_ in keys if not out]))
+    sent = select(Outbox).where(col(Outbox.id).in_([id_ for out, id_ in keys if out]))
+    rows: list[Inbox | Outbox] = [*game.db.exec(received.options(defer(raw))), *game.db.exec(sent)]
+    by_key = {(isinstance(row, Outbox), row.id): row for row in rows}
+    return [item(game, by_key[key]) for key in keys]
+
+
+def count(game: LoadedGame, seat: Seat | None) -> int:
+    wheres = (_received(game, seat), _sent(game, seat))
+    return sum(game.db.exec(select(func.count()).where(*where)).one() for where in wheres)
 
 
 def find(game: LoadedGame, handle: str) -> Inbox | Outbox | None:
     handle = handle.lower()
-    found: list[Inbox | Outbox] = [r for r in _sent(game) if _handle(r.message_id) == handle]
-    found += [row for row in _received(game) if _handle(row.digest) == handle]
-    return next(iter(found), None)
+    if not _HANDLE.fullmatch(handle):
+        return None
+    for row_id, name in game.db.exec(
+        select(Outbox.id, Outbox.message_id).where(*_sent(game))
+    ).all():
+        if _handle(name) == handle:
+            return game.db.get_one(Outbox, row_id)
+    for row_id, name in game.db.exec(select(Inbox.id, Inbox.digest).where(*_received(game))).all():
+        if _handle(name) == handle:
+            return game.db.get_one(Inbox, row_id)
+    return None
 
 
 def _latest_report(game: LoadedGame, seat: Seat) -> Outbox:
-    query = select(Outbox).where(Outbox.game_id == game.row.id, Outbox.seat_id == seat.id)
-    for row in game.db.exec(query.order_by(col(Outbox.id).desc())).all():
+    theirs = select(Outbox.id).where(Outbox.game_id == game.row.id, Outbox.seat_id == seat.id)
+    for row_id in game.db.exec(theirs.order_by(col(Outbox.id).desc())).all():
+        row = game.db.get_one(Outbox, row_id)
         if not row.withdrawn and outgoing_of(row).shows == "report":
             return row
     raise Declined(f"{seat.name} has been sent no results yet.")

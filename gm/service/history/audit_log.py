@@ -6,13 +6,14 @@ from datetime import datetime
 from typing import Any
 
 import msgspec
-from sqlmodel import col, select
+from sqlmodel import col, func, select
 
 from gm.games.api import GM, Line, Section, Step
 from gm.games.replay import Entry
 from gm.service.core.context import Declined
 from gm.service.core.loaded_game import LoadedGame, link_of
-from gm.store.tables import Journal
+from gm.service.core.paging import Page
+from gm.store.tables import HAS_REASON, Journal
 
 HOST, BY_GM = "host", "GM"
 LONGEST_REASON = 500
@@ -81,14 +82,15 @@ def tell_later(game: LoadedGame, words: str, but: str = GM) -> None:
             seat.untold = [*seat.untold, words]
 
 
+def _logged(row: Journal) -> Logged:
+    entry = msgspec.json.decode(row.entry, type=Entry)
+    reason = entry.reason or link_of(row.entry, row.hash, row.reason).reason
+    return Logged(row.position, row.at, msgspec.structs.replace(entry, reason=reason))
+
+
 def _read(game: LoadedGame, *where: Any) -> list[Logged]:
     mine = select(Journal).where(Journal.game_id == game.row.id, *where)
-    found = []
-    for row in game.db.exec(mine.order_by(col(Journal.position))):
-        entry = msgspec.json.decode(row.entry, type=Entry)
-        reason = entry.reason or link_of(row.entry, row.hash, row.reason).reason
-        found.append(Logged(row.position, row.at, msgspec.structs.replace(entry, reason=reason)))
-    return found
+    return [_logged(row) for row in game.db.exec(mine.order_by(col(Journal.position)))]
 
 
 def first_entry(game: LoadedGame) -> Entry:
@@ -102,8 +104,13 @@ def of_kinds(game: LoadedGame, *kinds: str) -> list[Logged]:
 
 
 def overrides(game: LoadedGame) -> list[Logged]:
-    found = _read(game, col(Journal.entry).contains('"reason'))
+    found = _read(game, HAS_REASON)
     return [one for one in found if one.entry.is_override]
+
+
+def rollbacks(game: LoadedGame) -> list[Logged]:
+    found = _read(game, HAS_REASON, col(Journal.entry).contains('"kind":"rollback"'))
+    return [one for one in found if one.entry.kind == "rollback"]
 
 
 def record_for(game: LoadedGame, reasons: bool) -> str:
@@ -118,10 +125,21 @@ def record_for(game: LoadedGame, reasons: bool) -> str:
 def section(game: LoadedGame, whole: bool = False, reasons: bool = True) -> Section:
     """Return the log of overrides, oldest first. What fog hides is in it once the game is over."""
     whole = whole or game.row.status == "finished"
-    lines = []
-    for one in overrides(game):
-        entry = one.entry
-        told = _sentence(entry.by, entry.what, entry.reason if reasons else "")
-        detail = "; ".join([*entry.edits, *entry.detail]) if whole else ""
-        lines.append(Line(f"{one.at:%Y-%m-%d}: {told}", detail))
-    return Section("Overrides", tuple(lines))
+    return Section("Overrides", tuple(_line(one, whole, reasons) for one in overrides(game)))
+
+
+def page(game: LoadedGame, reasons: bool, size: int, number: int) -> tuple[list[Line], Page]:
+    """Return one page of the log of overrides, newest first."""
+    mine = (Journal.game_id == game.row.id, HAS_REASON)
+    found = Page.of(game.db.exec(select(func.count()).where(*mine)).one(), size, number)
+    newest = select(Journal).where(*mine).order_by(col(Journal.position).desc())
+    logged = map(_logged, game.db.exec(newest.limit(size).offset(found.offset)))
+    whole = game.row.status == "finished"
+    return [_line(one, whole, reasons) for one in logged if one.entry.is_override], found
+
+
+def _line(one: Logged, whole: bool, reasons: bool) -> Line:
+    entry = one.entry
+    told = _sentence(entry.by, entry.what, entry.reason if reasons else "")
+    detail = "; ".join([*entry.edits, *entry.detail]) if whole else ""
+    return Line(f"{one.at:%Y-%m-%d}: {told}", detail)

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from gm.service.core.loaded_game import LoadedGame
+from gm.service.history import past_clocks
+from gm.store.tables import Clock
 
 
 def view(game: LoadedGame, viewer: str, position: int | None = None) -> Any:
@@ -23,9 +25,13 @@ def _view_at(game: LoadedGame, viewer: str, position: int) -> Any:
 
 def _past(game: LoadedGame, viewer: str, until: int) -> Iterator[tuple[Any, Iterator[Any]]]:
     """Yield the view as each prompt closed and as it opened, newest first."""
-    for clock in reversed(game.clocks()):
-        closed = clock.closed_position
-        if closed and closed <= until:
-            yield _view_at(game, viewer, closed - 1), told(game, viewer, closed - 1, closed)
-        if clock.opened_position < until:
-            yield _view_at(game, viewer, clock.opened_position), iter(())
+    for clocks in past_clocks.backwards(game, Clock.opened_position < until):
+        moments: list[tuple[int, Iterator[Any]]] = []
+        for clock in reversed(clocks):
+            closed = clock.closed_position
+            if closed and closed <= until:
+                moments.append((closed - 1, told(game, viewer, closed - 1, closed)))
+            moments.append((clock.opened_position, iter(())))
+        states = past_clocks.States(game, (position for position, _ in moments))
+        for position, facts in moments:
+            yield game.rules.view(states.at(position), viewer), facts

@@ -3,16 +3,18 @@
 from collections.abc import Sequence
 from typing import Any
 
-from sqlmodel import col, select
+from sqlmodel import col
 
 from gm.service.core.loaded_game import LoadedGame
-from gm.service.history import memory
+from gm.service.history import memory, past_clocks
 from gm.store.tables import Clock
+
+CLOSED = col(Clock.closed_at).is_not(None)
 
 
 def played(game: LoadedGame) -> Sequence[Clock]:
     """List the clocks of the phases that have run, oldest first."""
-    return game.clocks(col(Clock.closed_at).is_not(None))
+    return game.clocks(CLOSED)
 
 
 def result(game: LoadedGame, clock: Clock, viewer: str) -> tuple[Any, list[Any]]:
@@ -23,8 +25,22 @@ def result(game: LoadedGame, clock: Clock, viewer: str) -> tuple[Any, list[Any]]
 
 def latest(game: LoadedGame, viewer: str, past_quiet: int = 0) -> tuple[Any, list[Any]]:
     """Return the view now and the last phase's facts, skipping up to `past_quiet` with none."""
-    closed = (Clock.game_id == game.row.id, col(Clock.closed_at).is_not(None), ~col(Clock.undone))
-    newest = select(Clock.id).where(*closed).order_by(col(Clock.id).desc()).limit(past_quiet + 1)
-    last = reversed(game.clocks(col(Clock.id).in_(newest)))
+    last = reversed(past_clocks.newest(game, past_quiet + 1, CLOSED))
     told = (game.facts(viewer, c.opened_position, c.closed_position or 0) for c in last)
     return memory.view(game, viewer), next(filter(None, told), [])
+
+
+def until_settled(game: LoadedGame, clock: Clock, position: int) -> tuple[list[Clock], int]:
+    """Read ahead of a position in a clock's time, until nothing more will be told of the past.
+
+    Returns the later clocks that this reaches, and the journal position at which it stops.
+    """
+    later: list[Clock] = []
+    then = state = game.state_at(position)
+    while position < game.row.head and not game.rules.settled(then, state):
+        size = len(later) or past_clocks.FIRST_BATCH
+        batch = past_clocks.after(game, later[-1] if later else clock, size)
+        later += batch
+        position = batch[-1].opened_position if len(batch) == size else game.row.head
+        state = game.state_at(position)
+    return later, position

@@ -10,6 +10,7 @@ from gm.web.api import idempotency
 from gm.web.api.shapes import Error
 
 JSON = "application/json"
+NUMBERS = ("replay", "page", "limit")
 REFUSALS = {
     "400": "The request cannot be read or met. Nothing was done.",
     "401": "The token is missing or revoked.",
@@ -71,7 +72,7 @@ def _operation(op: Operation, content: dict[Any, Any]) -> dict[str, Any]:
                 "name": name,
                 "in": place,
                 "required": place == "path",
-                "schema": {"type": "integer" if name == "replay" else "string"},
+                "schema": {"type": "integer" if name in NUMBERS else "string"},
             }
             for name, place in places.items()
         ],

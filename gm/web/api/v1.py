@@ -11,7 +11,7 @@ from gm.games.api import BOARD_OPTION
 from gm.service.accounts import api_keys
 from gm.service.core.context import Declined, Transaction
 from gm.service.core.loaded_game import LoadedGame
-from gm.service.history import past_phases, timeline
+from gm.service.history import past_clocks, score_chart, timeline
 from gm.service.play import ahead, orders, staleness, turn_orders
 from gm.service.play import submit as submitting
 from gm.service.play.submission import Request
@@ -24,6 +24,7 @@ from gm.web.common import layout, status, visits
 from gm.web.play import history as pages
 
 PREFIX = "/api/v1"
+LARGEST_NUMBER = 1_000_000
 routes = Blueprint("api", __name__, url_prefix=PREFIX)
 OPERATIONS: list[openapi.Operation] = []
 
@@ -81,6 +82,16 @@ def _body(shape: Any) -> Any:
         return msgspec.json.decode(request.get_data(), type=shape)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise Declined(f"The request's JSON cannot be read: {error}.") from error
+
+
+def _number(name: str) -> int | None:
+    """Return a number from the query, if it is given."""
+    if name not in request.args:
+        return None
+    number = request.args.get(name, 0, int)
+    if not 0 < number <= LARGEST_NUMBER:
+        raise Declined(f'"{name}" must be a whole number from 1 to {LARGEST_NUMBER}.')
+    return number
 
 
 def _played(clock: Clock) -> shapes.Played:
@@ -207,11 +218,25 @@ def _send_press(visit: visits.Visit) -> press.Message:
     )
 
 
-@_operation("GET /history", "The phases played, and the scores as you saw them", shapes.History)
+@_operation(
+    "GET /history",
+    "The phases played, and the scores as you saw them. With `page`, a part; 1 is the newest",
+    shapes.History,
+    query=("page",),
+    refusals=("400",),
+)
 def list_history() -> shapes.History:
     with _reading() as visit:
-        played = [_played(clock) for clock in past_phases.played(visit.game)]
-        return shapes.History(played, timeline.standings(visit.game, visit.viewer))
+        game = visit.game
+        if number := _number("page"):
+            stretch, page = past_clocks.page(game, pages.ON_A_PAGE, number)
+            if number > page.last:
+                return shapes.History([], [], more=False)
+            more = number < page.last
+        else:
+            stretch, more = past_clocks.whole(game), False
+        played = [_played(clock) for clock in stretch.clocks if clock.closed_at]
+        return shapes.History(played, score_chart.standings(game, visit.viewer, stretch), more)
 
 
 @_operation(

@@ -21,7 +21,8 @@ from gm.web.console.tools import TOOLS
 
 routes = Blueprint("console", __name__, url_prefix=access.PREFIX)
 
-MAILS_ON_A_PAGE = 100
+MAILS_ON_A_PAGE = 50
+FURTHEST = 1_000_000  # so that the database takes any number that is typed
 
 
 @routes.get("")
@@ -89,14 +90,15 @@ def mails(slug: str, name: str) -> str:
     with access.viewing_secrets(slug, name) as visit:
         game, word = visit.game, request.args.get("seat", "")
         seat = game.seat_named(word) if word else None
-        skip = max(request.args.get("skip", 0, int), 0)
-        items = mail_log.listed(game, seat)[skip:]
+        skip = min(max(request.args.get("skip", 0, int), 0), FURTHEST)
+        items = mail_log.listed(game, seat, MAILS_ON_A_PAGE + 1, skip)
         return render_template(
             "console/mails.html",
             info=layout.game_info(visit),
             seats=[seat.name for seat in game.seats.values() if seat.name != GM and not seat.bot],
             chosen=seat.name if seat else None,
             items=items[:MAILS_ON_A_PAGE],
+            newer=max(skip - MAILS_ON_A_PAGE, 0) if skip else None,
             older=skip + MAILS_ON_A_PAGE if items[MAILS_ON_A_PAGE:] else None,
         )
 

@@ -1,6 +1,6 @@
 """Pages for checking the GM: the log of overrides, proposals, and the final record."""
 
-from flask import Blueprint, Response, abort, render_template
+from flask import Blueprint, Response, abort, render_template, request
 from flask.typing import ResponseReturnValue
 from wtforms import IntegerField
 
@@ -12,6 +12,8 @@ from gm.service.history import audit_log
 from gm.web.common import forms, layout, visits
 
 routes = Blueprint("audit", __name__, url_prefix="/games/<slug>/<name>")
+
+ON_A_PAGE = 50
 
 
 class ProposalForm(forms.Form):
@@ -25,11 +27,13 @@ def _reads_reasons(visit: visits.Visit) -> bool:
 @routes.get("/overrides")
 def overrides(slug: str, name: str) -> str:
     with visits.reading(slug, name) as visit:
-        game = visit.game
+        game, asked = visit.game, request.args.get("page", 1, int)
+        log, page = audit_log.page(game, _reads_reasons(visit), ON_A_PAGE, asked)
         return render_template(
             "overrides.html",
             info=layout.game_info(visit),
-            log=audit_log.section(game, reasons=_reads_reasons(visit)).lines[::-1],
+            log=log,
+            page=page,
             declared=gms.disclosure(game),
         )
 

@@ -5,23 +5,27 @@ from typing import Any
 from flask import Blueprint, Response, abort, render_template, request
 
 from gm.render import maps, scores
-from gm.service.history import past_phases, timeline
+from gm.service.history import past_clocks, score_chart, timeline
 from gm.store.tables import Clock
 from gm.web.common import layout, visits
 
 routes = Blueprint("history", __name__, url_prefix="/games/<slug>/<name>")
 
+ON_A_PAGE = 16  # phases or turns
+IN_A_LONG_CHART = 200
+NOT_PLAYED = "No such phase has been played."
+
 
 def played(visit: visits.Visit, phase: str) -> Clock:
     """Find a phase that has been played, or answer 404."""
     found = timeline.find(visit.game, phase, request.args.get("replay", type=int))
-    return found or abort(404, "No such phase has been played.")
+    return found or abort(404, NOT_PLAYED)
 
 
 def shown(visit: visits.Visit) -> tuple[Any, list[Any]]:
     """Return the view and facts of the phase that the query names, or else the latest."""
     if "phase" in request.args:
-        return past_phases.result(visit.game, played(visit, request.args["phase"]), visit.viewer)
+        return timeline.picture(visit.game, played(visit, request.args["phase"]), visit.viewer)
     return timeline.latest(visit.game, visit.viewer)
 
 
@@ -32,49 +36,58 @@ def picture(ruleset: str, view: object, facts: list[Any], kind: str) -> Response
     return Response(drawn, mimetype="image/png" if kind == "png" else "image/svg+xml")
 
 
-def _links(info: layout.GameInfo, entries: list[timeline.Entry]) -> list[dict[str, Any]]:
-    replayed = {entry.prompt for entry in entries if entry.waited and entry.clock.replay}
-    links = []
-    for entry in entries:
-        replay = entry.clock.replay if entry.prompt in replayed else None
-        links.append(
-            {
-                "url": info.url("history.phase", phase=entry.prompt, replay=replay),
-                "title": f"{entry.title} (replayed)" if replay else entry.title,
-                "at": entry.clock.closed_at or entry.clock.opened_at,
-            }
-        )
-    return links
+def _link(info: layout.GameInfo, entry: timeline.Entry) -> dict[str, Any]:
+    near = None if entry.waited else entry.clock.prompt
+    return {
+        "url": info.url("history.phase", phase=entry.prompt, replay=entry.replay, near=near),
+        "title": f"{entry.title} (replayed)" if entry.replay else entry.title,
+        "at": entry.clock.closed_at or entry.clock.opened_at,
+    }
+
+
+def _chart(visit: visits.Visit, stretch: past_clocks.Stretch) -> dict[str, Any]:
+    counts = score_chart.standings(visit.game, visit.viewer, stretch)
+    size = {"width": scores.WIDTH, "height": scores.HEIGHT}
+    return {"counts": counts, "panels": scores.panels(counts), **size}
 
 
 @routes.get("/history")
 def index(slug: str, name: str) -> str:
     with visits.reading(slug, name) as visit:
         info = layout.game_info(visit)
-        entries = _links(info, timeline.entries(visit.game, visit.viewer))
-        counts = timeline.standings(visit.game, visit.viewer)
-    chart = {"counts": counts, "panels": scores.panels(counts)}
-    size = {"width": scores.WIDTH, "height": scores.HEIGHT}
-    return render_template("history.html", info=info, entries=entries, **chart, **size)
+        stretch, page = past_clocks.page(visit.game, ON_A_PAGE, request.args.get("page", 1, int))
+        entries = [_link(info, one) for one in timeline.entries(visit.game, visit.viewer, stretch)]
+        chart = _chart(visit, stretch)
+    return render_template("history.html", info=info, entries=entries, page=page, **chart)
+
+
+@routes.get("/chart")
+def long_chart(slug: str, name: str) -> str:
+    with visits.reading(slug, name) as visit:
+        asked = request.args.get("page", 1, int)
+        stretch, page = past_clocks.page(visit.game, IN_A_LONG_CHART, asked)
+        info, chart = layout.game_info(visit), _chart(visit, stretch)
+    return render_template("long_chart.html", info=info, page=page, **chart)
 
 
 @routes.get("/history/<phase>")
 def phase(slug: str, name: str, phase: str) -> str:
     with visits.reading(slug, name) as visit:
         info, rules = layout.game_info(visit), visit.game.rules
-        entries = timeline.entries(visit.game, visit.viewer)
-        passed = (entry.clock for entry in entries if entry.prompt == phase and not entry.waited)
-        clock = next(passed, None) or played(visit, phase)
+        replay, near = request.args.get("replay", type=int), request.args.get("near", "")
+        found = timeline.with_neighbours(visit.game, visit.viewer, phase, replay, near)
+        if found is None:
+            abort(404, NOT_PLAYED)
+        clock, waited = found[1].clock, found[1].waited
         past = timeline.past_phase(visit.game, clock, visit.viewer, phase)
-        at = [(entry.prompt, entry.clock.id) for entry in entries].index((phase, clock.id))
-    earlier, this, later = [None, *_links(info, entries), None][at : at + 3]
+    earlier, this, later = (entry and _link(info, entry) for entry in found)
     return render_template(
         "phase.html",
         info=info,
         this=this,
         earlier=earlier,
         later=later,
-        named={"phase": clock.prompt, "replay": clock.replay} if entries[at].waited else None,
+        named={"phase": clock.prompt, "replay": clock.replay} if waited else None,
         report=rules.report(past.view, past.facts),
         since=past.since,
         map=layout.drawn(info.ruleset, past.view, past.facts),

@@ -162,7 +162,7 @@ def test_the_mail_log_says_why_a_mail_was_not_carried_out(game):
     game.deliver(start.reply("A PAR - BUR", sender="me@work.example"))
     game.deliver(letter(FRANCE, JUDGE, "SIGNON Flantern secret12"))
     with game.context.reading() as tx:
-        items = mail_log.listed(LoadedGame.named(tx, "lantern"))
+        items = mail_log.listed(LoadedGame.named(tx, "lantern"), None, 100)
     fates = [item.fate for item in items if item.incoming]
     for words in ("automatic reply", "did not prove", "wrong password"):
         assert sum(words in fate for fate in fates) == 1

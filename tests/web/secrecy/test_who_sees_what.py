@@ -35,7 +35,7 @@ RULES = {
         GET console_actions.edits, POST console_actions.release, POST console_actions.uninvite""",
     VIEWER: """GET game.board, GET history.index, GET history.phase, GET history.map_file,
         GET sandbox.show, POST sandbox.show, POST sandbox.check, GET table.show,
-        GET audit.overrides, GET audit.record""",
+        GET history.long_chart, GET audit.overrides, GET audit.record""",
     SEAT: """POST game.hand_in, POST game.check, GET press.index, GET press.conversation,
         POST press.send, GET tokens.index, POST tokens.change, POST table.act,
         POST audit.answer""",

@@ -76,7 +76,7 @@ def roll_back(game: LoadedGame, asked: kinds.Rollback, attribution: audit_log.At
 
 def last_rollback(game: LoadedGame) -> audit_log.Logged | None:
     """Find the rollback that can be undone: no new phase has run since it."""
-    last = next(reversed(audit_log.of_kinds(game, "rollback")), None)
+    last = next(reversed(audit_log.rollbacks(game)), None)
     if last is None:
         return None
     before = {c.prompt for c in game.all_clocks(col(Clock.closed_position) < last.position)}
