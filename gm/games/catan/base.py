@@ -2,7 +2,15 @@
 
 from collections.abc import Iterator
 
-from gm.games.catan.actions import building, development, opening, robber, trading, turn
+from gm.games.catan.actions import (
+    building,
+    development,
+    opening,
+    robber,
+    standing_answers,
+    trading,
+    turn,
+)
 from gm.games.catan.edits import editing, invariants, player_edits
 from gm.games.catan.engine.base_classes import Editor, Question, Verb
 from gm.games.catan.engine.game import Game
@@ -20,6 +28,7 @@ class BaseRules(Rules):
         *trading.VERBS,
         opening.Prefer,
         *turn.VERBS,
+        standing_answers.AlwaysTrade,
     )
     question_types: tuple[type[Question], ...] = (opening.Placing, robber.Discards, robber.Robbery)
     editor_types: tuple[type[Editor], ...] = (*player_edits.EDITORS, *editing.EDITORS)

@@ -72,6 +72,7 @@ At any time
   always preroll roll | knight | ask
   always end manual
   always pass on
+  always trade wool brick for ore grain | no | ask
   always news on"""
 
 
@@ -353,7 +354,7 @@ class Catan(api.Ruleset[State, View, str, Fact]):
         return verb.name == "trade" or verb.timing is Timing.ANY_TIME
 
     def answers_invitation(self, order: str) -> bool:
-        return order.removeprefix("try ") in ("yes", "no")
+        return order.removeprefix("try ").split()[0] in ("yes", "no")
 
     def unordered(self, view: View) -> Sequence[str]:
         choice = view.table.choice

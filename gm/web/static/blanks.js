@@ -7,7 +7,7 @@ const blanks = (() => {
   function marked(branches, picked) {
     return branches.map((branch) => {
       const { order } = branch, next = branch.next && marked(branch.next, picked);
-      const spent = order ? picked.filter((entry) => entry === order).length >= (order.most ?? 1) : next.every((each) => each.spent);
+      const spent = order ? picked.filter((entry) => entry === order || !order.line).length >= (order.most ?? 1) : next.every((each) => each.spent);
       return { ...branch, next, spent };
     });
   }
@@ -43,7 +43,8 @@ const blanks = (() => {
 
   return {
     begin: (branch) => ask({ left: branch.blanks, picked: [], words: [branch.order.line] }),
-    add: (filling, entry) => ask({ ...filling, picked: [...filling.picked, entry] }),
+    // An entry without words, such as "Anyone", stands instead of all others.
+    add: (filling, entry) => entry.line ? ask({ ...filling, picked: [...filling.picked, entry] }) : close(filling),
     close,
   };
 })();

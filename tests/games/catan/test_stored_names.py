@@ -64,6 +64,7 @@ FACTS = {
         "Haggled": "seat",
         "Declined": "",
         "SaidNo": "seat",
+        "TradedForYou": "",
         "OfferClosed": "why",
         "Withdrew": "seat",
         "Awarded": "award seat",

@@ -271,7 +271,7 @@ def test_a_wait_in_other_words_and_an_undecided_yes_by_mail(club):
     club.say("Red", "road 45-46\nDon't end my turn")
     assert (club.position()["turn"], "45-46" in club.position()["roads"]["Red"]) == (7, True)
     club.say("Red", "offer brick for wool to Blue")
-    for answer in ("OK\nlet me think about it", "yes\nNope", "yes brick"):
+    for answer in ("OK\nlet me think about it", "yes\nNope", "yes 2 brick"):
         assert "Unclear" in club.say("Blue", answer).text
         assert club.position()["hands"]["Red"]["wool"] == 1
 

@@ -40,8 +40,9 @@ def _addressees(words: Words) -> tuple[int, ...]:
     if not words.accept("to", "with"):
         return ()
     seats = [words.seat()]
-    while words.at_seat() or words.next == "or":
+    while words.at_seat() or words.next in ("or", "to"):
         words.skip("or")
+        words.skip("to")
         seats.append(words.seat())
     return tuple(sorted(set(seats)))
 

@@ -289,20 +289,57 @@ def _put_to(view: View) -> list[Offer]:
     return offers
 
 
+class Pick(NamedTuple):
+    """Cards by which a `yes` chooses among an offer's alternatives."""
+
+    side: str  # "give" or "take", as its writer sees it; "" for either
+    cards: Cards
+    is_counted: bool
+
+    def fits(self, deal: Deal) -> bool:
+        sides = {"give": [deal.take], "take": [deal.give], "": [deal.take, deal.give]}[self.side]
+        if self.is_counted:
+            return self.cards in sides
+        return any([*map(bool, side)] == [*map(bool, self.cards)] for side in sides)
+
+
+def _read_pick(words: Words) -> Pick:
+    side = words.one_of("give", "take") if words.next in ("give", "take") else ""
+    before = words.left[:]
+    cards = words.cards(wares=True)
+    read = before[: len(before) - len(words.left)]
+    is_counted = max(cards) > 1 or any(word.isdigit() for word in read)
+    if not is_counted:
+        words.said[-1] = words.said[-1].replace("1 ", "")
+    return Pick(side, cards, is_counted)
+
+
 class Yes(Trade):
     name = "yes"
     aliases = ("yes thanks", "yes thank you")
     takes = ""
 
     def read(self, words: Words) -> Args:
-        return ()
+        if not words.left:
+            return ()
+        first = _read_pick(words)
+        if not words.accept("for"):
+            return (first,)
+        second = _read_pick(words)
+        terms.check_sides(words, first.cards, second.cards)
+        return first, second
 
     def deals(self, view: View, args: Args) -> Sequence[Deal]:
-        if len(offers := _put_to(view)) > 1:
+        offers, names = _put_to(view), self.rules.names(view.table)
+        ways = [deal for offer in offers for deal in deals(self.rules, offer)]
+        if not (picked := [way for way in ways if all(pick.fits(way) for pick in args)]):
+            lines = [taking_line(self.rules, view, offer) for offer in offers]
+            why = 'those are not the terms of the offer; name your own after "counter"'
+            raise Refused(why, "ambiguous", lines)
+        if len(offers := list(dict.fromkeys(way.offer for way in picked))) > 1:
             lines = [taking_line(self.rules, view, offer) for offer in offers]
             raise Refused("more than one offer is waiting for your answer", "ambiguous", lines)
-        if len(ways := self._legal(view, deals(self.rules, offers[0]))) > 1:
-            names = self.rules.names(view.table)
+        if len(ways := self._legal(view, picked)) > 1:
             lines = [f"trade {taking_terms(names, way)}" for way in islice(ways, MOST_SUGGESTED)]
             raise Refused("the offer leaves you a choice of cards", "ambiguous", lines)
         return ways

@@ -11,9 +11,8 @@ from typing import ClassVar, NamedTuple
 
 from gm.games.api import Blank, Entry, Form, Gesture, Role, Tap
 from gm.games.catan.actions.opening import Placing, spelt
-from gm.games.catan.actions.trading import goods_of
 from gm.games.catan.actions.turn import LONGEST_PLAN
-from gm.games.catan.engine import haggles
+from gm.games.catan.display.offer_forms import OfferForms
 from gm.games.catan.engine.base_classes import Order, Standing, Verb
 from gm.games.catan.engine.rules import Rules
 from gm.games.catan.model.board import CITY, ROAD, SETTLEMENT
@@ -24,7 +23,6 @@ CARD, ALWAYS = "Play a card", "Standing orders"
 GROUPS = {CARD: "Which card?", ALWAYS: "These answer for you. Which one?"}
 LINKS = ("for", "to", "at", "with", "more")
 LONGEST_LIST = 12
-MOST_WANTED = 9
 
 _PLACE = re.compile(r"\d+-\d+|\d+|[A-Z]{1,2}\d*")
 
@@ -108,6 +106,7 @@ class Gestures:
         "always pass": standing(
             "Passing", "When you can do nothing:", on="Pass for me", off="Wait for me"
         ),
+        "always trade": standing("Offers", "When an offer is put to you:", no="Always decline"),
         "always news": standing(
             "News", "Mail you as a turn begins?", on="Every turn", off="Only my own"
         ),
@@ -231,10 +230,8 @@ class Gestures:
             yield self.form("play plenty", self.cards("Take two cards.", table.bank, 1, 2))
         if table.stage == SETUP:
             yield from self.preferences()
-        elif "offer" in self.rules.verbs and any(goods_of(self.rules, self.view)):
-            yield self.offer("offer", table.rivals(self.seat))
-            if waiting := haggles.awaiting(table, self.seat):
-                yield self.offer("counter", sorted({offer.seat for offer in waiting}))
+        elif "offer" in self.rules.verbs:
+            yield from OfferForms(self).forms()
         resources = buttons(self.rules.resources)
         yield from self.ranking("always discard", "All of which goes first?", resources)
         hexes = spots(map(self.names.hex, table.board.land))
@@ -248,19 +245,6 @@ class Gestures:
             entries = tuple(Entry(spelt(e), self.placing(e)) for e in placing.entries(self.view))
             blank = Blank("Tap places, best first. The first free one is used.", entries, 1, 30)
             yield Form((Tap("List places ahead"),), "prefer", (blank,))
-
-    def offer(self, verb: str, seats: Sequence[int]) -> Form:
-        goods = goods_of(self.rules, self.view)
-        blanks = [
-            self.cards("What do you give?", goods, 1, sum(goods)),
-            self.cards("What do you want?", [MOST_WANTED] * len(goods), 1, MOST_WANTED, "for"),
-        ]
-        if len(seats) > 1:
-            rivals = (self.table.seats[seat] for seat in seats)
-            anyone = (Entry("", (Tap("Anyone"),)),) if verb == "offer" else ()
-            whom = (*anyone, *(Entry(f"to {rival}", (Tap(rival),)) for rival in rivals))
-            blanks.append(Blank("To whom?", whom))
-        return self.form(verb, *blanks)
 
     def plannable(self) -> Iterator[Entry]:
         """Yield the items that a plan may hold, even those that no road reaches yet."""

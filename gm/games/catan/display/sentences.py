@@ -1,9 +1,10 @@
 """Words an order as a sentence with its terms and cost, for a player to agree to on the site."""
 
+from gm.games.catan.actions import follow_ups
 from gm.games.catan.display.gestures import ALWAYS, CARD, Gestures
 from gm.games.catan.engine.base_classes import Order
 from gm.games.catan.model.facts import offer_words
-from gm.games.catan.model.words import Refused, listed
+from gm.games.catan.model.words import Refused, listed, plural
 
 # `{}` stands for what follows the verb. Other verbs are worded from their buttons.
 SENTENCES = {
@@ -59,6 +60,11 @@ def _action(gestures: Gestures, order: Order) -> str:
         offers = (offer for offer in gestures.table.offers if gestures.seat in offer.awaited)
         if terms := listed(offer_words(gestures.names, offer) for offer in offers):
             return f"{terms}. {'Accept' if name == 'yes' else 'Decline'}"
+    if name in follow_ups.NAMES and order.args:
+        return _follow_up(gestures, order)
+    if name == "always trade" and len(order.args) == 2:
+        gives, takes = (listed(side.split(), "or") for side in rest.split(" for "))
+        return f"From now on, give {gives} for as many {takes}, and decline other offers"
     if name == "road" and len(order.args) > 1:
         return f"Build roads on {listed(map(gestures.names.edge, order.args))}"
     if name == "expand" and not rest:
@@ -76,6 +82,17 @@ def _action(gestures: Gestures, order: Order) -> str:
     if rest and path.label.lower() != name:
         return f"{path.label}: {rest}"
     return f"{path.label} {rest}".strip()
+
+
+def _follow_up(gestures: Gestures, order: Order) -> str:
+    orders, *time = order.args
+    deeds = ["Keep your turn" if x.text == "wait" else _action(gestures, x) for x in orders]
+    when = "If your offer is accepted"
+    if time:
+        hours, evenings = time
+        limit = ("", " by tonight", " by tomorrow night")[evenings]
+        when = "If nobody accepts" + (f" within {plural(hours, 'hour')}" if hours else limit)
+    return f"{when}, {listed(deed[0].lower() + deed[1:] for deed in deeds)}"
 
 
 def _move(gestures: Gestures, name: str, words: list[str]) -> str:

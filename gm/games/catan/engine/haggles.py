@@ -1,5 +1,7 @@
 """The life of an offer: whom it is put to, what it replaces, and what closes it (B30)."""
 
+from collections.abc import Sequence
+
 from msgspec.structs import replace
 
 from gm.games.catan.engine.game import Game
@@ -36,15 +38,18 @@ def replaced_by(table: Table, new: Offer) -> tuple[tuple[Offer, ...], Offer]:
     return stay, replace(new, haggle=haggle, counters=counters)
 
 
+def can_trade(table: Table) -> bool:
+    return table.stage == ROLLED and not table.choice and not table.overdue
+
+
 def send(game: Game) -> None:
     """Put new offers to those addressed, whatever their hands."""
     table = game.table
     if table.stage == SETUP or table.ending:
         return
-    can_trade = table.stage == ROLLED and not table.choice and not table.overdue
     for offer in table.offers:
         on_turn = offer.seat == table.on_turn
-        if not offer.fresh or (on_turn and not can_trade):
+        if not offer.fresh or (on_turn and not can_trade(table)):
             continue
         # An offer to all, made off turn, can be taken only by the player on turn.
         is_put = on_turn or bool(offer.named)
@@ -59,17 +64,25 @@ def send(game: Game) -> None:
             game.tell_only([offer.seat], facts.Declined(), urgent=True)
 
 
-def decline(game: Game, seat: int) -> None:
-    """Say no to all that waits for a seat. An offer that waits for nobody else is gone."""
+def _undecided(table: Table, offer: Offer) -> list[int]:
+    """Return the seats that have yet to answer an offer, or are about to be asked."""
+    if not (offer.fresh and offer.seat == table.on_turn):
+        return list(offer.awaited)
+    return [s for s in table.rivals(offer.seat) if offer.is_open_to(s) and s not in table.away]
+
+
+def decline(game: Game, seat: int, offers: Sequence[Offer] | None = None) -> None:
+    """Say no to these offers, or to all that wait for a seat. One left to nobody else is gone."""
     table = game.table
-    answered = awaiting(table, seat)
+    answered = awaiting(table, seat) if offers is None else offers
     table.offers = tuple(
         offer.without(seat) if offer in answered else offer
         for offer in table.offers
-        if offer.awaited != (seat,)
+        if offer not in answered or _undecided(table, offer) != [seat]
     )
     for maker in sorted({offer.seat for offer in answered}):
-        if any(offer.seat == maker and offer.awaited for offer in table.offers):
+        own = [offer for offer in table.offers if offer.seat == maker]
+        if any(_undecided(table, offer) for offer in own):
             game.tell_only([maker], facts.SaidNo(seat))
             continue
         # The maker of a counter has not declined, so "everyone" would be untrue.

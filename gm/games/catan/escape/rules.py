@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from gm.games.api import Setting
 from gm.games.catan.actions import development, follow_ups, trading
+from gm.games.catan.actions.standing_answers import AlwaysTrade
 from gm.games.catan.base import BaseRules
 from gm.games.catan.engine.base_classes import Order
 from gm.games.catan.engine.game import Game
@@ -21,7 +22,14 @@ NO_TRADE = (
     ' or trade with the bank, as in "bank 4 wool for ore"'
 )
 # With no offers these answer nothing, and the words are left free for other commands.
-OFFER_VERBS = (trading.Withdraw, trading.Yes, trading.No, trading.Counter, *follow_ups.VERBS)
+OFFER_VERBS = (
+    trading.Withdraw,
+    trading.Yes,
+    trading.No,
+    trading.Counter,
+    *follow_ups.VERBS,
+    AlwaysTrade,
+)
 
 
 class EscapeRules(BaseRules):

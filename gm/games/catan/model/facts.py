@@ -201,6 +201,10 @@ class SaidNo(Fact, frozen=True, tag="SaidNo"):
     wording = "{seat} said no to your offer."
 
 
+class TradedForYou(Fact, frozen=True, tag="TradedForYou"):
+    wording = 'That deal was made for you, by your "always trade".'
+
+
 class OfferClosed(Fact, frozen=True, tag="OfferClosed"):
     why: str
     wording = "Your offer closed, since {why}."

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from gm.games.catan.actions import trading
+from gm.games.catan.actions.standing_answers import could_win
 from gm.games.catan.engine import haggles
 from gm.games.catan.engine.rules import Rules
 from gm.games.catan.model.board import CITY, SETTLEMENT
@@ -15,11 +16,6 @@ SAFE_DISTANCE = 4
 
 def _points_to_go(rules: Rules, table: Table, seat: int) -> int:
     return rules.goal - rules.points(table, seat)
-
-
-def _could_win(rules: Rules, table: Table, seat: int) -> bool:
-    """Return whether one more building could win for a seat, if a face-down card is a point."""
-    return _points_to_go(rules, table, seat) <= 1 + min(table.face_down[seat], 1)
 
 
 def _is_fair(cards: Cards, gets: Cards, pays: Cards) -> bool:
@@ -56,7 +52,7 @@ def answer(rules: Rules, view: View) -> list[str]:
     """Take a fair offer, counter one that holds a card that is needed, and decline the rest."""
     table, names = view.table, rules.names(view.table)
     waiting = haggles.awaiting(table, view.seat)
-    offers = [offer for offer in waiting if not _could_win(rules, table, offer.seat)]
+    offers = [offer for offer in waiting if not could_win(rules, table, offer.seat)]
     for offer in offers:
         for deal in trading.deals(rules, offer):
             line = f"trade {trading.taking_terms(names, deal)}"
@@ -77,7 +73,7 @@ def before_ending(rules: Rules, table: Table, seat: int, cards: Cards) -> list[s
         return []
     short = sum(lacking(cards, cost))
     for offer in trading.open_to(table, seat):
-        for deal in () if _could_win(rules, table, offer.seat) else trading.deals(rules, offer):
+        for deal in () if could_win(rules, table, offer.seat) else trading.deals(rules, offer):
             helps = sum(lacking(plus(minus(cards, deal.take), deal.give), cost)) < short
             if helps and covers(cards, deal.take) and sum(deal.give) >= sum(deal.take):
                 return [f"try trade {trading.taking_terms(rules.names(table), deal)}"]

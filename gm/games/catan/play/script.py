@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from gm.games.api import Receipt, Refusal, Step
-from gm.games.catan.actions import follow_ups, trading, undo
+from gm.games.catan.actions import follow_ups, standing_answers, trading, undo
 from gm.games.catan.engine import haggles
 from gm.games.catan.engine.base_classes import Order, Question, Standing, Timing
 from gm.games.catan.engine.game import Game
@@ -149,9 +149,12 @@ class Runner(Game):
         return f"T{self.table.turn + 1}" if effect.step in ("begin_turn", "next_turn") else ""
 
     def _haggle(self) -> bool:
-        """Send new offers, and begin `otherwise` once none is live. Return whether it began."""
+        """Send new offers, and begin what was to follow them. Return whether to go on."""
         if self.version < 2:
             return False
+        if standing_answers.answer(self):
+            self._follow_up(follow_ups.IfAccepted.name)
+            return True
         haggles.send(self)
         seat = self.table.on_turn
         live = any(seat in (offer.seat, *offer.awaited) for offer in self.table.offers)

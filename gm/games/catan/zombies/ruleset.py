@@ -50,6 +50,7 @@ At any time
   always preroll roll | knight | ask
   always end manual
   always pass on
+  always trade wool brick for ore grain | no | ask
   always news on"""
 
 
