@@ -1,6 +1,6 @@
 """When deadlines fall. Hours and days are the game's own, so they hold across daylight saving."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
@@ -47,13 +47,27 @@ def least_time(game: LoadedGame, span: timedelta) -> timedelta:
 
 
 def next_allowed_time(game: LoadedGame, moment: datetime, span: timedelta) -> datetime:
-    """The first moment from this one that the calendar and everyone's absences allow."""
-    moment = on_the_calendar(game.settings, moment)
-    for away in _absences(game):
+    """Return the first moment from this one that the calendar and everyone's absences allow.
+
+    Each absence notes the time that it gives, which is its cost if it is cancelled.
+    """
+    latest = on_the_calendar(game.settings, moment)
+    for away, since, until in delays(game.settings, _absences(game), latest, span):
+        away.gave = [*away.gave, [when.timestamp() for when in (game.tx.now, since, until)]]
+        latest = max(latest, until)
+    return latest
+
+
+def delays(
+    settings: GameSettings, absences: Sequence[Absence], moment: datetime, span: timedelta
+) -> Iterator[tuple[Absence, datetime, datetime]]:
+    """Yield each absence, earliest first, that puts a deadline back, from when and until when."""
+    stops = [moment]
+    for away in absences:
         back = away.ends_at + min(span, DAY)  # coming home is no time to order in
-        if away.starts_at <= moment < back:
-            moment = on_the_calendar(game.settings, back)
-    return moment
+        if held := [stop for stop in stops if away.starts_at <= stop < back]:
+            stops.append(on_the_calendar(settings, back))
+            yield away, min(held), stops[-1]
 
 
 def on_the_calendar(settings: GameSettings, moment: datetime) -> datetime:

@@ -10,7 +10,7 @@ from gm.service.clocks import timing
 from gm.service.core import dates, wording
 from gm.service.core.context import Declined
 from gm.service.core.loaded_game import LoadedGame
-from gm.service.running import seating
+from gm.service.running import absence_costs, seating
 from gm.store.tables import Absence, Seat
 
 MOST_PENDING = 3
@@ -31,27 +31,32 @@ def pending(game: LoadedGame, seat: Seat) -> list[Absence]:
     return [away for away in _all(game, seat) if away.ends_at > game.tx.now and not away.cancelled]
 
 
+def _length(away: Absence) -> int:
+    return round((away.ends_at - away.starts_at) / timing.DAY)
+
+
 def days_left(game: LoadedGame, seat: Seat) -> int:
-    booked = sum(round((a.ends_at - a.starts_at) / timedelta(days=1)) for a in _all(game, seat))
-    return game.settings.absence_days - booked
+    spent = sum(_length(away) - away.refunded for away in _all(game, seat))
+    return game.settings.absence_days - spent
 
 
 def days_of(game: LoadedGame, seat: Seat, away: Absence) -> tuple[date, date]:
     """Return an absence's first and last day, as they were booked."""
-    zone = _zone(game, seat)
-    return _day_begun(away.starts_at, zone), _day_begun(away.ends_at, zone) - timing.DAY
+    first = _day_begun(away.starts_at, ZoneInfo(away.zone) if away.zone else _zone(game, seat))
+    return first, first + timedelta(days=_length(away) - 1)
 
 
 def _day_begun(midnight: datetime, zone: ZoneInfo) -> date:
-    """Return the day that a midnight begins, in this zone or in one that the player has left."""
+    """Return the day that a midnight begins. An old row may be of a zone that its player left."""
     local = midnight.astimezone(zone)
-    if local.time() == time():
+    if midnight.timestamp() == datetime.combine(local.date(), time(), zone).timestamp():
         return local.date()
     return (midnight.astimezone(UTC) + FARTHEST_EAST).date()
 
 
 def described(game: LoadedGame, seat: Seat, away: Absence) -> str:
-    return " to ".join(f"{day.day} {day:%b %Y}" for day in days_of(game, seat, away))
+    days = " to ".join(f"{day.day} {day:%b %Y}" for day in days_of(game, seat, away))
+    return days if away.zone in ("", _zone(game, seat).key) else f"{days} ({away.zone} time)"
 
 
 def days_named(game: LoadedGame, seat: Seat, words: str) -> tuple[date, date]:
@@ -78,14 +83,18 @@ def book(game: LoadedGame, seat: Seat, first: date, last: date) -> str:
         )
     if days > (left := days_left(game, seat)):
         raise Declined(f"That is {days} days, and you have {left} left. Ask the GM for a pause.")
-    starts, ends = (datetime.combine(d, time(), zone) for d in (first, last + timedelta(days=1)))
+    starts, ends = (
+        datetime.combine(day, time(), zone).astimezone(UTC) for day in (first, last + timing.DAY)
+    )
     others = pending(game, seat)
     booked = [days_of(game, seat, away) for away in others]
     if any(since <= last and first <= until for since, until in booked):
         raise Declined("That overlaps an absence that you have booked.")
     if len(others) >= MOST_PENDING:
         raise Declined(f"You may have {MOST_PENDING} absences booked at a time.")
-    away = Absence(game_id=seat.game_id, seat=seat.name, starts_at=starts, ends_at=ends)
+    away = Absence(
+        game_id=seat.game_id, seat=seat.name, starts_at=starts, ends_at=ends, zone=zone.key
+    )
     game.db.add(away)
     told = f"You are away from {described(game, seat, away)}, and have {left - days} days left."
     clock = game.clock_for(seat)
@@ -103,26 +112,19 @@ def cancel(game: LoadedGame, seat: Seat, day: date | None) -> str:
     ]
     if not chosen:
         raise Declined("You have no such absence booked.")
-    for away, days in [(away, _days_given(game, seat, away)) for away in chosen]:
-        if days:
-            # What is left of the row is the charge. Its end still explains the late deadline.
-            away.starts_at = max(away.starts_at, away.ends_at - timedelta(days=days))
-            away.cancelled = True
+    cost = 0
+    for away in chosen:
+        given = absence_costs.settle(game, away)
+        days = min(math.ceil(given / timing.DAY), _length(away))
+        cost += days
+        if days:  # the row is the charge, and still explains the late deadline
+            away.cancelled, away.refunded = True, _length(away) - days
         else:
             game.db.delete(away)
-    game.db.flush()
-    return f"That absence is cancelled, and you have {days_left(game, seat)} days left."
-
-
-def _days_given(game: LoadedGame, seat: Seat, away: Absence) -> int:
-    """Count the days, rounded up, by which an absence has put deadlines back."""
-    given, settings = timedelta(), game.settings
-    # A deadline may have gone on from this absence to the end of the seat's next.
-    ends = [one.ends_at for one in _all(game, seat) if one.ends_at >= away.ends_at]
-    for clock in game.clocks():
-        span = timing.length(game, clock)
-        usual = timing.on_the_calendar(settings, clock.opened_at + timing.least_time(game, span))
-        backs = [timing.on_the_calendar(settings, end + min(span, timing.DAY)) for end in ends]
-        if clock.deadline in backs and usual < min(backs):
-            given += min(backs) - max(usual, away.starts_at)
-    return math.ceil(given / timing.DAY)
+        game.db.flush()
+    done = "That absence is" if len(chosen) == 1 else f"Your {len(chosen)} absences are"
+    told = f"{done} cancelled, and you have {days_left(game, seat)} days left."
+    if cost:
+        spent = "1 day" if cost == 1 else f"{cost} days"
+        told += f" A deadline had been put back already, and stays so, which cost you {spent}."
+    return told
