@@ -36,7 +36,9 @@ def test_a_whole_turn_with_a_trade_is_tapped_ahead(club, site, red, monkeypatch)
     red.do()
     assert red.page.evaluate("document.documentElement.scrollWidth") <= 390
 
-    club.say("White", "yes lumber")
+    club.work()
+    receipt = club.say("White", "yes lumber").text
+    assert "1 order done" in receipt, receipt
     now = club.position()
     assert (now["turn"], 12 in now["settlements"]["Red"], len(now["cards"]["Red"])) == (8, True, 1)
 
