@@ -45,6 +45,17 @@ class Option(Struct, frozen=True):
     help: str
     span: tuple[int, int] | None = None  # any whole number from the one to the other will do too
     quiet: bool = False  # its default changes nothing, so a game's rules list only another value
+    label: str = ""  # on forms and in a game's rules, where the name alone would say little
+    words: tuple[str, ...] = ()  # the same for each of the choices
+
+    @property
+    def title(self) -> str:
+        return self.label or self.name.replace("_", " ").capitalize()
+
+    def in_words(self, value: Setting) -> str:
+        if self.words and value in self.choices:
+            return self.words[self.choices.index(value)]
+        return {True: "yes", False: "no"}[value] if isinstance(value, bool) else str(value)
 
 
 class BoardInfo(Struct, frozen=True, kw_only=True):

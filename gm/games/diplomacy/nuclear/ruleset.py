@@ -37,7 +37,11 @@ class NuclearDiplomacy(DiplomacyFamily[NuclearState, NuclearView]):
     options = (
         api.Option("weapon_upkeep", (True, False), "each weapon needs a centre, as a unit does"),
         api.Option(
-            "capture", ("entry", "autumn"), "when a foreign unit destroys unguarded weapons"
+            "capture",
+            ("entry", "autumn"),
+            "when a foreign unit destroys unguarded weapons",
+            label="Unguarded weapons fall",
+            words=("as soon as a foreign unit enters", "only at the autumn count"),
         ),
         api.Option("scuds_stop_own_nukes", (True, False), "a scud stops its owner's nukes too"),
     )
