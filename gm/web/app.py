@@ -10,7 +10,7 @@ from gm.store.database import is_outage
 from gm.web import errors, guards, manual
 from gm.web.account import api_tokens, feeds, profile, sign_in
 from gm.web.api import v1
-from gm.web.common import layout, visits
+from gm.web.common import layout, once, visits
 from gm.web.console import actions, pages
 from gm.web.lobby import adopting, boards, creating, forming, home, invitations, join
 from gm.web.play import audit, game, history, press, sandbox, table
@@ -29,7 +29,9 @@ def create_app(context: AppContext) -> Flask:
     app.url_map.strict_slashes = False
     app.extensions[visits.CONTEXT_KEY] = context
     cookieless = [profile.unsubscribe, v1.routes]
-    guards.install(app, context, limited=sign_in.routes, cookieless=cookieless)
+    once.install(app, context)  # first, so that the guards retry a conflict around it
+    csrf = once.CsrfCheck(context)
+    guards.install(app, context, csrf, limited=sign_in.routes, cookieless=cookieless)
     layout.install(app)
     errors.install(app)
     for module in MODULES:

@@ -31,7 +31,13 @@ LARGEST_REQUEST = 500_000
 COOKIE_LIFE = timedelta(days=400)  # the most that browsers allow
 
 
-def install(app: Flask, context: AppContext, limited: Blueprint, cookieless: Iterable[Any]) -> None:
+def install(
+    app: Flask,
+    context: AppContext,
+    csrf: CSRFProtect,
+    limited: Blueprint,
+    cookieless: Iterable[Any],
+) -> None:
     """Add the guards. `cookieless` views and blueprints ignore cookies, so need no CSRF token."""
     settings = context.settings
     secure = settings.base_url.startswith("https://")
@@ -51,7 +57,7 @@ def install(app: Flask, context: AppContext, limited: Blueprint, cookieless: Ite
         COMPRESS_MIN_SIZE=600,
     )
     compress = Compress(app)
-    csrf = CSRFProtect(app)
+    csrf.init_app(app)
     for view in cookieless:
         csrf.exempt(view)
     _limiter(app, settings.broker_url).limit(SIGN_IN_LIMIT, methods=["POST"])(limited)

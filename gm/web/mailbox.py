@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from email import message_from_bytes, policy
 from email.message import EmailMessage
 from email.utils import formatdate, make_msgid
+from threading import Lock
 
 from flask import Flask, abort, redirect, render_template, request, url_for
 from flask_wtf.csrf import CSRFProtect
@@ -99,6 +100,8 @@ def create_app(settings: Settings, address: str, hint: str, script: str | None =
     CSRFProtect(app)
     box = Mailbox(settings, address)
     opened: set[str] = set()
+    sent: dict[str, tuple[str, str]] = {}  # the last reply from each form that was drawn
+    sending = Lock()
 
     def find(key: str) -> Mail:
         return next((mail for mail in box.mails() if mail.key == key), None) or abort(404)
@@ -116,12 +119,18 @@ def create_app(settings: Settings, address: str, hint: str, script: str | None =
         elif script is None and mail:
             draft = mail.draft()
         shown = {"mails": mails, "mail": mail, "opened": opened, "address": address, "draft": draft}
-        page = render_template("web/mailbox/page.html", hint=hint if first else "", **shown)
-        return page, {"Content-Security-Policy": POLICY}
+        shown |= {"hint": hint if first else "", "form_id": secrets.token_hex(16)}
+        page = render_template("web/mailbox/page.html", **shown)
+        return page, {"Content-Security-Policy": POLICY, "Cache-Control": "no-store"}
 
     @app.post("/<key>")
     def answer(key: str) -> Response:
-        box.send(find(key).reply(request.form.get("words", "")))
+        form_id, words = request.form.get("form"), request.form.get("words", "")
+        with sending:  # the second of two taps waits for the answers to the first
+            if form_id is None or sent.get(form_id) != (key, words):
+                box.send(find(key).reply(words))
+            if form_id:
+                sent[form_id] = key, words
         return redirect(url_for("show"), 303)
 
     return app

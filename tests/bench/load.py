@@ -194,6 +194,11 @@ def post_orders(scale):
                     *post_of(person, Submission(game, power, "S1901M", [order], False, door)),
                 )
                 answer = http.getresponse()
+                if answer.status == 303:  # the form's receipt is on the page that follows
+                    answer.read()
+                    cookie = answer.headers["Set-Cookie"].partition(";")[0]
+                    http.request("GET", answer.headers["Location"], headers={"Cookie": cookie})
+                    answer = http.getresponse()
                 assert answer.status == 200 and order.encode() in answer.read()
                 waits.append(time.perf_counter() - began)
             return waits

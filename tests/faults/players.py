@@ -13,6 +13,7 @@ from datetime import UTC, datetime
 from http.client import HTTPConnection, HTTPException
 from threading import Barrier, BrokenBarrierError, Event, Lock, Thread
 from urllib.parse import urlencode
+from uuid import uuid4
 
 from itsdangerous import URLSafeTimedSerializer
 from sqlalchemy.exc import DBAPIError
@@ -88,7 +89,10 @@ def post_of(person, submission):
         path = f"/games/{submission.game}/{submission.seat.lower()}"
         form = "application/x-www-form-urlencoded"
         headers = {"Cookie": f"fogpost={person.cookie}", "Content-Type": form}
-        fields = {"orders": "\n".join(submission.orders), "csrf_token": person.csrf_token}
+        fields = {
+            "orders": "\n".join(submission.orders),
+            "csrf_token": f"{person.csrf_token}:{uuid4().hex}",
+        }
         fields |= {"do": "ready" if submission.ready else "send", "sure": submission.sure}
         body = urlencode(phase | fields, doseq=True)
     return path, body.encode(), headers
@@ -321,7 +325,7 @@ class Players:
             answer = http.getresponse()
             return answer.status, answer.read()
 
-        status, page = self._talk(name, connect, exchange) or (None, b"")
-        if status not in (None, 200, 409, 503):
+        status, _ = self._talk(name, connect, exchange) or (None, b"")
+        if status not in (None, 200, 303, 409, 503):
             self.failures.append(f"{submission} was answered with {status}")
-        return status == 200 and b"Are you sure?" not in page
+        return status == (200 if submission.door == "api" else 303)

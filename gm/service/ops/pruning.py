@@ -7,12 +7,13 @@ from sqlmodel import col, delete, func, select, update
 
 from gm.service.core.context import AppContext, Transaction
 from gm.service.queues import inbox
-from gm.store.tables import ApiAnswer, Inbox, Outbox, PrunedMail
+from gm.store.tables import ApiAnswer, FormAnswer, Inbox, Outbox, PrunedMail
 
 PULSE = "pruning"  # its value is the moment up to which all has been pruned
 EVERY = timedelta(hours=1)
 BATCH = 500
 KEEP_API_ANSWERS = timedelta(days=7)
+KEEP_FORM_ANSWERS = timedelta(days=7)
 
 
 def is_due(tx: Transaction) -> bool:
@@ -46,6 +47,7 @@ def _prune_some(tx: Transaction, since: datetime, until: datetime) -> int:
         col(Outbox.game_id).is_(None), col(Outbox.due_at).is_(None), Outbox.created_at <= until
     )
     answers = select(ApiAnswer.id).where(ApiAnswer.created_at <= tx.now - KEEP_API_ANSWERS)
+    forms = select(FormAnswer.key).where(FormAnswer.created_at <= tx.now - KEEP_FORM_ANSWERS)
     gone = tx.db.exec(strangers.limit(BATCH)).all()
     digests = tx.db.exec(select(Inbox.digest).where(col(Inbox.id).in_(gone))).all()
     tx.db.add_all(PrunedMail(digest=digest) for digest in digests)
@@ -54,5 +56,6 @@ def _prune_some(tx: Transaction, since: datetime, until: datetime) -> int:
         update(Inbox).where(col(Inbox.id).in_(whole.limit(BATCH))).values(raw=b""),
         delete(Outbox).where(col(Outbox.id).in_(gameless.limit(BATCH))),
         delete(ApiAnswer).where(col(ApiAnswer.id).in_(answers.limit(BATCH))),
+        delete(FormAnswer).where(col(FormAnswer.key).in_(forms.limit(BATCH))),
     )
     return sum(tx.db.exec(change).rowcount for change in changes)

@@ -39,7 +39,7 @@ def take(game: LoadedGame, seat: Seat, request: Request) -> Submission:
         _after_filing(seat, clock, request, result)
     if clock.closed_at is None:
         cancelled = len(rules.unordered(game.view(seat.name))) > unordered  # more are coming
-        if cancelled or result.incomplete or (result.warnings and result.for_open_phase):
+        if needs_second_look(result, cancelled):
             readiness.mark_unsure(game, seat)
         elif result.for_open_phase and clock.said.get(seat.name) == readiness.UNSURE:
             readiness.record(game, clock, seat, None)
@@ -50,6 +50,11 @@ def take(game: LoadedGame, seat: Seat, request: Request) -> Submission:
                 ' below a line such as "PHASE moves".'
             )
     return result
+
+
+def needs_second_look(result: Submission, cancelled: bool) -> bool:
+    """Whether a submission leaves its sender not ready, however complete the orders are."""
+    return cancelled or result.incomplete or (bool(result.warnings) and result.for_open_phase)
 
 
 def _after_filing(seat: Seat, clock: Clock, request: Request, result: Submission) -> None:

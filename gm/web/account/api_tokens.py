@@ -4,7 +4,7 @@ from flask import Blueprint, render_template
 from flask.typing import ResponseReturnValue
 
 from gm.service.accounts import api_keys
-from gm.web.common import forms, layout, visits
+from gm.web.common import forms, layout, once, visits
 
 routes = Blueprint("tokens", __name__, url_prefix="/games/<slug>/<name>/tokens")
 
@@ -15,9 +15,10 @@ class TokenForm(forms.Form):
 
 
 @routes.get("")
-def index(slug: str, name: str, token: str = "", problem: str = "") -> str:
+def index(slug: str, name: str, problem: str = "") -> str:
     with visits.reading(slug, name) as visit:
         info, keys = layout.game_info(visit), api_keys.of_seat(visit.game.tx, visit.held_seat())
+        token = once.take_result(visit.game.tx, str)
     listed = [(api_keys.handle(key), key.label, key.created_at) for key in keys]
     return render_template("tokens.html", info=info, keys=listed, token=token, problem=problem)
 
@@ -31,5 +32,4 @@ def change(slug: str, name: str) -> ResponseReturnValue:
             api_keys.revoke(tx, seat, form.revoke.data)
             here = layout.game_info(visit).url("tokens.index")
             return forms.done("That token no longer works.", here)
-        token = api_keys.create(tx, seat, form.label.data)
-    return index(slug, name, token)
+        return once.redirect_with(api_keys.create(tx, seat, form.label.data))

@@ -9,6 +9,7 @@ from msgspec import Struct
 from gm.games.api import AnyRuleset, Blank, Refusal, Tap
 from gm.render.text import OPENINGS
 from gm.service.core import wording
+from gm.service.play.forecast import Forecast
 
 
 class OrderInfo(Struct, frozen=True, omit_defaults=True):
@@ -62,6 +63,7 @@ class Draft(Struct):
     menu: list[Branch] | None = None
     seen: str = ""
     left: str = ""  # the time to the deadline, in words
+    will: Forecast | None = None
 
 
 def _info(rules: AnyRuleset, view: Any, order: Any, lead: str, unsent: bool = False) -> OrderInfo:

@@ -20,6 +20,7 @@ from gm.service.play import phases
 from gm.service.queues import inbox
 from gm.service.uptime import outages
 from gm.store.tables import Game, Player, Seat
+from gm.web.common import once
 
 ONLY_THE_GM = "Only the GM of this game can do that."
 CONTEXT_KEY = "fogpost.context"
@@ -173,7 +174,7 @@ def writing(slug: str, name: str) -> Iterator[Visit]:
         behind = inbox.is_behind(tx, game_id)
     if behind:
         catch_up(game_id)
-    with app_context().writing() as tx:
+    with once.writing(app_context()) as tx:
         yield _visit(LoadedGame(tx, game_id), required_player(tx), name)
 
 
@@ -186,7 +187,7 @@ def writing_as_player() -> Iterator[tuple[Transaction, Player]]:
         games |= set(tx.db.exec(select(Game.id).where(Game.slug == slug)))
     for game_id in sorted(games):
         catch_up(game_id)
-    with app_context().writing() as tx:
+    with once.writing(app_context()) as tx:
         yield tx, required_player(tx)
 
 

@@ -10,7 +10,7 @@ from gm.service.lobby import joining, request_types, requests
 from gm.service.notify import house_rules
 from gm.service.running.sent_invitations import INVITED
 from gm.store.tables import Confirmation
-from gm.web.common import forms, visits
+from gm.web.common import forms, once, visits
 from gm.web.lobby.forming import JoinForm
 
 routes = Blueprint("invitations", __name__, url_prefix="/invitations/<code>")
@@ -31,6 +31,8 @@ def _invitation(tx: Transaction, code: str) -> tuple[Confirmation, Invited]:
 @routes.get("")
 def show(code: str, problem: str = "") -> str:
     with visits.app_context().reading() as tx:
+        if accepted := once.take_result(tx, dict[str, str]):
+            return render_template("accepted.html", **accepted)
         pending, asked = _invitation(tx, code)
         game = access.live(tx, asked.game)
         visits.keep_key(game.row)
@@ -59,7 +61,7 @@ def accept(code: str) -> ResponseReturnValue:
         _, asked = _invitation(tx, code)  # a stranger must not be able to take the lock
         game_id = access.live(tx, asked.game).row.id
     visits.catch_up(game_id)
-    with visits.app_context().writing() as tx:
+    with once.writing(visits.app_context()) as tx:
         pending, asked = _invitation(tx, code)
         said = " ".join(requests.confirm(tx, pending, JoinForm().preferences()))
         address, visitor = pending.address, visits.current_player(tx)
@@ -67,5 +69,6 @@ def accept(code: str) -> ResponseReturnValue:
     if known:
         return forms.done(said, url_for("home.enter", slug=asked.game.lower()))
     # An invitation lives for weeks and may be forwarded, so it signs nobody in.
-    then = f"/games/{asked.game.lower()}"
-    return render_template("accepted.html", said=said, address=address, then=then)
+    return once.redirect_with(
+        {"said": said, "address": address, "then": f"/games/{asked.game.lower()}"}
+    )

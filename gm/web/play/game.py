@@ -13,10 +13,10 @@ from gm.service.core.context import Declined
 from gm.service.core.loaded_game import LoadedGame, as_json
 from gm.service.history import timeline
 from gm.service.notify import house_rules
-from gm.service.play import ahead, orders, receipts, staleness, submit
+from gm.service.play import ahead, forecast, orders, receipts, staleness, submit
 from gm.service.play.submission import Request, Submission, drop_held, held_lines
 from gm.store.tables import Seat
-from gm.web.common import drafts, forms, layout, status, visits
+from gm.web.common import drafts, forms, layout, once, status, visits
 
 routes = Blueprint("game", __name__, url_prefix="/games/<slug>/<name>")
 
@@ -41,7 +41,8 @@ class Outcome:
     result: Submission | None = None
     said: list[str] = field(default_factory=list)
     problem: str = ""
-    phase: str = ""  # it may have run by the time that the answer is drawn
+    phase: str = ""  # its title; it may have run by the time that the answer is drawn
+    page: staleness.Page | None = None  # the phase that took the post
 
 
 @routes.get("")
@@ -53,6 +54,12 @@ def board(slug: str, name: str, outcome: Outcome | None = None) -> str:
         proposal = status.proposal(visit)
         stamp = orders.kind(game).stamp(game, visit.playing_seat()) if file else None
         about = [house_rules.table_rules(game), house_rules.roster(game, addresses=info.seated)]
+        outcome = outcome or once.take_result(game.tx, Outcome)
+        has_run = bool(outcome and outcome.page and not _is_open(outcome.page, phase))
+        will, readiness = forecast.Forecast(), ""
+        if file:
+            will = forecast.of_draft(game, visit.playing_seat(), ahead.Sorted())
+            readiness = forecast.of_file(game, visit.playing_seat()) if outcome else ""
     filed = rules.check(view, ()) if file else None
     return render_template(
         "game.html",
@@ -65,6 +72,9 @@ def board(slug: str, name: str, outcome: Outcome | None = None) -> str:
         warnings=filed.warnings if filed else (),
         removable=[str(o) for o in filed.standing if rules.withdrawal(view, o)] if filed else [],
         outcome=outcome,
+        has_run=has_run and not info.at_once,
+        will=will,
+        readiness=readiness,
         report=rules.report(view, facts),
         map=layout.drawn(info.ruleset, view, facts),
         order_help=rules.order_help,
@@ -74,6 +84,10 @@ def board(slug: str, name: str, outcome: Outcome | None = None) -> str:
         proposal=proposal,
         has_rules=info.ruleset in manual.pages(),
     )
+
+
+def _is_open(page: staleness.Page, phase: status.Phase) -> bool:
+    return (page.prompt, page.replay) == (phase.id, phase.replay) and not phase.ending
 
 
 def _seen(info: layout.GameInfo, phase: status.Phase, file: status.File | None, view: Any) -> str:
@@ -90,10 +104,11 @@ def check(slug: str, name: str) -> Response:
         try:
             by_phase = ahead.sort(visit.game, seat, lines)
         except Declined as no:  # as while a phase's name is half typed
-            by_phase = ahead.Sorted(result=Submission(warnings=[str(no)]))
+            by_phase = ahead.Sorted(result=Submission(warnings=[str(no)], incomplete=True))
+        will = forecast.of_draft(visit.game, seat, by_phase)
         info, phase, file = layout.game_info(visit), status.phase(visit), status.file(visit)
     left = layout.left(phase.deadline) if phase.deadline else ""
-    draft = drafts.Draft(seen=_seen(info, phase, file, view), left=left)
+    draft = drafts.Draft(seen=_seen(info, phase, file, view), left=left, will=will)
     verdicts = drafts.check(draft, rules, view, by_phase.now)
     for line in lines:
         if verdicts and verdicts[0].text == line:
@@ -121,7 +136,7 @@ def hand_in(slug: str, name: str) -> ResponseReturnValue:
             sent = Request(via="site", seen=page, confirmed=form.sure.data)
             act = _act_in_turn if info.at_once else _act_in_phase
             outcome = act(visit.game, seat, sent, text, action, what)
-            outcome.phase = phase.title
+            outcome.phase, outcome.page = phase.title, staleness.Page(phase.id, phase.replay)
     except submit.NeedsConfirmation as ask:
         words = {"cautions": ask.cautions, "warnings": ask.warnings, "form": request.form}
         return render_template("confirm_orders.html", info=info, phase=phase, **words)
@@ -130,7 +145,7 @@ def hand_in(slug: str, name: str) -> ResponseReturnValue:
         return board(slug, name, Outcome(text, problem=f"{late}{kept}")), 409
     except Declined as no:
         return board(slug, name, Outcome(text, problem=str(no))), 400
-    return board(slug, name, outcome)
+    return once.redirect_with(outcome)
 
 
 def _act_in_phase(
@@ -195,5 +210,4 @@ def _send(game: LoadedGame, seat: Seat, sent: Request) -> Outcome:
         return Outcome("\n".join(orders.lines_to_correct(game, seat, result)), result)
     if sent.ready is None:
         raise Declined(NOTHING_TYPED)
-    said = "You are ready." if sent.ready else "The phase will wait for you."
-    return Outcome(result=result, said=[said])
+    return Outcome(result=result)

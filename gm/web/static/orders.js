@@ -54,9 +54,17 @@
         other.textContent = count ? other.dataset.sending : other.dataset.plain;
       }
     }
+    if (count) foretell({ send: "", ready: "" });
     latestCheck += 1;
     clearTimeout(timer);
     timer = setTimeout(check, delay);
+  }
+
+  function foretell(will) {
+    for (const name of ["send", "ready"]) {
+      const said = document.getElementById(`will-${name}`);
+      if (said && said.textContent !== will[name]) said.textContent = will[name];
+    }
   }
 
   async function postCheck(fields) {
@@ -99,6 +107,7 @@
     if (draft.error) return verdicts.replaceChildren(make("li", { className: "warn" }, draft.error));
     if (key && draft.seen !== form.dataset.seen && outdated(draft.seen)) return;
     document.querySelector(".left")?.replaceChildren(`(${draft.left})`);
+    foretell(draft.will);
     filed = draft.filed;
     for (const heading of draft.headings) headings.add(heading);
     for (const order of filed) rememberSlot(order.line, order);
@@ -144,6 +153,8 @@
     const reading = document.querySelector("#receipt .warn, #receipt .bad");
     const idle = !picker?.busy() && document.activeElement !== box && !reading;
     if (idle && (!lines().length || (samePhase && kept))) {
+      const did = document.getElementById("filed")?.textContent ?? "";
+      if (!samePhase && !atOnce) drafts.set(`${key} ran`, `${did} ${form.dataset.title} is over now.`.trim());
       location.replace(form.action);
       return true;
     }
@@ -172,6 +183,9 @@
 
   if (key) {
     restore();
+    const ran = drafts.get(`${key} ran`); // the page has just reloaded itself
+    if (ran) alerts.append(make("p", { className: "note good" }, ran));
+    drafts.set(`${key} ran`, null);
     const poll = () => document.hidden || check();
     document.addEventListener("visibilitychange", poll);
     setInterval(poll, atOnce ? 15_000 : 60_000);
@@ -181,8 +195,6 @@
       if (picker?.unfinished()) event.preventDefault();
       else leaving = true;
     });
-    // A page that the Back button brings out of the browser's cache has been used.
-    addEventListener("pageshow", (event) => event.persisted && atOnce && location.replace(form.action));
     addEventListener("beforeunload", (event) => !kept && !leaving && lines().length && event.preventDefault());
   }
   if (atOnce) {

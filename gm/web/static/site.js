@@ -31,8 +31,39 @@ function button(label, onclick, className = "") {
   return make("button", { type: "button", onclick, className }, label);
 }
 
-// Reloading the answer to a post must not post again, over what has been mailed since.
-if (document.querySelector("[data-answered]")) history.replaceState(null, "", location.href);
+// A refusal or a question is the answer to a post. Reload and Back then open the form's page instead.
+if (document.body.dataset.reload) {
+  for (const form of document.querySelectorAll("form:not([action])")) form.setAttribute("action", location.href);
+  const fromHere = document.referrer.startsWith(`${location.origin}/`);
+  const before = fromHere ? document.referrer : document.querySelector(".brand").href;
+  history.replaceState(history.state, "", document.body.dataset.reload === "here" ? location.href : before);
+}
+
+// Back may bring a page out of the browser's cache, as it was. It stays only for the sake of unsent typing.
+let typing = false;
+addEventListener("input", (event) => { typing ||= !event.target.closest("[data-draft], [data-keep]"); });
+addEventListener("submit", (event) => { typing &&= event.target.autocomplete === "on"; });
+addEventListener("pageshow", (event) => event.persisted && !typing && location.reload());
+
+// The second of a double tap may land on the next page, where another button is under the finger.
+const SECOND_TAP = 400; // milliseconds
+const earlierTap = drafts.get("tap");
+addEventListener("click", (event) => {
+  if (!event.detail || event.target.closest("button")?.type !== "submit") return;
+  const tap = { at: Date.now(), x: event.clientX, y: event.clientY };
+  const soon = earlierTap && Math.abs(tap.at - earlierTap.at) < SECOND_TAP;
+  if (soon && Math.hypot(tap.x - earlierTap.x, tap.y - earlierTap.y) < 20) event.preventDefault();
+  else drafts.set("tap", tap);
+});
+
+// With large text or a low screen, a bar that is fixed to the bottom would cover the page.
+const measureRoom = () => {
+  const root = document.documentElement, lines = innerHeight / parseFloat(getComputedStyle(root).fontSize);
+  root.classList.toggle("cramped", lines < 28);
+};
+new ResizeObserver(measureRoom).observe(document.querySelector(".top"));
+addEventListener("resize", measureRoom);
+measureRoom();
 
 document.querySelector("#sign-out")?.addEventListener("submit", drafts.clear);
 
@@ -83,10 +114,5 @@ for (const form of document.querySelectorAll("form[data-keep]")) {
   }
   box.value ||= drafts.get(form.dataset.keep) ?? "";
   box.addEventListener("input", () => drafts.set(form.dataset.keep, box.value));
-  let sentAt = -Infinity;
-  form.addEventListener("submit", (event) => {
-    if (event.timeStamp - sentAt < 3000) return event.preventDefault(); // a double tap
-    sentAt = event.timeStamp;
-    drafts.set("sending", form.dataset.keep);
-  });
+  form.addEventListener("submit", () => drafts.set("sending", form.dataset.keep));
 }
