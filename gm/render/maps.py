@@ -7,18 +7,22 @@ the definitions that it uses.
 """
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from importlib.metadata import EntryPoints, entry_points
 from threading import Lock
 from typing import Any
 
+import msgspec
+
 from gm.games import registry
 from gm.games.api import PUBLIC
 from gm.games.dice import Dice
 from gm.render import raster
-from gm.render.picture import Picture, as_svg
+from gm.render.picture import Picture, as_svg, shown
 
 LIVE = raster.LIVE
+MOST_KEPT = 48  # maps as SVG, of up to 250 kB each
 
 # Guards the sprites, and makes threads that want the same map wait for one painting of it.
 _raster_lock = Lock()
@@ -28,6 +32,28 @@ def svg(ruleset_name: str, view: object, facts: Sequence[object]) -> str | None:
     """Return the map as SVG, or None if the ruleset has none."""
     drawn = drawing(ruleset_name, view, facts)
     return as_svg(drawn) if isinstance(drawn, Picture) else drawn
+
+
+def kept_svg(ruleset_name: str, view: object, facts: Sequence[object]) -> str | None:
+    """Like `svg`, but keep recent maps: a player sees the same one before and after ordering."""
+    _draw_function(ruleset_name)  # importing it registers its `shown`
+    view = shown(view)
+    return _kept_svg(_Seen(ruleset_name, msgspec.json.encode((view, facts)), view, facts))
+
+
+@dataclass(frozen=True)
+class _Seen:
+    """A cache key, which is all that the map is drawn from. So it gives nobody another's map."""
+
+    ruleset_name: str
+    encoded: bytes
+    view: object = field(compare=False)
+    facts: Sequence[object] = field(compare=False)
+
+
+@lru_cache(maxsize=MOST_KEPT)
+def _kept_svg(seen: _Seen) -> str | None:
+    return svg(seen.ruleset_name, seen.view, seen.facts)
 
 
 def png(ruleset_name: str, view: object, facts: Sequence[object]) -> bytes | None:
@@ -41,10 +67,12 @@ def png(ruleset_name: str, view: object, facts: Sequence[object]) -> bytes | Non
 
 def drawing(ruleset_name: str, view: object, facts: Sequence[object]) -> Picture | str | None:
     """Return the map as its ruleset draws it."""
-    if ruleset_name not in _drawings().names:
-        return None
-    draw: Callable[[Any, Sequence[Any]], Picture | str] = _drawings()[ruleset_name].load()
-    return draw(view, facts)
+    draw = _draw_function(ruleset_name)
+    return draw(view, facts) if draw else None
+
+
+def _draw_function(ruleset_name: str) -> Callable[[Any, Sequence[Any]], Picture | str] | None:
+    return _drawings()[ruleset_name].load() if ruleset_name in _drawings().names else None
 
 
 def opening_view(ruleset_name: str, options: Mapping[str, object]) -> object:

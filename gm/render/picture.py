@@ -6,6 +6,7 @@ pasted wherever it recurs, so a piece should be drawn around the origin and move
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from functools import singledispatch
 from hashlib import sha256
 from html import escape
 from typing import NamedTuple
@@ -66,6 +67,12 @@ class Picture(NamedTuple):
     parts: tuple[Part, ...]
     hooks: Hooks = ()
     detailed: bool = False  # a wide one is worth a wider PNG
+
+
+@singledispatch
+def shown(view: object) -> object:
+    """Return a view without what its map never shows. A game registers its own type of view."""
+    return view
 
 
 def group(*parts: Part, at: Point | None = None, scale: float = 1, **hooks: Value) -> Group:

@@ -122,7 +122,10 @@ def _note_statement(state: ORMExecuteState) -> None:
 def session(engine: Engine, writer: bool) -> Iterator[Session]:
     """Open a session, of which nothing is kept unless the caller commits."""
     with _Session(_as(engine, writer), expire_on_commit=False) as db:
-        yield db
+        try:
+            yield db
+        finally:
+            db.info.clear()  # what it remembers may refer to it, and would wait for the collector
         # After a rollback psycopg forgets its prepared statements, and every query is planned anew.
         if db.in_transaction() and not db.has_written:
             db.expunge_all()

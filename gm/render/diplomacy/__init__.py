@@ -11,11 +11,16 @@ from gm.games.diplomacy.nuclear.model.state import NuclearView
 from gm.render.diplomacy.drawing.basemap import BaseMap, base_map
 from gm.render.diplomacy.drawing.scene import Scene
 from gm.render.diplomacy.layers import legend, orders, panel, pieces, terrain, weapons
-from gm.render.picture import Picture, as_svg, group
+from gm.render.picture import Picture, as_svg, group, shown
 from gm.render.svg import PAPER
 
 # A schematic map whose SVG would have more bytes than this shows the position alone.
 LONGEST = 249_999
+
+
+@shown.register(View)
+def _without_orders(view: View[Any]) -> View[Any]:
+    return replace(view, orders=())
 
 
 def draw(view: View[Any], facts: Sequence[Fact]) -> Picture:

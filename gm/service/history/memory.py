@@ -1,10 +1,12 @@
 """A viewer's view, with what that viewer remembers of the parts that are now hidden."""
 
 from collections.abc import Iterator
+from itertools import tee
 from typing import Any
 
 from gm.service.core.loaded_game import LoadedGame
 from gm.service.history import past_clocks
+from gm.store.queries import remembered
 from gm.store.tables import Clock
 
 
@@ -25,13 +27,30 @@ def _view_at(game: LoadedGame, viewer: str, position: int) -> Any:
 
 def _past(game: LoadedGame, viewer: str, until: int) -> Iterator[tuple[Any, Iterator[Any]]]:
     """Yield the view as each prompt closed and as it opened, newest first."""
+    for state, closed in _shared_moments(game, until):
+        facts = told(game, viewer, closed - 1, closed) if closed else iter(())
+        yield game.rules.view(state, viewer), facts
+
+
+def _shared_moments(game: LoadedGame, until: int) -> Iterator[tuple[Any, int | None]]:
+    """Return `_moments`, loaded once for all the seats whose results a transaction writes."""
+    known, key = remembered(game.db, _moments), (game.row.id, game.row.head, until)
+    if key not in known:
+        known.clear()
+        known[key] = _moments(game, until)
+    known[key], moments = tee(known[key])
+    return moments
+
+
+def _moments(game: LoadedGame, until: int) -> Iterator[tuple[Any, int | None]]:
+    """Yield past states, newest first, each with the position of the next step if that closed."""
     for clocks in past_clocks.backwards(game, Clock.opened_position < until):
-        moments: list[tuple[int, Iterator[Any]]] = []
+        moments: list[tuple[int, int | None]] = []
         for clock in reversed(clocks):
             closed = clock.closed_position
             if closed and closed <= until:
-                moments.append((closed - 1, told(game, viewer, closed - 1, closed)))
-            moments.append((clock.opened_position, iter(())))
+                moments.append((closed - 1, closed))
+            moments.append((clock.opened_position, None))
         states = past_clocks.States(game, (position for position, _ in moments))
-        for position, facts in moments:
-            yield game.rules.view(states.at(position), viewer), facts
+        for position, closed in moments:
+            yield states.at(position), closed

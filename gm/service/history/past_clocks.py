@@ -8,17 +8,24 @@ from dataclasses import dataclass
 from typing import Any
 
 import msgspec
-from sqlalchemy import tuple_
+from sqlalchemy import bindparam, tuple_
 from sqlmodel import col, func, select
 
 from gm.service.core.loaded_game import LoadedGame
 from gm.service.core.paging import Page
+from gm.store.queries import Query
 from gm.store.tables import Clock, Snapshot
 
 FIRST_BATCH = 8
 NEARBY = 5
 
 _ORDER = (col(Clock.opened_position), col(Clock.id))
+_STATES = Query(
+    select(Snapshot.position, Snapshot.state).where(
+        Snapshot.game_id == bindparam("game"),
+        col(Snapshot.position).in_(bindparam("positions", expanding=True)),
+    )
+)
 
 
 @dataclass(frozen=True)
@@ -102,9 +109,8 @@ class States:
     """The states at some journal positions, read in one query and decoded when they are wanted."""
 
     def __init__(self, game: LoadedGame, positions: Iterable[int]) -> None:
-        wanted = (Snapshot.game_id == game.row.id, col(Snapshot.position).in_(set(positions)))
-        query = select(Snapshot.position, Snapshot.state).where(*wanted)
-        self._stored, self._type = dict(game.db.exec(query).all()), game.rules.state_type
+        self._stored = dict(_STATES.all(game.db, game=game.row.id, positions=tuple(set(positions))))
+        self._type = game.rules.state_type
 
     def at(self, position: int) -> Any:
         return msgspec.json.decode(self._stored[position], type=self._type)

@@ -3,13 +3,21 @@
 from collections.abc import Sequence
 from typing import Any
 
-from sqlmodel import col
+from sqlalchemy import bindparam
+from sqlmodel import col, select
 
 from gm.service.core.loaded_game import LoadedGame
 from gm.service.history import memory, past_clocks
+from gm.store.queries import Query
 from gm.store.tables import Clock
 
 CLOSED = col(Clock.closed_at).is_not(None)
+_LAST_PLAYED = Query(
+    select(Clock)
+    .where(Clock.game_id == bindparam("game"), ~col(Clock.undone), CLOSED)
+    .order_by(col(Clock.opened_position).desc(), col(Clock.id).desc())
+    .limit(bindparam("most"))
+)
 
 
 def played(game: LoadedGame) -> Sequence[Clock]:
@@ -25,7 +33,7 @@ def result(game: LoadedGame, clock: Clock, viewer: str) -> tuple[Any, list[Any]]
 
 def latest(game: LoadedGame, viewer: str, past_quiet: int = 0) -> tuple[Any, list[Any]]:
     """Return the view now and the last phase's facts, skipping up to `past_quiet` with none."""
-    last = reversed(past_clocks.newest(game, past_quiet + 1, CLOSED))
+    last = _LAST_PLAYED.all(game.db, game=game.row.id, most=past_quiet + 1)
     told = (game.facts(viewer, c.opened_position, c.closed_position or 0) for c in last)
     return memory.view(game, viewer), next(filter(None, told), [])
 

@@ -87,7 +87,7 @@ def zones() -> list[str]:
 
 def drawn(ruleset: str, view: object, facts: Sequence[object]) -> Markup:
     """Return the map as inline SVG, or nothing if the ruleset has no map."""
-    return Markup(maps.svg(ruleset, view, facts) or "")
+    return Markup(maps.kept_svg(ruleset, view, facts) or "")
 
 
 def as_json(value: object) -> Response:
