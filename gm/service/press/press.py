@@ -1,12 +1,14 @@
 """Messages between players, shared by mail and the site."""
 
+import json
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from textwrap import shorten
 
-from sqlmodel import col, select
+from sqlalchemy import ColumnElement, String, cast
+from sqlmodel import and_, col, func, or_, select
 
 from gm.games.api import GM
 from gm.service.core.context import Declined
@@ -76,22 +78,33 @@ def describe_cuts(message: Message) -> str:
     return f'This was cut from your press, since it could show who you are: "{quoted}"'
 
 
-def _all(game: LoadedGame) -> Sequence[Press]:
-    query = select(Press).where(Press.game_id == game.row.id).order_by(col(Press.id))
-    return game.db.exec(query).all()
+def is_to(name: str) -> ColumnElement[bool]:
+    """Return the condition that a seat is among a message's recipients."""
+    return cast(Press.recipients, String).contains(json.dumps(name), autoescape=True)
+
+
+def involves(name: str) -> ColumnElement[bool]:
+    return or_(Press.sender == name, is_to(name))
+
+
+def visible_to(seat: Seat) -> ColumnElement[bool]:
+    return and_(Press.game_id == seat.game_id, involves(seat.name))
 
 
 def messages(game: LoadedGame, seat: Seat) -> list[Message]:
     """List all that a seat sent or got, oldest first."""
-    mine = [p for p in _all(game) if seat.name == p.sender or seat.name in p.recipients]
-    return [as_seen(press, seat.name) for press in mine]
+    query = select(Press).where(visible_to(seat)).order_by(col(Press.id))
+    return [as_seen(press, seat.name) for press in game.db.exec(query)]
 
 
-def _unsigned(game: LoadedGame, seat: Seat) -> list[Press]:
-    """The grey press that a seat got, and the answers to its own, oldest first."""
+def _unsigned(seat: Seat) -> ColumnElement[bool]:
+    """Select the grey press that a seat got, and the answers to its own."""
     masked = col(Press.grey) | col(Press.blind)
-    query = select(Press).where(Press.game_id == seat.game_id, Press.sender != seat.name, masked)
-    return [p for p in game.db.exec(query.order_by(col(Press.id))) if seat.name in p.recipients]
+    return and_(Press.game_id == seat.game_id, Press.sender != seat.name, masked, is_to(seat.name))
+
+
+def _count_unsigned(game: LoadedGame, seat: Seat) -> int:
+    return game.db.exec(select(func.count()).where(_unsigned(seat))).one()
 
 
 def numbered(game: LoadedGame, seat: Seat, to: Sequence[str]) -> Press | None:
@@ -99,10 +112,10 @@ def numbered(game: LoadedGame, seat: Seat, to: Sequence[str]) -> Press | None:
     found = re.fullmatch(r"unsigned (\d+)", " ".join(to))
     if found is None:
         return None
-    unsigned = _unsigned(game, seat)
-    if not 0 < int(found[1]) <= len(unsigned):
+    if not 0 < int(found[1]) <= _count_unsigned(game, seat):
         raise Declined(f"This press was not sent: you have had no {found[0]}.")
-    return unsigned[int(found[1]) - 1]
+    in_order = select(Press).where(_unsigned(seat)).order_by(col(Press.id))
+    return game.db.exec(in_order.offset(int(found[1]) - 1).limit(1)).one()
 
 
 def received(game: LoadedGame, seat: Seat, handle: str) -> Press:
@@ -229,7 +242,7 @@ def _relay(game: LoadedGame, reader: Seat, press: Press) -> None:
         answer_to = ", ".join("GM" if name == GM else name for name in group)
     if press.grey or press.blind:
         # Each stands alone: a shared thread would misdirect a reply, or show a shared writer.
-        answer_to = f"unsigned {len(_unsigned(game, reader))}"
+        answer_to = f"unsigned {_count_unsigned(game, reader)}"
         conversation += f" ({answer_to})"
     mail = OutgoingMail(
         kind="press",

@@ -90,11 +90,8 @@ class Played(Struct):
 
 
 class History(Struct):
-    """`more` says that a further page holds earlier phases."""
-
     phases: list[Played]
     standings: list[Standings]
-    more: bool
 
 
 class Chapter(Struct):

@@ -15,10 +15,10 @@ from gm.service.history import past_clocks, score_chart, timeline
 from gm.service.play import ahead, orders, staleness, turn_orders
 from gm.service.play import submit as submitting
 from gm.service.play.submission import Request
-from gm.service.press import press
+from gm.service.press import conversations, press
 from gm.service.press.press_limits import TooMuchPress
 from gm.service.queues import inbox
-from gm.store.tables import Clock, Seat
+from gm.store.tables import Clock, Press, Seat
 from gm.web.api import idempotency, openapi, shapes
 from gm.web.common import layout, status, visits
 from gm.web.play import history as pages
@@ -189,10 +189,29 @@ def _submit(visit: visits.Visit) -> shapes.Filed:
     )
 
 
-@_operation("GET /press", "All that your seat sent or got, oldest first", shapes.Press)
+@_operation(
+    "GET /press",
+    "All that your seat sent or got, oldest first, or a part of it",
+    shapes.Press,
+    query=("after", "before", "limit"),
+    refusals=("400",),
+)
 def read_press() -> shapes.Press:
     with _reading() as visit:
-        return shapes.Press(press.messages(visit.game, visit.own_seat()))
+        before, after = _message(visit, "before"), _message(visit, "after")
+        limit = _number("limit")
+        found = conversations.part(visit.game, visit.own_seat(), None, limit, before, after)
+    return shapes.Press(found.messages)
+
+
+def _message(visit: visits.Visit, name: str) -> Press | None:
+    """Return the message whose handle the query gives under this name, if it does."""
+    if name not in request.args:
+        return None
+    found = conversations.find(visit.game, visit.own_seat(), request.args[name])
+    if found is None:
+        raise Declined(f'"{name}" is not the handle of a message that you sent or got.')
+    return found
 
 
 @_operation(
@@ -227,16 +246,16 @@ def _send_press(visit: visits.Visit) -> press.Message:
 )
 def list_history() -> shapes.History:
     with _reading() as visit:
-        game = visit.game
-        if number := _number("page"):
-            stretch, page = past_clocks.page(game, pages.ON_A_PAGE, number)
-            if number > page.last:
-                return shapes.History([], [], more=False)
-            more = number < page.last
-        else:
-            stretch, more = past_clocks.whole(game), False
-        played = [_played(clock) for clock in stretch.clocks if clock.closed_at]
-        return shapes.History(played, score_chart.standings(game, visit.viewer, stretch), more)
+        number = _number("page")
+        if number is None:
+            return _history(visit, past_clocks.whole(visit.game))
+        stretch, page = past_clocks.page(visit.game, pages.ON_A_PAGE, number)
+        return _history(visit, stretch) if number <= page.last else shapes.History([], [])
+
+
+def _history(visit: visits.Visit, stretch: past_clocks.Stretch) -> shapes.History:
+    played = [_played(clock) for clock in stretch.clocks if clock.closed_at]
+    return shapes.History(played, score_chart.standings(visit.game, visit.viewer, stretch))
 
 
 @_operation(

@@ -48,14 +48,13 @@ def test_forty_years_cost_what_ten_do(club, site):
 
     whole = france.client.get("/api/v1/history", headers=bearer).json
     assert len(whole["standings"]) == 41
-    assert not whole["more"]
     parts = [
         france.client.get(f"/api/v1/history?page={number}", headers=bearer).json
         for number in range(20, 0, -1)
     ]
     for key in ("phases", "standings"):
         assert [one for part in parts for one in part[key]] == whole[key]
-    assert [part["more"] for part in parts if part["phases"]][:2] == [False, True]
+    assert parts[0] == {"phases": [], "standings": []}
     assert france.client.get("/api/v1/history?page=x", headers=bearer).status_code == 400
 
     page, urls = france.get(f"{FRANCE}/history"), []
