@@ -214,6 +214,8 @@ def resend(game: LoadedGame, what: str, attribution: audit_log.Attribution, gm_p
     began = [held.began_at for held in seat_history.of_game(game) if held.seat == seat.name]
     if player is None or (began and row.created_at < max(began)):
         raise Declined(f"That mail was for an earlier player of {seat.name}.")
+    if row.address != player.address and outgoing_of(row).personal:
+        raise Declined(f"That mail is about the account at {seat.name}'s old address.")
     if row.withdrawn:
         raise Declined("That mail was withdrawn by a rollback, so it is not sent.")
     told = audit_log.record(game, attribution, f"sent a mail to {seat.name} again")
