@@ -1,7 +1,9 @@
 """Looks up what a seat's reply may quote: our mails to that seat, and its own earlier mails."""
 
+from datetime import UTC, datetime, timedelta
+
 import msgspec
-from sqlalchemy import bindparam
+from sqlalchemy import bindparam, desc
 from sqlmodel import col, func, select
 
 from gm.mail.outbound import compose
@@ -14,20 +16,28 @@ from gm.service.admin import mail_log
 from gm.service.core.context import Transaction
 from gm.service.queues import mail_queue
 from gm.store.queries import Query
-from gm.store.tables import Inbox, Outbox, Seat
+from gm.store.tables import Clock, Inbox, Outbox, ReplyToken, Seat
 
 MOST_ANSWERED = 6
 MOST_RECENT = 3
 MOST_EARLIER = 8
 _HEAD_BYTES = 32 * 1024
+_SKEW = timedelta(hours=1)  # between the clocks of two workers
 
 _TO_SEAT = select(Outbox).where(Outbox.seat_id == bindparam("seat"))
-_NEWEST = _TO_SEAT.order_by(col(Outbox.id).desc())
-_RECENT = Query(_NEWEST.limit(MOST_RECENT))
-_NAMED = Query(_NEWEST.where(col(Outbox.message_id).in_(bindparam("ids", expanding=True))))
-_WITH_TOKEN = col(Outbox.post).contains(bindparam("token"))
-_FIRST_WITH_TOKEN = Query(_TO_SEAT.where(_WITH_TOKEN).order_by(col(Outbox.id)).limit(MOST_RECENT))
-_LAST_WITH_TOKEN = Query(_NEWEST.where(_WITH_TOKEN).limit(MOST_ANSWERED))
+_RECENT = Query(_TO_SEAT.order_by(col(Outbox.id).desc()).limit(MOST_RECENT))
+_NAMED = Query(select(Outbox).where(col(Outbox.message_id).in_(bindparam("ids", expanding=True))))
+_WITH_TOKEN = _TO_SEAT.where(
+    Outbox.game_id == bindparam("game"),
+    Outbox.created_at >= bindparam("since"),
+    col(Outbox.post).contains(bindparam("token")),
+)
+_WRITTEN = (col(Outbox.created_at), col(Outbox.id))
+_FIRST_WITH_TOKEN = Query(_WITH_TOKEN.order_by(*_WRITTEN).limit(MOST_RECENT))
+_LAST_WITH_TOKEN = Query(_WITH_TOKEN.order_by(*map(desc, _WRITTEN)).limit(MOST_ANSWERED))
+_TOKEN_OPENED = Query(
+    select(Clock.opened_at).join(ReplyToken).where(ReplyToken.code == bindparam("token"))
+)
 _LOGGED = Query(
     select(Inbox.id, Inbox.reading, func.substr(Inbox.raw, 1, _HEAD_BYTES))
     .where(Inbox.seat_id == bindparam("seat"), Inbox.reading != "")
@@ -43,12 +53,16 @@ def for_reply(tx: Transaction, seat: Seat, message: IncomingMail, token: str) ->
 
 
 def _sent_rows(tx: Transaction, seat: Seat, message: IncomingMail, token: str) -> list[Outbox]:
-    rows = list(_NAMED.all(tx.db, seat=seat.id, ids=message.references[:MOST_ANSWERED]))
+    ids = message.references[:MOST_ANSWERED]
+    named = _NAMED.all(tx.db, ids=ids) if ids else ()
+    rows = sorted((row for row in named if row.seat_id == seat.id), key=lambda row: -row.id)
     # Some relays replace our Message-ID, and some programs send no references.
     if token and not any(row.message_id in message.references[:1] for row in rows):
         # The mail that opened the phase, and the latest of those that followed it.
-        rows += _FIRST_WITH_TOKEN.all(tx.db, seat=seat.id, token=token)
-        rows += _LAST_WITH_TOKEN.all(tx.db, seat=seat.id, token=token)
+        opened = _TOKEN_OPENED.first(tx.db, token=token)
+        since = opened - _SKEW if opened else datetime.fromtimestamp(0, UTC)
+        for query in (_FIRST_WITH_TOKEN, _LAST_WITH_TOKEN):
+            rows += query.all(tx.db, seat=seat.id, game=seat.game_id, since=since, token=token)
     rows += _RECENT.all(tx.db, seat=seat.id)
     return list({row.id: row for row in rows}.values())
 

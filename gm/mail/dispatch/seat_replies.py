@@ -8,7 +8,7 @@ from dataclasses import replace
 from datetime import timedelta
 
 from sqlalchemy import bindparam
-from sqlmodel import func, select
+from sqlmodel import col, select
 
 from gm.games.api import Line, Section
 from gm.mail.commands import types
@@ -35,9 +35,10 @@ NOTHING_FOUND = 'No order or command was found. Send "help" for the commands.'
 SPARE_ANSWERS = 5  # past the hourly limit, for orders that were refused
 
 _LAST_PRESS = Query(
-    select(func.max(Press.id)).where(
-        Press.game_id == bindparam("game"), Press.sender == bindparam("sender")
-    )
+    select(Press.id)
+    .where(Press.game_id == bindparam("game"), Press.sender == bindparam("sender"))
+    .order_by(col(Press.sent_at).desc(), col(Press.id).desc())
+    .limit(1)
 )
 
 
