@@ -113,6 +113,7 @@ def test_silence_spends_a_knight_to_save_a_building(card, warning, stands):
     game = rich(WAR, cards={"Red": ["knight"], "Blue": [card]})
     game.load(1, 6).do("Red", "play knight F 12")
     assert warning in notices(game, "Blue")
+    assert "Red's terrorist is about to wreck your settlement on 12." in notices(game, "Blue")
     game.deadline()
     assert (12 in game["settlements"]["Blue"]) == stands
 

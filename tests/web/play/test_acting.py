@@ -31,7 +31,7 @@ def test_an_order_keeps_the_turn_and_mails_no_receipt(club, red, fields):
     page = red.post(RED, **fields)
     club.work()
     assert "Red built a road on 2-3." in page.text
-    assert "stay" not in page.text
+    assert not re.search(r"\bstay\b", page.text)
     assert position(club)["on_turn"] == "Red"
     assert len(club.rows("Red")) == mails
 

@@ -64,7 +64,7 @@ def buttons(words: Iterable[str]) -> tuple[Entry, ...]:
 class Gestures:
     """Makes one viewer's taps and forms."""
 
-    registries: tuple[str, ...] = ("tap_paths", "by_form")  # merged when expansions combine
+    registries: tuple[str, ...] = ("tap_paths", "sentences", "by_form")  # merged with expansions
     tap_paths: ClassVar[Mapping[str, TapPath]] = {
         "road": TapPath("Road", ("Tap where the road goes.",), usual=True),
         "settle": TapPath("Settlement", ("Tap where the settlement goes.",), usual=True),
@@ -111,6 +111,8 @@ class Gestures:
             "News", "Mail you as a turn begins?", on="Every turn", off="Only my own"
         ),
     }
+    # How a variant's orders are put to a player, in the form of `sentences.SENTENCES`.
+    sentences: ClassVar[Mapping[str, str]] = {}
     # The verbs whose listed orders are given by one of `forms`.
     by_form: ClassVar[frozenset[str]] = frozenset(("discard", "play plenty"))
 
@@ -126,6 +128,10 @@ class Gestures:
 
     def caution(self, order: Order) -> str:
         return "Leave the game for good" if order.verb.name == "resign" else ""
+
+    def sentence(self, order: Order) -> str:
+        """Word an order whose meaning depends on the table; "" leaves it to `sentences`."""
+        return ""
 
     def tap_path(self, verb: Verb) -> TapPath:
         if verb.name in self.tap_paths:
@@ -164,14 +170,14 @@ class Gestures:
             yield Tap(path.settings.get(rest, rest.capitalize() or "Clear it"))
         else:
             asks = iter(path.asks[1:])
-            yield from (self.step(verb, words, next(asks, "")) for words in self._steps(rest))
+            yield from (self.step(verb, words, next(asks, "")) for words in self.steps(rest))
             if "[" in verb.takes:
                 yield Tap(path.last, role="detail")
 
     def _group(self, name: str) -> Tap:
         return Tap(name, role="minor" if name == ALWAYS else "", asks=GROUPS.get(name, ""))
 
-    def _steps(self, rest: str) -> list[str]:
+    def steps(self, rest: str) -> list[str]:
         """Split an order's arguments into one step for each tap. A run of cards is one."""
         pile = rf"\d+ (?:{'|'.join(self.names.goods)})\b"
         return [word for word in re.findall(rf"{pile}(?: {pile})*|\S+", rest) if word not in LINKS]
@@ -259,7 +265,7 @@ class Gestures:
             if verb.plannable:
                 first = self.tap_path(verb).first_tap()
                 for rest in map(str, places.get(name, self.planned(verb))):
-                    steps = [self.step(verb, words, "") for words in self._steps(rest)]
+                    steps = [self.step(verb, words, "") for words in self.steps(rest)]
                     most = 1 if any(step.space for step in steps) else LONGEST_PLAN
                     yield Entry(f"{name} {rest}".strip(), (first, *steps), most)
 

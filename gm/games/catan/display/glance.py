@@ -17,15 +17,16 @@ ELSEWHERE = ("Open offers", "Pieces", "The island")  # among the notices, or on 
 # What a task calls the verbs that are legal, by their first word.
 DEEDS = {
     "pray": ("pray",),
-    "build": ("road", "ship", "settle", "city", "temple", "wall"),
+    "build": ("road", "ship", "settle", "city", "temple", "wall", "recruit", "improve"),
+    "use a knight": ("activate", "promote", "march", "chase"),
     "buy": ("buy",),
     "move a ship": ("sail",),
-    "trade": ("trade", "offer", "counter"),
+    "trade": ("trade", "offer", "counter", "yes"),
     "use the bank": ("bank",),
     "give": ("give",),
     "stock the ship": ("stock",),
     "launch": ("launch",),
-    "play a card": ("play",),
+    "play a card": ("play", "reveal"),
 }
 
 

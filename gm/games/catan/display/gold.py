@@ -15,6 +15,9 @@ class GoldGestures(Gestures):
         "gold": TapPath("Take gold"),
         "always gold": standing("Gold", "What do you take for gold?"),
     }
+    sentences = {
+        "gold": "Take {} for your gold",
+    }
     by_form = Gestures.by_form | {"gold"}
 
     def forms(self) -> Iterator[Form]:

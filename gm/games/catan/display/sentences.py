@@ -6,26 +6,21 @@ from gm.games.catan.engine.base_classes import Order
 from gm.games.catan.model.facts import offer_words
 from gm.games.catan.model.words import Refused, listed, plural
 
-# `{}` stands for what follows the verb. Other verbs are worded from their buttons.
+# By verb: `{}` stands for what follows it, `{each}` for that as a list, and `{price}` for its cost.
+# A key with a `_` for each argument comes first, and its `{0}` and `{1}` stand for those.
 SENTENCES = {
     "road": "Build a road on {}",
-    "ship": "Build a ship on {}",
     "settle": "Build a settlement on {}",
     "city": "Enlarge your settlement on {} to a city",
-    "temple": "Build a temple on {}",
     "buy": "Buy a development card",
     "bank": "Give the bank {}",
     "offer": "Offer your {}",
     "trade": "Trade your {}",
-    "pay": "Pay the zombies {}",
-    "zombie": "Put the zombie on {}",
-    "pray": "Pray at your temple on {}",
-    "stock": "Stock the Starship with {}",
-    "reroll": "Spend knights on new dice, up to {}",
-    "expand": "In Civilization, spread to {}, best first",
-    "pick": "Start Armageddon with {}",
-    "hold": "Hold, and do nothing in answer",
-    "play roads": "Play Road Building, and build on {}",
+    "discard": "Discard {}",
+    "decline": "Decline, and let this chance go",
+    "roll": "Roll the dice",
+    "withdraw": "Withdraw your offers",
+    "play roads": "Play Road Building, and build on {each}",
     "play plenty": "Play Year of Plenty, and take {}",
     "play monopoly": "Play Monopoly, and take everyone's {}",
     "plan": "At your deadline, try to do this: {}",
@@ -33,27 +28,48 @@ SENTENCES = {
     "counter": "Offer instead your {}",
     "end": "End your turn",
 }
-MOVES = ("robber", "terrorist", "pirate", "play knight")
+MOVES = ("robber", "pirate", "play knight")
 
 
 def describe(gestures: Gestures, order: Order) -> str:
     """Return the sentence, without its last mark."""
+    price, action = _price(gestures, order), _action(gestures, order)
+    is_in_terms = order.verb.name in ("bank", "trade") or "{price}" in _template(gestures, order)
+    return f"{action} for {price}" if price and not is_in_terms else action
+
+
+def _price(gestures: Gestures, order: Order) -> str:
     try:
         price = order.verb.price(gestures.view, order.args)
     except Refused:
-        price = ()
-    is_in_terms = order.verb.name in ("bank", "trade")
-    cost = (
-        f" for {listed(gestures.names.cards(price).split(', '))}"
-        if any(price) and not is_in_terms
-        else ""
-    )
-    return _action(gestures, order) + cost
+        return ""
+    return listed(gestures.names.cards(price).split(", ")) if any(price) else ""
+
+
+def _template(gestures: Gestures, order: Order) -> str:
+    return {**SENTENCES, **gestures.sentences}.get(_key(gestures, order), "")
+
+
+def _key(gestures: Gestures, order: Order) -> str:
+    name = order.verb.name
+    exact = name + " _" * len(gestures.steps(order.text.removeprefix(name)))
+    return exact if exact in gestures.sentences else name
+
+
+def _filled(gestures: Gestures, order: Order, rest: str) -> str:
+    """Return the order's own sentence, or "" if it has none."""
+    template, steps = _template(gestures, order), gestures.steps(rest)
+    if rest == "default" or (not rest and "{}" in template):
+        return ""
+    given = steps if _key(gestures, order) != order.verb.name else [rest.removesuffix(" more")]
+    return template.format(*given, each=listed(steps), price=_price(gestures, order))
 
 
 def _action(gestures: Gestures, order: Order) -> str:
     name, path = order.verb.name, gestures.tap_path(order.verb)
     rest = order.text.removeprefix(name).strip()
+    if own := gestures.sentence(order):
+        return own
     if name == "prefer":
         return _placing(gestures, order, rest.split())
     if name in ("yes", "no"):
@@ -67,16 +83,15 @@ def _action(gestures: Gestures, order: Order) -> str:
         return f"From now on, give {gives} for as many {takes}, and decline other offers"
     if name == "road" and len(order.args) > 1:
         return f"Build roads on {listed(map(gestures.names.edge, order.args))}"
-    if name == "expand" and not rest:
-        return "In Civilization, let the judge choose your corners"
     if name == "undo" and (undoable := gestures.view.orders.undoable):
         return f"Take back {listed(undoable[-1].lines)}, and get your cards back"
     if name in MOVES and rest[:1].isupper():
         return _move(gestures, name, rest.split())
-    if name in SENTENCES and rest != "default" and (rest or "{}" not in SENTENCES[name]):
-        return SENTENCES[name].format(rest)
+    if filled := _filled(gestures, order, rest):
+        return filled
     if path.group == ALWAYS:
-        return f"From now on, {path.label.lower()}: {path.settings.get(rest, rest) or 'none'}"
+        setting = path.settings.get(rest, "").lower() or rest or "none"
+        return f"From now on, {path.label.lower()}: {setting}"
     if path.group == CARD:
         return f"Play {path.label}: {rest}" if rest else f"Play {path.label}"
     if rest and path.label.lower() != name:
@@ -103,14 +118,7 @@ def _move(gestures: Gestures, name: str, words: list[str]) -> str:
     if not gestures.rules.robber:
         return f"Play a knight, and clear {place}"
     move = f"Play a knight on {place}" if name == "play knight" else f"Move the {name} to {place}"
-    match deed:
-        case []:
-            return move
-        case ["steal", victim, "at", hex]:
-            return f"{move}, and try to fire one of {victim}'s missiles at {hex}"
-        case [victim] if victim in seats:
-            return f"{move}, and rob {victim}"
-    return f"{move}, and attack the piece on {' '.join(deed)}"
+    return f"{move}, and rob {deed[0]}" if deed else move
 
 
 def _placing(gestures: Gestures, order: Order, words: list[str]) -> str:

@@ -15,6 +15,10 @@ class EscapeGestures(Gestures):
             "Place", ("Tap one settlement's corner.", "Tap the other's."), usual=True
         ),
     }
+    sentences = {
+        "give _ _": "Give {0} {price}",
+        "stock": "Stock the Starship with {price}",
+    }
 
     def planned(self, verb: Verb) -> Iterable[str]:
         """Return what a plan may hold, even gifts of cards to come, to anyone."""

@@ -1,5 +1,6 @@
 """The site's taps for prayers and the powers that they grant."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from gm.games.api import Blank, Entry, Form, Tap
@@ -46,6 +47,27 @@ class GodsGestures(GoldGestures):
             "Point cards", "When you gain a point card:", on="Lay it face up", off="Hide it"
         ),
     }
+    sentences = {
+        **GoldGestures.sentences,
+        "temple": "Build a temple on {}",
+        "pray": "Pray at your temple on {}",
+        "reveal": "Lay a point card face up",
+        "move road": "Move the road from {}",
+        "bridge": "Make a bridge by moving the road from {}",
+        "destroy road": "Destroy the road on {}",
+        "raze": "Raze the settlement on {}",
+        "move settlement": "Move the settlement from {}",
+        "move temple _ _ _": "Move {0}'s temple from {1} to {2}",
+        "destroy temple _ _": "Destroy {0}'s temple on {1}",
+        "destroy temple _ _ _ _": "Destroy {0}'s temple on {1}, and {2}'s on {3}",
+        "create _ _": "Create a hex of {1} on {0}",
+        "change _ _": "Change {0} into {1}",
+        "volcano": "Turn {} into a volcano",
+        "steal card": "Steal a face-down card from {}",
+        "banish": "Remove the robber from the board",
+        "restore": "Put the robber back, on {}",
+        "harbour": "Trade {} with the bank at 1:1, for the rest of this turn",
+    }
     by_form = GoldGestures.by_form | {"steal"}
 
     def caution(self, order: Order) -> str:
@@ -55,6 +77,13 @@ class GodsGestures(GoldGestures):
             when = "Once it is taken" if name == "offer" else "After that"
             return f"{describe(self, order)}. {when} you cannot pray on {where} in this turn"
         return super().caution(order)
+
+    def sentence(self, order: Order) -> str:
+        if order.verb.name != "steal":
+            return super().sentence(order)
+        victims = Counter(order.text.split()[1:]).items()
+        thefts = (f"{plural(count, 'card')} from {victim}" for victim, count in victims)
+        return f"Steal {listed(thefts)}"
 
     def forms(self) -> Iterator[Form]:
         table = self.table

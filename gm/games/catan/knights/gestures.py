@@ -12,6 +12,7 @@ from gm.games.catan.knights.cards.science import FACES
 from gm.games.catan.knights.decks import CARDS, POINT_CARDS
 from gm.games.catan.knights.state import COMMODITIES, KINDS, TRACKS
 from gm.games.catan.model.cards import RESOURCES
+from gm.games.catan.model.words import listed
 
 KNIGHTS = "Knights"
 KNIGHT_TAP, METROPOLIS_TAP = "Tap your knight.", "Tap the city for the metropolis."
@@ -71,6 +72,47 @@ class KnightsGestures(Gestures):
         "always wedding": standing("Wedding", "Which cards do you give?"),
         "always harbor": standing("Commercial Harbor", "Which commodity do you give?"),
     }
+    sentences = {
+        "wall": "Build a wall around your city on {}",
+        "improve": "Raise your {} by a level",
+        "improve _ _": "Raise your {0} by a level, with the metropolis on {1},",
+        "recruit": "Recruit a knight on {}",
+        "activate": "Activate your knight on {each}",
+        "promote": "Promote your knight on {each}",
+        "march": "March your knight from {}",
+        "chase _ _": "Chase him to {1} with your knight on {0}",
+        "chase _ _ _": "Chase him to {1} with your knight on {0}, and rob {2}",
+        "pillage": "Let the barbarians pillage your city on {}",
+        "retreat": "Retreat your knight to {}",
+        "dismiss": "Lose your knight on {}",
+        "place": "Place the free knight on {}",
+        "deck": "Draw from the {} deck",
+        "aqueduct": "Take 1 {} by your aqueduct",
+        "give": "Give {}",
+        "pick": "Take {}",
+        "always alchemist _ _": "Next turn, play Alchemist for a red {0} and a yellow {1}",
+        "play alchemist _ _": "Play Alchemist, and set the red die to {0} and the yellow to {1}",
+        "play crane": "Play Crane, and raise your {} by a level",
+        "play crane _ _": "Play Crane, and raise your {0} by a level, with the metropolis on {1},",
+        "play engineer": "Play Engineer, and build a free wall around your city on {}",
+        "play inventor": "Play Inventor, and swap the numbers of {each}",
+        "play irrigation": "Play Irrigation, and take 2 grain for each of your fields",
+        "play mining": "Play Mining, and take 2 ore for each of your mountains",
+        "play medicine": "Play Medicine, and enlarge your settlement on {} to a city",
+        "play smith": "Play Smith, and promote your knight on {each} free",
+        "play master": "Play Master Merchant, and take 2 cards of your choice from {}",
+        "play merchant": "Play Merchant, and put him on {}",
+        "play fleet": "Play Merchant Fleet, and trade {} at 2:1 for the rest of this turn",
+        "play bishop": "Play Bishop, move the robber to {}, and rob everyone there",
+        "play deserter": "Play Deserter, so that {} loses a knight",
+        "play diplomat": "Play Diplomat, and remove the road on {}",
+        "play diplomat _ _": "Play Diplomat, and move your road from {0} to {1}",
+        "play intrigue": "Play Intrigue, so that the knight on {} must retreat",
+        "play saboteur": "Play Saboteur, so that all who have at least your points discard half",
+        "play spy": "Play Spy, look at {}'s progress cards, and take one if you like",
+        "play warlord": "Play Warlord, and activate all your knights free",
+        "play wedding": "Play Wedding, so that all who have more points give you 2 cards",
+    }
     by_form = Gestures.by_form | {"play harbor"}
 
     def caution(self, order: Order) -> str:
@@ -78,9 +120,25 @@ class KnightsGestures(Gestures):
             return f"End your turn. {warning}"
         return super().caution(order)
 
+    def sentence(self, order: Order) -> str:
+        name = order.verb.name
+        words = order.text.removeprefix(name).split()
+        if name in ("pick", "drop") and words[0] in CARDS:
+            return f"{'Take' if name == 'pick' else 'Drop'} the {CARDS[words[0]].title} card"
+        if name == "play monopoly":
+            count = 1 if KINDS.index(words[0]) in COMMODITIES else 2
+            return f"Play Monopoly, and take {count} {words[0]} from each opponent"
+        if name == "play harbor":
+            pairs = zip(words[::2], words[1::2], strict=True)
+            swaps = listed(f"{rival} 1 {resource}" for rival, resource in pairs)
+            return f"Play Commercial Harbor, and give {swaps}, each for a commodity"
+        return super().sentence(order)
+
     def opening(self, name: str) -> tuple[Tap, ...]:
         first, *rest = super().opening(name)
-        return replace(first, asks="What do they do?") if first.label == KNIGHTS else first, *rest
+        return replace(
+            first, asks="Which order for a knight?"
+        ) if first.label == KNIGHTS else first, *rest
 
     def step(self, verb: Verb, words: str, asks: str) -> Tap:
         if verb.name == "play alchemist":

@@ -78,7 +78,7 @@ class KnightsReporter(Reporter):
         return state.have_attacked(self.table) and super().robber_follows()
 
     def task(self) -> Iterator[str]:
-        table, filed = self.table, self.view.orders.filed
+        table = self.table
         yield from super().task()
         if self.seat != table.on_turn or table.stage != ROLLED:
             return
@@ -86,12 +86,19 @@ class KnightsReporter(Reporter):
             yield 'Play a progress card, or choose the one to lose with "drop NAME".'
         if pillage_warning(self.rules, self.view):
             yield "Only active knights defend: recruit and activate one, or promote one."
-            if len(state.plain_cities(table, self.seat)) > 1 and "always pillage" not in filed:
-                yield 'To choose the city, send "always pillage CORNER" or "always pillage ask".'
+
+    def warnings(self) -> Iterator[str]:
+        table, filed = self.table, self.view.orders.filed
+        yield from super().warnings()
+        if self.seat != table.on_turn or table.stage != ROLLED:
+            return
+        has_choice = len(state.plain_cities(table, self.seat)) > 1 and "always pillage" not in filed
+        if has_choice and pillage_warning(self.rules, self.view):
+            yield 'To choose the city, give a standing order, as in "always pillage ask".'
         if "alchemist" in self.view.hand.face_down and "always alchemist" not in filed:
             yield (
-                'Your dice are rolled for you. To use your Alchemist, send "always alchemist 1 5"'
-                ' (red, then yellow) for your next turn, or "always preroll ask".'
+                "Your dice are rolled for you. To use your Alchemist, set the red and the yellow"
+                ' die with a standing order, as in "always alchemist 1 5".'
             )
 
     def invitation(self) -> Iterator[str]:

@@ -33,6 +33,12 @@ class SeaGestures(GoldGestures):
         ),
         "always robber": standing("Robber or pirate", "Where does he go when you do not say?"),
     }
+    sentences = {
+        **GoldGestures.sentences,
+        "ship": "Build a ship on {each}",
+        "sail": "Move your ship from {}",
+        "play roads": "Play Road Building, and build: {}",
+    }
 
     def taps(self, order: Order) -> Iterator[Tap]:
         verb, path = order.verb, self.tap_path(order.verb)

@@ -1,6 +1,5 @@
 """Launches, and retaliation in waves (T15 to T17, T19, T20, T35, T37, T38, T40)."""
 
-from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
@@ -9,7 +8,7 @@ from gm.games.catan.engine.base_classes import Answer, Args, Order, Question, St
 from gm.games.catan.engine.game import Game
 from gm.games.catan.engine.rules import Rules
 from gm.games.catan.model.state import Choice, Effect, Table, View
-from gm.games.catan.model.words import Names, Refused, Words, listed, plural
+from gm.games.catan.model.words import Refused, Words, listed, plural
 from gm.games.catan.thermonuclear import facts, nature
 from gm.games.catan.thermonuclear.arsenal import (
     FIRED,
@@ -165,13 +164,6 @@ def check_salvo(view: View, aims: Sequence[Aim]) -> None:
 
 def has_thermo(view: View) -> bool:
     return THERMO in view.hand.face_down and THERMO not in view.hand.new
-
-
-def salvo_words(names: Names, aims: Iterable[Aim]) -> str:
-    return listed(
-        f"{'the thermonuclear bomb' if thermo else plural(count, 'missile')} at {names.hex(hex)}"
-        for (hex, thermo), count in Counter(aims).items()
-    )
 
 
 def read_volley(words: Words) -> list[Aim]:

@@ -1,9 +1,20 @@
 """The facts that Thermonuclear Catan adds."""
 
+from collections import Counter
+from collections.abc import Iterable
+
 from gm.games.catan.model.facts import Fact
 from gm.games.catan.model.words import Names, listed, plural
 
 HITS_UP_TO = 3  # on a strike's die
+
+
+def salvo_words(names: Names, aims: Iterable[tuple[int, bool]]) -> str:
+    """Word shots, each a hex and whether it is the thermonuclear card's."""
+    return listed(
+        f"{'the thermonuclear bomb' if thermo else plural(count, 'missile')} at {names.hex(hex)}"
+        for (hex, thermo), count in Counter(aims).items()
+    )
 
 
 class Armed(Fact, frozen=True, tag="Armed"):
@@ -26,11 +37,9 @@ class Launched(Fact, frozen=True, tag="Launched"):
     wave: int
 
     def tell(self, names: Names) -> str:
-        at = listed(map(names.hex, self.hexes))
-        shots = [f"{plural(len(self.hexes), 'missile')} at {at}"] if self.hexes else []
-        shots += [f"the thermonuclear bomb at {names.hex(hex)}" for hex in self.thermo]
+        aims = [(hex, False) for hex in self.hexes] + [(hex, True) for hex in self.thermo]
         how = "retaliated with" if self.wave else "launched"
-        return f"{names.seats[self.seat]} {how} {' and '.join(shots)}."
+        return f"{names.seats[self.seat]} {how} {salvo_words(names, aims)}."
 
 
 class Struck(Fact, frozen=True, tag="Struck"):

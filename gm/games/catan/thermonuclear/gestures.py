@@ -8,8 +8,8 @@ from gm.games.catan.display.gestures import CARD, LONGEST_LIST, Gestures, TapPat
 from gm.games.catan.engine.base_classes import Order
 from gm.games.catan.model.cards import ORE
 from gm.games.catan.model.state import SETUP
-from gm.games.catan.model.words import listed
-from gm.games.catan.thermonuclear import arsenal, exchange
+from gm.games.catan.model.words import Refused, listed
+from gm.games.catan.thermonuclear import arsenal, exchange, facts, terrorist
 from gm.games.catan.thermonuclear.terrorist import KINDS
 
 ATTEMPT = ("Tap the terrorist's new hex.", "Tap what he attacks.", "From whom?", "Tap its target.")
@@ -44,6 +44,13 @@ class WarGestures(Gestures):
             all_thermo="Everything, card first",
         ),
     }
+    sentences = {
+        "expand": "In Civilization, spread to {each}, best first",
+        "pick": "Start Armageddon with {}",
+        "buy missile": "Buy a missile",
+        "play knight clean": "Play a knight, and clean up {}",
+        "reroll": "Spend up to {} knights on new dice, until the terrorist fails",
+    }
     by_form = Gestures.by_form | {"launch", "retaliate", "expand", "pick"}
 
     def caution(self, order: Order) -> str:
@@ -53,7 +60,40 @@ class WarGestures(Gestures):
         struck = {hex for aim in aims for hex in exchange.blast(self.table, *aim)}
         own = sorted(struck & self.rules.hexes_of(self.table, self.seat))
         harm = f". Your own buildings stand on {listed(map(name, own))}" if own else ""
-        return f"Fire {exchange.salvo_words(self.names, aims)}{harm}"
+        return f"Fire {facts.salvo_words(self.names, aims)}{harm}"
+
+    def sentence(self, order: Order) -> str:
+        name = order.verb.name
+        if name == "expand" and not order.args:
+            return "In Civilization, let the judge choose your corners"
+        if name == "reroll" and order.args == (1,):
+            return "Spend a knight, so that the terrorist must roll again"
+        if name == "always reroll" and order.args == ("never",):
+            return "From now on, never spend a knight against the terrorist"
+        if name == "hold":
+            return (
+                "Let the terrorist's success stand" if "reroll" in self.asked else "Hold your fire"
+            )
+        if name in ("terrorist", "play knight"):
+            move = "Move" if name == "terrorist" else "Play a knight, move"
+            hex = self.names.hex(order.args[0])
+            return f"{move} the terrorist to {hex}, and {self.attempt(order)}"
+        return super().sentence(order)
+
+    def attempt(self, order: Order) -> str:
+        """Word what a move of the terrorist tries, with its chance."""
+        try:
+            attempt = terrorist.planned(self.rules, self.table, self.seat, order.args)
+        except Refused:  # it is to follow something else, which may make it legal
+            return "make the attempt if he can"
+        if not attempt:
+            return "attempt nothing"
+        kind, victim = KINDS[attempt.kind], self.table.seats[attempt.victim]
+        chance = f"{terrorist.SUCCEEDS_UP_TO[kind]} chances in 6"
+        if kind == arsenal.MISSILE:
+            target = self.names.hex(attempt.place)
+            return f"try to fire one of {victim}'s missiles at {target} ({chance})"
+        return f"attack {victim}'s {kind} on {self.names.place(kind, attempt.place)} ({chance})"
 
     def forms(self) -> Iterator[Form]:
         table = self.table

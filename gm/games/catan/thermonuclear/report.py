@@ -40,12 +40,12 @@ class WarReporter(Reporter):
         line = self.rules.questions[choice.kind].on_silence(self.view, choice)
         args = self.rules.read(self.table, line).args
         if choice.kind == exchange.Retaliation.kind:
-            return f"you fire {exchange.salvo_words(self.names, args) or 'nothing'}"
+            return f"you fire {facts.salvo_words(self.names, args) or 'nothing'}"
         if not args:
             return "the terrorist's success stands"
         if args == (1,):
             return "your knight is spent on a new die"
-        return "your knights are spent on new dice, until one fails him"
+        return "your knights are spent on new dice, until he fails"
 
     def own_attacks(self) -> Iterator[Line]:
         """Yield what came of the viewer's shots and attempts."""
@@ -60,6 +60,9 @@ class WarReporter(Reporter):
         for shot, words in self.flying():
             if self.playing and exchange.threatens(self.rules, table, shot, self.seat):
                 yield Line(words, tone="bad")
+        choice = table.choice
+        if choice and choice.kind == terrorist.Rerolling.kind and self.seat in choice.pending:
+            yield Line(self.threat(terrorist.Attempt(*choice.args)), tone="bad")
         yield from super().headlines()
         yield from self.own_attacks()
         if table.ending:
@@ -76,6 +79,15 @@ class WarReporter(Reporter):
                 " loses all that is on it. One more irradiated hex raises the sea.",
                 tone="bad",
             )
+
+    def threat(self, attempt: terrorist.Attempt) -> str:
+        """Say what a success does to the viewer, unless a re-roll undoes it."""
+        kind, whose = terrorist.KINDS[attempt.kind], self.table.seats[attempt.seat]
+        if kind == MISSILE:
+            deed = f"fire one of your missiles at {self.names.hex(attempt.place)}"
+        else:
+            deed = f"wreck your {kind} on {self.names.place(kind, attempt.place)}"
+        return f"{whose}'s terrorist is about to {deed}."
 
     def flying(self) -> Iterator[tuple[exchange.Shot, str]]:
         for shot, alike in groupby([] if self.table.ending else exchange.shots(self.table)):

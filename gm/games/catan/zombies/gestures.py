@@ -25,6 +25,10 @@ class ZombieGestures(Gestures):
             **{kind: f"{kind.capitalize()} first" for kind in KINDS},
         ),
     }
+    sentences = {
+        "pay": "Pay the zombies {}",
+        "zombie": "Put the zombie on {}",
+    }
     by_form = Gestures.by_form | {"pay"}
 
     def caution(self, order: Order) -> str:

@@ -50,6 +50,12 @@ class GodsSeaGestures(GodsGestures, SeaGestures):
         "banish pirate": TapPath("Remove the pirate"),
         "restore pirate": TapPath("Restore the pirate", ("Tap his sea hex.",)),
     }
+    sentences = {
+        **GodsGestures.sentences,
+        "move ship": "Move the ship from {}",
+        "banish pirate": "Remove the pirate from the board",
+        "restore pirate": "Put the pirate back, on {}",
+    }
 
     def tap_path(self, verb: Verb) -> TapPath:
         path = super().tap_path(verb)
