@@ -82,8 +82,11 @@ def _signed_in_site(context: AppContext) -> Flask:
     @site.before_request
     def sign_in() -> None:
         with context.reading() as tx:
+            if visits.current_player(tx):
+                return
+        with context.writing() as tx:
             if player := accounts.find(tx, YOU):
-                visits.remember(player)
+                visits.remember(tx, player)
 
     return site
 

@@ -155,7 +155,7 @@ def _check_state(context: AppContext, found: Findings) -> None:
         for player in tx.db.exec(select(Player).where(Player.failing != "")):
             found.note(
                 f"Mail to {player.address} is not arriving: {player.failing} If the address is"
-                " mistyped, the GM can give the seat to the right one."
+                " mistyped or dead, give the right one to `fogpost account move`."
             )
         if refusal := provider_refusals.latest(tx):
             found.mend(

@@ -4,7 +4,9 @@ import pytest
 
 from gm.games.api import GMS_RULING, Ending
 from gm.service.accounts import accounts
-from gm.service.ops import failure_notices
+from gm.service.ops import failure_notices, outbox, pruning
+from gm.store.tables import Outbox
+from tests.support.browser import code_in
 from tests.support.club import Club, address
 from tests.support.positions import FOGGED, TWO
 from tests.web.visitors import FRANCE, Visitor, site_of
@@ -37,16 +39,49 @@ def test_a_gm_is_told_whether_taking_a_seat_is_a_proposal(club, site, path, gm, 
     assert ("loses the seat at once" in page.text) != proposed
 
 
-def test_a_request_past_the_limit_is_not_told_that_a_code_was_mailed(club, site):
+@pytest.mark.parametrize("who", ["France", "a.stranger@gmail.com"])
+def test_a_request_past_the_limit_is_not_told_that_a_code_was_mailed(club, site, who):
     club.create(people=TWO)
-    guest = Visitor(site, club)
-    codes = [guest.ask_code("France") for _ in range(accounts.MOST_CODES_A_DAY)]
-    page = guest.post("/sign-in", address=address("France"))
-    assert "has mailed you" not in page.text
-    assert f"After {len(codes)} unused codes in a day, no more are mailed" in page.text
-    assert page.text == guest.post("/sign-in", address="stranger@players.example").text
+    guest, typed = Visitor(site, club), who if "@" in who else address(who)
+    codes = [guest.ask_code(who) for _ in range(accounts.MOST_CODES_A_DAY - 1)]
+    assert "has mailed you" in guest.post("/sign-in", address=typed).text
+    page = guest.post("/sign-in", address=typed.replace("a.stranger", "astranger+x"))
+    assert "No code was mailed" in page.text and "has mailed you" not in page.text
     guest.post("/sign-in/code", code=codes[0])
     assert guest.get("/account").url == "/account"
+
+
+def test_the_limit_on_codes_does_not_tell_which_addresses_share_an_account(club, site):
+    club.create(people=TWO)
+    club.say("France", "I am also work@players.example")
+    club.agree("France")
+    club.agree("work")
+    guest = Visitor(site, club)
+    for _ in range(accounts.MOST_CODES_A_DAY):
+        guest.ask_code("France")
+    assert "has mailed you" in guest.post("/sign-in", address=address("work")).text
+    club.work()
+    guest.post("/sign-in/code", code=code_in(club.last("France").text))
+    assert address("France") in guest.get("/account").text
+
+
+@pytest.mark.parametrize(("bounce_took", "cleared"), [(0, True), (30, False)])
+def test_the_warning_goes_once_a_later_mail_has_not_come_back(club, site, bounce_took, cleared):
+    club.create(people=TWO, settings={"deadline": "7d"})
+    france, gm = Visitor(site, club, "France"), Visitor(site, club, "gm")
+
+    def warned(**later):
+        club.wait(**later)
+        pruning.prune(club.context)
+        pages = (france.get("/account"), gm.get("/games/lantern/gm/console"), gm.get("/"))
+        return {"is not arriving" in page.text for page in pages}
+
+    club.wait(hours=bounce_took)
+    with club.context.writing() as tx:
+        outbox.undeliverable(tx, tx.db.get(Outbox, club.rows("France")[0].id), "It is full.")
+    assert warned(hours=2) == {True}
+    club.say("Germany", "press to France: hello")
+    assert warned(hours=2) == {not cleared}
 
 
 def test_a_mailed_code_that_is_used_shows_that_mail_arrives_again(club, site):

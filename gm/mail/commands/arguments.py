@@ -108,6 +108,11 @@ def phase(found: Found) -> types.Meaning | None:
 
 def set_address(found: Found) -> types.Meaning:
     typed = found.get("addresses")
+    words = re.findall(r"[\w-]+", ADDRESS.sub("", typed.lower()))
+    if "<" not in typed and {*words} & {seat.lower() for seat in found.seats}:
+        return types.Refused(
+            "SET ADDRESS moves your own mail, so name no seat. A GM moves a seat's with READDRESS."
+        )
     addresses = tuple(dict.fromkeys(ADDRESS.findall(typed.lower())))
     if typed and not addresses:
         return types.Refused("That is not a mail address. Write SET ADDRESS you@example.com.")

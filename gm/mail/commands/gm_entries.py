@@ -72,6 +72,11 @@ def _address(found: Found, kind: type[overrides.Promote | overrides.Demote]) -> 
     )
 
 
+def _readdress(found: Found) -> types.Meaning | None:
+    address, seat = ADDRESS.search(found.get("address").lower()), _seat(found)
+    return types.Override(overrides.Readdress(seat, address[0])) if address and seat else None
+
+
 def _end(found: Found) -> types.Meaning:
     how = re.fullmatch(
         r"(?i)(?:(?:with |in |as )?(?:an? )?(win|won|draw|drawn)(?: (?:for|by|of|among|between))?"
@@ -189,6 +194,14 @@ GM_ENTRIES = (
         "Takes a seat from its player, named by seat or address, and puts it on offer.",
         ("EJECT Turkey\nreason: silent for a month",),
         lambda found: types.Override(overrides.Eject(_words(found).strip("<>"))),
+    ),
+    Entry(
+        "READDRESS", (types.Override,), GM,
+        ("readdress/move <seat> [to] <address>",),
+        "Sends a seat's mail to a new address, once that accepts, for a player who has lost the "
+        "old mailbox. The player's account and other games do not move.",
+        ("readdress France to ann@example.org\nreason: her old mailbox is closed",),
+        _readdress,
     ),
     Entry(
         "PROMOTE", (types.Override,), GM, ("promote <address>", "demote <address>"),

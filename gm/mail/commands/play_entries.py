@@ -240,7 +240,8 @@ PLAY_ENTRIES = (
     Entry(
         "SET ADDRESS", (types.SetAddress,), ANYONE,
         ("set address [to] [<addresses>]", "change [my] address to <addresses>"),
-        "Sends your mail to a new address: the one named, or else the one that you write from.",
+        "Sends your mail to a new address: the one named, or else the one that you write from. "
+        "The old address must agree. If you have lost it, ask your GM to use READDRESS.",
         ("SET ADDRESS ada@example.org",),
         arguments.set_address,
     ),

@@ -27,6 +27,7 @@ from gm.mail.reading import IncomingMail, auto_replies, read
 from gm.mail.reading.text.known import NOTHING
 from gm.service.accounts import accounts
 from gm.service.admin import mail_log
+from gm.service.core import wording
 from gm.service.core.context import Declined, Transaction
 from gm.service.core.loaded_game import LoadedGame, is_gm_seat
 from gm.service.core.settings import ADDRESS
@@ -281,7 +282,7 @@ def _refuse(
         _tell_seats(tx, message, seats, who.doubt)
     else:
         hint = 'To write from this address too, send "I am also" and your registered address.'
-        hints = [hint] if who.doubt == identity.UNKNOWN_SENDER else []
+        hints = [hint, wording.LOST_MAILBOX] if who.doubt == identity.UNKNOWN_SENDER else []
         _tell(tx, message, who, "Your mail did nothing", who.doubt, *hints)
 
 

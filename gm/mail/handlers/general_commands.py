@@ -21,7 +21,7 @@ from gm.mail.reading import IncomingMail
 from gm.render import manual
 from gm.service.accounts import accounts, seat_history
 from gm.service.admin.overrides.kinds import Settings
-from gm.service.core import access
+from gm.service.core import access, wording
 from gm.service.core.context import Declined, Transaction
 from gm.service.core.loaded_game import LoadedGame, is_gm_seat
 from gm.service.core.settings import ADDRESS
@@ -214,11 +214,17 @@ class CommandHandler:
     def _move(self, addresses: Sequence[str]) -> None:
         player = accounts.find(self.tx, self.requests.address)
         if player is None:
-            raise Declined("This address is not registered. Write from the one that is.")
+            raise Declined(
+                "This address is not registered. Write from the one that is."
+                f" {wording.LOST_MAILBOX}"
+            )
         if len(addresses) > 1:
             raise Declined("Mail goes to one address. Name one; I AM ALSO adds senders.")
-        accounts.ask_address(self.tx, player, addresses[0], only_alias=False)
-        self.answer.said.append(ONE_STEP_LEFT)
+        sent = accounts.ask_address(self.tx, player, addresses[0], only_alias=False)
+        if player.failing or self.message.sender != player.address:
+            self.answer.said += [sent, wording.LOST_MAILBOX]
+        else:
+            self.answer.said.append(ONE_STEP_LEFT)
 
     def _also(self, named: str) -> None:
         """Ask to link two addresses. The reply never says whether either is registered."""
@@ -228,6 +234,7 @@ class CommandHandler:
                 accounts.ask_address(self.tx, player, new, only_alias=True)
                 break
         self.answer.said.append("If either address is registered, it has been asked to confirm.")
+        self.answer.said.append(wording.LOST_MAILBOX)
 
     def with_map(self, mail: OutgoingMail) -> OutgoingMail:
         if self._map is None:

@@ -16,6 +16,7 @@ from gm.mail.identity.identity import Identity
 from gm.mail.reading import IncomingMail
 from gm.service.accounts import accounts
 from gm.service.clocks import readiness
+from gm.service.core import addresses
 from gm.service.core.context import Declined, Transaction
 from gm.service.core.loaded_game import LoadedGame, viewer_of
 from gm.service.play import ahead, orders, receipts, staleness, submit
@@ -46,7 +47,8 @@ class SeatHandler(CommandHandler):
         self._wants_ready: bool | None = None
 
     def run(self, parsed: Parsed) -> bool:
-        self.player.failing = ""
+        if addresses.same_account(self.message.sender, self.player.address):
+            self.player.failing = ""
         press_commands.learn_ending(self.player, self.message, parsed)
         parsed = scripts.checked(self.game, self.seat, self.message, parsed, self.answer)
         # Orders that the reader had to leave out are as good as refused.

@@ -5,7 +5,7 @@ from datetime import timedelta
 from typing import Any
 
 from sqlalchemy import bindparam
-from sqlmodel import col, func, select
+from sqlmodel import col, delete, func, select
 
 from gm.games.replay import sha256
 from gm.service.accounts import passwords, seat_history
@@ -21,7 +21,7 @@ SHORTEST_PASSWORD = 6
 NAMES = "names"  # the lock of whoever takes a new address, or a name for a game
 
 # What a code confirms. A new address is agreed from the old one, and then shown to work.
-REGISTER, PASSWORD = "register", "password"
+REGISTER, PASSWORD, SIGN_IN = "register", "password", "sign in"
 NEXT_STEP = {"allow address": "address", "allow alias": "alias"}
 
 _BY_ADDRESS = Query(select(Player).where(Player.address == bindparam("address")))
@@ -105,6 +105,13 @@ def new_key(player: Player) -> None:
     player.calendar_code = mail_queue.code(player.key, "calendar")
 
 
+def end_sessions(tx: Transaction, player: Player) -> None:
+    """Sign every browser out, and void the sign-in codes that have been mailed."""
+    player.sessions = []
+    theirs = (col(Confirmation.player_id) == player.id, col(Confirmation.purpose) == SIGN_IN)
+    tx.db.exec(delete(Confirmation).where(*theirs))
+
+
 def aliases(tx: Transaction, player: Player) -> list[str]:
     return sorted(tx.db.exec(select(Alias.address).where(Alias.player_id == player.id)))
 
@@ -148,15 +155,19 @@ def _hashed(code: str) -> str:
 
 def issue(tx: Transaction, pending: Confirmation, life: timedelta = CODE_LIFE) -> str:
     """Store a confirmation, and return the code that spends it."""
-    tx.lock(f"codes to {pending.address}")
+    account = _account(tx, pending.address)
+    tx.lock(f"codes to {account}")
+    is_gmail = account.partition("@")[2] in addresses.GMAIL
     today = (
-        Confirmation.address == pending.address,
+        _spells(Confirmation.address, account)
+        if is_gmail
+        else Confirmation.address == pending.address,
         Confirmation.purpose == pending.purpose,
         Confirmation.created_at > tx.now - timedelta(days=1),
         col(Confirmation.used_at).is_(None),
     )
-    unused = tx.db.exec(select(func.count()).select_from(Confirmation).where(*today)).one()
-    if unused >= MOST_CODES_A_DAY:
+    near = tx.db.exec(select(Confirmation.address).where(*today))
+    if sum(_account(tx, address) == account for address in near) >= MOST_CODES_A_DAY:
         raise Declined("Too many unused codes have gone to that address today. Try tomorrow.")
     code = mail_queue.random_code()
     pending.code_hash = _hashed(code)
@@ -197,16 +208,23 @@ def register(tx: Transaction, typed: str, name: str) -> None:
     ask(tx, request, f"Somebody asked to register {address} with this judge.")
 
 
-def ask_address(tx: Transaction, player: Player, typed: str, only_alias: bool) -> None:
+def ask_address(tx: Transaction, player: Player, typed: str, only_alias: bool) -> str:
+    """Mail the first code of a change of address, and say where it has gone."""
     address = valid_address(tx, typed)
-    if address == player.address or (only_alias and has_address(tx, player, address)):
+    is_theirs = has_address(tx, player, address)
+    if address == player.address or (only_alias and is_theirs):
         raise Declined(f"{address} is yours already.")
+    if is_theirs and player.failing:  # the old address agreed to this one while it worked
+        request = Confirmation(purpose="address", address=address, player_id=player.id)
+        ask(tx, request, f"Somebody asked for {address} to get all your game mail from now on.")
+        return f"A code has gone to {address}."
     purpose = "allow alias" if only_alias else "allow address"
     what = "to act for you as well" if only_alias else "to get all your game mail from now on"
     request = Confirmation(
         purpose=purpose, address=player.address, player_id=player.id, value=address
     )
     ask(tx, request, f"Somebody asked for {address} {what}.")
+    return f"A code has gone to {player.address}."
 
 
 def ask_password(tx: Transaction, player: Player, seat: Seat, password: str, game: str) -> None:
@@ -228,7 +246,11 @@ def confirm(tx: Transaction, request: Confirmation) -> str:
         done = f"{request.address} is registered. A GM can now give you a seat."
     elif request.purpose == PASSWORD:
         tx.db.get_one(Seat, request.seat_id).password = request.value
-        done = "The password is set. With SIGNON, it works from any address."
+        end_sessions(tx, tx.db.get_one(Player, request.player_id))
+        done = (
+            "The password is set. With SIGNON, it works from any address."
+            " Any browser that was signed in to the site is now signed out."
+        )
     elif request.purpose in NEXT_STEP:
         then = Confirmation(
             purpose=NEXT_STEP[request.purpose], address=request.value, player_id=request.player_id
@@ -239,22 +261,43 @@ def confirm(tx: Transaction, request: Confirmation) -> str:
         done = _add_address(tx, request)
     else:
         raise Declined("That code is for signing in to the site, not for mail.")
-    request.used_at = tx.now
+    note_use(tx, request)
     return done
+
+
+def note_use(tx: Transaction, request: Confirmation) -> None:
+    """Spend a code. That it came back shows that mail to its address arrives."""
+    request.used_at = tx.now
+    if player := _BY_ADDRESS.first(tx.db, address=request.address):
+        player.failing = ""
 
 
 def _add_address(tx: Transaction, request: Confirmation) -> str:
     player, address = tx.db.get_one(Player, request.player_id), request.address
     tx.lock(NAMES)
-    if find(tx, address) not in (None, player):
-        raise Declined(f"{address} is registered to another player. Ask the host to help.")
-    alias = tx.db.exec(select(Alias).where(Alias.address == address)).first()
+    _must_be_free(tx, player, address)
     if request.purpose == "alias":
-        if not alias and address != player.address:
+        if _registered(tx, address) is None:
             tx.db.add(Alias(address=address, player_id=player.id))
         return f"Mail from {address} now acts for you too."
-    seat_history.remember(tx, player)
-    if alias:
-        tx.db.delete(alias)
-    player.address, player.failing = address, ""
+    request.used_at = tx.now
+    move(tx, player, address)
     return f"Your game mail now goes to {address}, and the old address no longer acts for you."
+
+
+def _must_be_free(tx: Transaction, player: Player, address: str) -> None:
+    if find(tx, address) not in (None, player):
+        raise Declined(
+            f"{address} has an account of its own. Delete that one, or ask the host to merge them."
+        )
+
+
+def move(tx: Transaction, player: Player, address: str) -> None:
+    """Give an account a new main address. No browser or code of the old one works afterwards."""
+    tx.lock(NAMES)
+    _must_be_free(tx, player, address)
+    seat_history.remember(tx, player)
+    tx.db.exec(delete(Alias).where(col(Alias.address) == address))
+    unused = (col(Confirmation.player_id) == player.id, col(Confirmation.used_at).is_(None))
+    tx.db.exec(delete(Confirmation).where(*unused))
+    player.address, player.failing, player.sessions = address, "", []

@@ -102,6 +102,15 @@ def begin(game: LoadedGame, seat: Seat) -> None:
     tx.db.add(entry)
 
 
+def carry_over(game: LoadedGame, seat: Seat, player: Player) -> None:
+    """Move the record of a seat's holder to their new account. The old addresses stay on it."""
+    remember(game.tx, game.db.get_one(Player, seat.player_id))
+    for entry in of_game(game):
+        if entry.seat == seat.name and entry.ended_at is None:
+            entry.player_id = player.id
+            entry.mailboxes = sorted({*entry.mailboxes, *_mailboxes(game.tx, game.row, player)})
+
+
 def end(game: LoadedGame, seat: Seat) -> None:
     for entry in of_game(game):
         if entry.seat == seat.name and entry.ended_at is None:

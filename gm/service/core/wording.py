@@ -8,6 +8,11 @@ from gm.service.core.durations import in_words
 from gm.service.core.loaded_game import LoadedGame
 from gm.store.tables import Seat
 
+LOST_MAILBOX = (
+    "If you can no longer read your old mailbox, tell your GM your new address. The GM can move"
+    ' your seat there with "readdress", and the judge\'s host can move your whole account.'
+)
+
 # What a game of phases says, and what a game of turns says in its place.
 _IN_TURNS = {
     "phase": "turn",

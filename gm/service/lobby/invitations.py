@@ -1,4 +1,4 @@
-"""A GM's invitations: to join, to take over a seat, or to be another GM."""
+"""A GM's invitations: to join, to take over a seat or move it, or to be another GM."""
 
 from collections import Counter
 from datetime import timedelta
@@ -10,11 +10,11 @@ from gm.service.accounts import accounts, gms, seat_history
 from gm.service.core import addresses
 from gm.service.core.context import Declined
 from gm.service.core.loaded_game import LoadedGame, as_json
-from gm.service.lobby import lobby
-from gm.service.lobby.request_types import AnyRequest, Assist, Join, TakeOver, described
+from gm.service.lobby import joining, lobby
+from gm.service.lobby.request_types import AnyRequest, Assist, Join, Readdress, TakeOver, described
 from gm.service.notify import house_rules, results
 from gm.service.queues import mail_queue
-from gm.service.running import seating, sent_invitations
+from gm.service.running import readdressing, seating, sent_invitations
 from gm.service.running.sent_invitations import INVITED
 from gm.store.tables import Confirmation, Player, Seat
 
@@ -47,6 +47,28 @@ def invite_gm(game: LoadedGame, typed: str) -> str:
     return _send_invitation(game, address, Assist(game.row.name))
 
 
+def invite_to_readdress(game: LoadedGame, seat: Seat, typed: str, gm_plays: bool) -> str:
+    """Ask a new address to take a seat's mail. This replaces any such request that is open."""
+    address = accounts.valid_address(game.tx, typed)
+    readdressing.check(game, seat, address)
+    cancel_readdressing(game, seat)
+    not_before = game.tx.now + readdressing.TIME_TO_OBJECT if gm_plays else None
+    request = Readdress(game.row.name, seat.name, readdressing.holder_of(game, seat), not_before)
+    return _send_invitation(game, address, request)
+
+
+def cancel_readdressing(game: LoadedGame, seat: Seat) -> bool:
+    """Cancel the open request to move a seat's mail, and return whether there was one."""
+    chosen = [
+        sent
+        for sent, request in _open(game, seat)
+        if isinstance(request, Readdress) and request.seat == seat.name
+    ]
+    for sent in chosen:
+        sent.expires_at = game.tx.now
+    return bool(chosen)
+
+
 def add_gm(game: LoadedGame, player: Player) -> str:
     if game.row.status == "finished":
         raise Declined(f"{game.row.name} is over.")
@@ -59,35 +81,47 @@ def add_gm(game: LoadedGame, player: Player) -> str:
     return f"{player.address} is now a GM of {game.row.name}."
 
 
-def seat_is_filled(game: LoadedGame, request: TakeOver) -> bool:
-    """Whether the seat has found a player since the invitation to it was sent."""
+def why_lapsed(game: LoadedGame, request: AnyRequest) -> str:
+    """Say why an invitation can no longer be accepted, or return ""."""
+    name = game.row.name
+    if game.row.status == "finished":
+        return f"{name} is over."
+    if isinstance(request, Join) and game.started:
+        return f"{name} has started already."
+    if not isinstance(request, TakeOver | Readdress):
+        return ""
     seat = game.seat_named(request.seat)
-    holders = seat_history.holders(game, seat)
-    moved_on = request.offered or request.holders not in (None, holders)
-    return moved_on and not seat.offered
+    if not seating.in_play(game, seat):
+        return f"{seat.name} is not in play."
+    if isinstance(request, Readdress):
+        changed = request.holder != readdressing.holder_of(game, seat)
+        return f"{seat.name}'s player or address has changed since then." if changed else ""
+    moved_on = request.offered or request.holders not in (None, seat_history.holders(game, seat))
+    if request.lapsed or (moved_on and not seat.offered):
+        return f"{seat.name} has found a player since you were invited."
+    return ""
+
+
+def may_choose(game: LoadedGame, request: AnyRequest) -> bool:
+    """Whether the invited may ask for seats: the GM has named none, and they are not by lot."""
+    return isinstance(request, Join) and not (request.wishes or joining.seats_by_lot(game))
 
 
 def _open(game: LoadedGame, gm: Seat) -> list[tuple[Confirmation, AnyRequest]]:
     """List the invitations that can still be accepted, as far as this GM may know."""
-    if game.row.status == "finished":
-        return []
     found = []
     for sent in sent_invitations.unanswered(game):
         (request,) = msgspec.json.decode(sent.value, type=list[AnyRequest])
-        if isinstance(request, Join) and game.started:
-            continue
-        if isinstance(request, TakeOver):
-            if seat_is_filled(game, request) or not seating.in_play(game, game.seats[request.seat]):
-                continue
-            # A lapse would tell a GM who plays that the seat had missed a deadline.
-            if request.lapsed and (request.offered or not gms.is_also_player(game, gm)):
-                continue
-        found.append((sent, request))
+        if isinstance(request, TakeOver) and not request.offered and gms.is_also_player(game, gm):
+            # A lapse would tell that the seat had missed a deadline.
+            request = msgspec.structs.replace(request, lapsed=False)
+        if not why_lapsed(game, request):
+            found.append((sent, request))
     return found
 
 
 def _role(request: AnyRequest) -> str:
-    if isinstance(request, TakeOver):
+    if isinstance(request, TakeOver | Readdress):
         return request.seat
     return "GM" if isinstance(request, Assist) else "player"
 
@@ -131,15 +165,17 @@ def _send_invitation(game: LoadedGame, address: str, request: AnyRequest) -> str
     code = accounts.issue(tx, pending, INVITATION_LIFE)
     host = house_rules.known_as(tx.db.get_one(Player, gm.player_id))
     example = ", ".join(game.rules.seats[2:0:-1])
-    may_choose = isinstance(request, Join) and not (request.wishes or game.rules.seats_by_lot)
-    wishes = f' To ask for seats, add a line such as "prefer {example}".' if may_choose else ""
+    how_to_choose = f' To ask for seats, add a line such as "prefer {example}".'
+    wishes = how_to_choose if may_choose(game, request) else ""
+    waits = isinstance(request, Readdress) and request.not_before
+    wait = " The GM also plays, so this may work only after a day." if waits else ""
     mail = mail_queue.OutgoingMail(
         kind="notice",
         heading="An invitation",
         game=row.name,
         lead=(
             f"{host} invites you to {described(request)}, a game of {game.rules.title} by mail.",
-            f'To accept, reply with the line "confirm {code}".{wishes}',
+            f'To accept, reply with the line "confirm {code}".{wishes}{wait}',
             "If you do nothing, you will get no more mail about it.",
         ),
         sections=(house_rules.table_rules(game),),

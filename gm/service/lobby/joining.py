@@ -43,6 +43,10 @@ def wanted(game: LoadedGame) -> int:
     return max(len(open_seats(game)) - game.settings.bots - len(entrants(game)), 0)
 
 
+def seats_by_lot(game: LoadedGame) -> bool:
+    return game.rules.seats_by_lot and not game.settings.adopted
+
+
 def admits(game: LoadedGame, code: str) -> bool:
     secret = game.row.invite_code.encode()
     return game.settings.listed or hmac.compare_digest(secret, code.lower().encode())
@@ -100,7 +104,7 @@ def join(game: LoadedGame, player: Player, wishes: str | None = None, password: 
     lobby.must_be_forming(game)
     if any(seat.player_id == player.id for seat in game.players()):
         raise Declined(f"You have a seat in {game.row.name} already.")
-    by_lot = game.rules.seats_by_lot and not game.settings.adopted
+    by_lot = seats_by_lot(game)
     gms.must_not_have_looked(game, player)
     ranks = None if wishes is None or by_lot else preferences(game, wishes)
     if named := _named_seats(game, player.id):

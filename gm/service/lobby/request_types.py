@@ -1,5 +1,7 @@
 """What a person may ask for outside a seat, as data. It is stored, so fields may only be added."""
 
+from datetime import datetime
+
 from msgspec import Struct
 
 from gm.service.core.plans import Plan
@@ -45,6 +47,15 @@ class Assist(Request, frozen=True, tag="assist"):
     game: str
 
 
+class Readdress(Request, frozen=True, tag="readdress"):
+    """Go on playing one's seat from a new address. Only an invitation holds this request."""
+
+    game: str
+    seat: str
+    holder: str  # from `readdressing.holder_of`, as the invitation was sent
+    not_before: datetime | None = None  # the old address has until then to object
+
+
 class Leave(Request, frozen=True, tag="leave"):
     game: str
     seat: str = ""
@@ -64,7 +75,9 @@ class DeleteAccount(Request, frozen=True, tag="delete"):
     pass
 
 
-AnyRequest = Create | Invite | Join | TakeOver | Assist | Leave | Watch | SetZone | DeleteAccount
+AnyRequest = (
+    Create | Invite | Join | TakeOver | Assist | Readdress | Leave | Watch | SetZone | DeleteAccount
+)
 
 
 def described(request: AnyRequest) -> str:
@@ -79,6 +92,8 @@ def described(request: AnyRequest) -> str:
             return f"take over {request.seat} in {request.game}"
         case Assist():
             return f"be a GM of {request.game}"
+        case Readdress():
+            return f"go on playing {request.seat} in {request.game} from a new address"
         case Leave():
             return f"leave {request.game} for good"
         case Watch():

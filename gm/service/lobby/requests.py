@@ -10,7 +10,7 @@ from gm.service.core import access, addresses
 from gm.service.core.context import Declined, Transaction
 from gm.service.core.loaded_game import LoadedGame, as_json
 from gm.service.lobby import delete_account, joining, lobby
-from gm.service.lobby.invitations import add_gm, invite, seat_is_filled
+from gm.service.lobby.invitations import add_gm, invite, why_lapsed
 from gm.service.lobby.request_types import (
     AnyRequest,
     Assist,
@@ -19,13 +19,14 @@ from gm.service.lobby.request_types import (
     Invite,
     Join,
     Leave,
+    Readdress,
     SetZone,
     TakeOver,
     Watch,
     described,
 )
 from gm.service.notify import house_rules, watching
-from gm.service.running import seating
+from gm.service.running import readdressing, seating
 from gm.service.running.sent_invitations import INVITED
 from gm.store.tables import Confirmation, Player
 
@@ -57,6 +58,11 @@ def carry_out(tx: Transaction, player: Player, request: AnyRequest) -> str:
         return "Your account is deleted. Your games keep their history, without your name."
     if isinstance(request, Assist):
         return add_gm(access.live(tx, request.game), player)
+    if isinstance(request, Readdress):
+        game = access.live(tx, request.game)
+        if why := why_lapsed(game, request):
+            raise Declined(why)
+        return readdressing.hand_over(game, game.seats[request.seat], player, request.not_before)
     codes = [request.code] if isinstance(request, Join | TakeOver | Watch) else []
     return _in_game(access.game(tx, request.game, player, codes), player, request)
 
@@ -76,8 +82,8 @@ def _in_game(game: LoadedGame, player: Player, request: AnyRequest) -> str:
     if isinstance(request, TakeOver):
         seat = game.seat_named(request.seat)
         joining.check_may_join(game, request.code)
-        if request.lapsed or seat_is_filled(game, request):
-            raise Declined(f"{seat.name} has found a player since you were invited.")
+        if request.by_gm and (why := why_lapsed(game, request)):
+            raise Declined(why)
         seating.take_over(game, seat, player, request.by_gm)
         seat.password = request.password
         return f"You now play {seat.name} in {name}."
@@ -127,6 +133,6 @@ def confirm(tx: Transaction, pending: Confirmation, wishes: str | None = None) -
         for r in waiting(pending)
     ]
     with tx.db.begin_nested():
-        pending.used_at = tx.now
+        accounts.note_use(tx, pending)
         tx.db.flush()
         return run_all(tx, accounts.enrol(tx, pending.address), asked)

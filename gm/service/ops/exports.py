@@ -33,7 +33,7 @@ TABLES: dict[str, Any] = {
 KEYS = ("reply_token", "api_key", "inbox", "outbox")
 # Columns that mean something only on the host that wrote them.
 LOCAL = {
-    "player": ("key", "unsubscribe_code", "calendar_code"),
+    "player": ("key", "unsubscribe_code", "calendar_code", "sessions"),
     "inbox": ("raw", "account", "for_game"),
     "outbox": ("sender",),
 }

@@ -6,6 +6,7 @@ from datetime import UTC, datetime, timedelta
 from sqlmodel import col, delete, func, select, update
 
 from gm.service.core.context import AppContext, Transaction
+from gm.service.ops import failure_notices
 from gm.service.queues import inbox
 from gm.store.tables import ApiAnswer, FormAnswer, Inbox, Outbox, PrunedMail
 
@@ -22,7 +23,7 @@ def is_due(tx: Transaction) -> bool:
 
 
 def prune(context: AppContext, stopping: Callable[[], bool] = lambda: False) -> None:
-    """Delete old mail, in small commits so that no order waits for it."""
+    """Delete old mail, in small commits so that no order waits for it, and old failure marks."""
     with context.job_lock(PULSE) as mine:
         with context.reading() as tx:
             if not mine or not is_due(tx):
@@ -33,6 +34,7 @@ def prune(context: AppContext, stopping: Callable[[], bool] = lambda: False) -> 
         while not stopping():
             with context.writing() as tx:
                 if not _prune_some(tx, since, until):
+                    failure_notices.clear_recovered(tx)
                     tx.set_pulse(PULSE, tx.now, until.isoformat())
                     return
 

@@ -8,6 +8,7 @@ from sqlmodel import col, select
 from gm.service.accounts import accounts
 from gm.service.core.context import Transaction
 from gm.service.ops import outbox
+from gm.service.ops.failure_notices import TIME_TO_BOUNCE
 from gm.service.queues import returned_sends
 from gm.service.queues.ranks import Rank
 from gm.service.queues.returned_sends import ReturnedSend
@@ -19,7 +20,6 @@ from gm.store.tables import Outbox
 SOONEST_AGAIN = timedelta(minutes=20)
 LATEST_AGAIN = timedelta(hours=4)
 MOST_RETRIES = 2  # for an address, while others take mail
-TIME_TO_BOUNCE = timedelta(minutes=10)  # a mail that has stayed away this long has arrived
 
 
 def after_bounce(tx: Transaction, row: Outbox, said: str, over_limit: bool) -> None:

@@ -68,16 +68,22 @@ def vacate(game: LoadedGame, seat: Seat, why: str) -> None:
     if game.row.proposal:
         game.row.proposal = None
         game.news.tell("The GM's proposal has lapsed, since a seat has changed hands.")
-    seat.player_id, seat.bot, seat.password, seat.ready_when_idle = None, False, "", False
-    seat.token_round += 1
+    revoke_access(game, seat)
+    seat.bot, seat.ready_when_idle = False, False
     seat.ahead, seat.held, seat.votes, seat.untold = {}, [], {}, []
-    game.db.exec(delete(ApiKey).where(col(ApiKey.seat_id) == seat.id))
-    game.db.exec(delete(Confirmation).where(col(Confirmation.seat_id) == seat.id))
     mine = (col(Absence.game_id) == seat.game_id, col(Absence.seat) == seat.name)
     game.db.exec(delete(Absence).where(*mine))
     for clock in () if is_gm_seat(seat) else game.open_clocks():
         clock.heard = [name for name in clock.heard if name != seat.name]
         readiness.record(game, clock, seat, readiness.UNSURE)
+
+
+def revoke_access(game: LoadedGame, seat: Seat) -> None:
+    """Part a seat from its account, its password, and every token and code that acts for it."""
+    seat.player_id, seat.password = None, ""
+    seat.token_round += 1
+    game.db.exec(delete(ApiKey).where(col(ApiKey.seat_id) == seat.id))
+    game.db.exec(delete(Confirmation).where(col(Confirmation.seat_id) == seat.id))
 
 
 def resign(game: LoadedGame, seat: Seat) -> None:
@@ -165,10 +171,11 @@ def take_over(game: LoadedGame, seat: Seat, player: Player | None, by_gm: bool =
     if player:
         seat.player_id = player.id
         seat_history.begin(game, seat)
-        _welcome(game, seat)
+        welcome(game, seat)
 
 
-def _welcome(game: LoadedGame, seat: Seat) -> None:
+def welcome(game: LoadedGame, seat: Seat) -> None:
+    """Mail a seat's board, history and press to one who has had none of its mail."""
     rules = game.rules
     past = [report_text(title, report) for title, report in timeline.reports(game, seat.name)]
     filed = "; ".join(map(str, rules.check(game.view(seat.name), ()).standing))

@@ -6,10 +6,11 @@ from werkzeug import Response
 from wtforms.validators import AnyOf, Length
 
 from gm.service.accounts import accounts, seat_history, signing_in
+from gm.service.core import wording
 from gm.service.core.context import Declined, Transaction
 from gm.service.lobby import listings, request_types, requests
 from gm.store.tables import Player
-from gm.web.common import forms, layout, visits
+from gm.web.common import forms, layout, once, visits
 
 routes = Blueprint("account", __name__)
 
@@ -48,6 +49,7 @@ def show(problem: str = "") -> str:
             form=_saved(player) | request.form.to_dict(),
             address=player.address,
             failing=player.failing,
+            lost_mailbox=wording.LOST_MAILBOX,
             aliases=accounts.aliases(tx, player),
             watched=[(game.name, game.slug) for game in listings.watched(tx, player)],
             record=str(seat_history.punctuality(tx, player)),
@@ -74,7 +76,8 @@ def change() -> ResponseReturnValue:
 def addresses() -> ResponseReturnValue:
     with visits.writing_as_player() as (tx, player):
         said = _addresses(tx, player)
-    visits.remember(player)  # a new address ends every sign-in, but this one has just proved it
+        if not player.sessions:  # a new address ends every sign-in, but this one has proved it
+            visits.remember(tx, player)
     return forms.done(said, url_for(".show"))
 
 
@@ -83,8 +86,8 @@ def _addresses(tx: Transaction, player: Player) -> str:
     action, _, what = form.do.data.partition(" ")
     match action:
         case "add" | "move":
-            accounts.ask_address(tx, player, form.address.data, only_alias=action == "add")
-            return f"A code has gone to {player.address}. Enter it under Addresses, or reply to it."
+            said = accounts.ask_address(tx, player, form.address.data, only_alias=action == "add")
+            return f"{said} Enter it under Addresses, or reply to it."
         case "drop":
             return accounts.drop_alias(tx, player, what)
         case "confirm":
@@ -118,9 +121,10 @@ def delete() -> ResponseReturnValue:
 
 @routes.post("/sign-out")
 def sign_out() -> ResponseReturnValue:
-    if "everywhere" in request.form:
-        with visits.app_context().writing() as tx:
+    with once.writing(visits.app_context()) as tx:
+        if "everywhere" in request.form:
             signing_in.sign_out_everywhere(tx, visits.required_player(tx))
+        visits.forget(tx)
     return _signed_out()
 
 
@@ -132,12 +136,15 @@ def _signed_out() -> Response:
 
 
 @routes.route("/unsubscribe/<code>", methods=["GET", "POST"])
-def unsubscribe(code: str) -> str:
+def unsubscribe(code: str) -> ResponseReturnValue:
     with visits.app_context().reading() as tx:
-        game = listings.watched_under(tx, code)
+        game, stopped = listings.watched_under(tx, code), once.take_result(tx, str)
+    watched = game.name if game else ""
     if request.method == "POST":
-        with visits.app_context().writing() as tx:
+        with once.writing(visits.app_context()) as tx:
             if not accounts.unsubscribe(tx, code):
                 abort(404, "This link is used or too old. Your account page lists optional mail.")
-    watched = game.name if game else ""
-    return render_template("unsubscribe.html", done=request.method == "POST", watched=watched)
+        if request.cookies:  # a mail program sends none, and must get no redirect (RFC 8058)
+            return once.redirect_with(watched)
+        stopped = watched
+    return render_template("unsubscribe.html", done=stopped is not None, watched=stopped or watched)

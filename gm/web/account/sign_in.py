@@ -1,10 +1,11 @@
 """Signing in. A link is opened by GET and spent by POST, since mail scanners follow links."""
 
-from flask import Blueprint, redirect, render_template, request, session, url_for
+from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from gm.service.accounts import accounts, signing_in
-from gm.web.common import forms, visits
+from gm.service.accounts import signing_in
+from gm.service.core import wording
+from gm.web.common import forms, once, visits
 
 routes = Blueprint("sign_in", __name__, url_prefix="/sign-in")
 
@@ -23,7 +24,7 @@ def form(problem: str = "") -> str:
 @routes.post("")
 @forms.refused_on(form)
 def ask() -> ResponseReturnValue:
-    with visits.app_context().writing() as tx:
+    with once.writing(visits.app_context()) as tx:
         signing_in.ask(tx, SignInForm().address.data, visits.next_page())
     return redirect(url_for(".code_form"), 303)
 
@@ -36,7 +37,7 @@ def code_form(problem: str = "") -> str:
         problem=problem,
         code=code,
         links=links,
-        most_codes=accounts.MOST_CODES_A_DAY,
+        lost_mailbox=wording.LOST_MAILBOX,
     )
 
 
@@ -48,8 +49,8 @@ def link(code: str) -> str:
 @routes.post("/code")
 @forms.refused_on(code_form)
 def spend() -> ResponseReturnValue:
-    with visits.app_context().writing() as tx:
+    with once.writing(visits.app_context()) as tx:
         player, then = signing_in.spend(tx, SignInForm().code.data)
-    session.clear()
-    visits.remember(player)
+        visits.forget(tx)
+        visits.remember(tx, player)
     return redirect(request.script_root + (then or "/"), 303)

@@ -74,16 +74,26 @@ def next_page() -> str:
     return path if len(path) < 200 and _OWN_PATH.fullmatch(path) else ""
 
 
-def remember(player: Player) -> None:
+def remember(tx: Transaction, player: Player) -> None:
     """Sign this browser in as the player."""
     session.permanent = True
-    session.update(address=player.address, proof=signing_in.proof(player))
+    session_id = signing_in.start_session(tx, player)
+    session.update(address=player.address, proof=signing_in.proof(player), id=session_id)
+
+
+def forget(tx: Transaction) -> None:
+    """End this browser's sign-in, so that no copy of its cookie works either."""
+    if player := current_player(tx):
+        signing_in.end_session(tx, player, session.get("id", ""))
+    session.clear()
 
 
 def current_player(tx: Transaction) -> Player | None:
     player = None
     if "address" in session:
-        player = signing_in.recognise(tx, session["address"], session["proof"])
+        player = signing_in.recognise(
+            tx, session["address"], session["proof"], session.get("id", "")
+        )
     if player and session.get("seen") != (month := f"{tx.now:%Y-%m}"):
         session["seen"] = month  # renews the cookie
     g.timezone = player.timezone if player else "UTC"

@@ -106,6 +106,14 @@ class SeatsForm(ToolForm):
         return kinds.Replace(self.seat.data, self.address.data[0])
 
 
+class ReaddressForm(ToolForm):
+    seat = forms.line(DataRequired(NO_SEAT))
+    address = forms.addresses(DataRequired(forms.NO_ADDRESS))
+
+    def override(self, game: LoadedGame) -> Override:
+        return kinds.Readdress(self.seat.data, self.address.data[0])
+
+
 class ResendForm(ToolForm):
     what = forms.line(DataRequired(NO_SEAT))
 
@@ -157,6 +165,7 @@ TOOLS = {
     "deadline": Tool("Move the deadline", "extend it, or set it", DeadlineForm),
     "pause": Tool("Pause or resume", "orders and press go on", PauseForm),
     "seats": Tool("Replace or eject", "a person, or a bot", SeatsForm),
+    "readdress": Tool("Change a seat's address", "for a player who lost a mailbox", ReaddressForm),
     "resend": Tool("Send a mail again", "a seat's latest results", ResendForm, after_end=True),
     "settings": Tool("Change settings", "pace, press and misses", SettingsForm),
     "gms": Tool("Add or remove a GM", "with the same powers", GmsForm),

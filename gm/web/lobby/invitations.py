@@ -6,7 +6,7 @@ from flask.typing import ResponseReturnValue
 from gm.service.accounts import accounts
 from gm.service.core import access
 from gm.service.core.context import Transaction
-from gm.service.lobby import joining, request_types, requests
+from gm.service.lobby import invitations, joining, request_types, requests
 from gm.service.notify import house_rules
 from gm.service.running.sent_invitations import INVITED
 from gm.store.tables import Confirmation
@@ -16,7 +16,9 @@ from gm.web.lobby.forming import JoinForm
 routes = Blueprint("invitations", __name__, url_prefix="/invitations/<code>")
 
 
-Invited = request_types.Join | request_types.TakeOver | request_types.Assist
+Invited = (
+    request_types.Join | request_types.TakeOver | request_types.Readdress | request_types.Assist
+)
 
 
 def _invitation(tx: Transaction, code: str) -> tuple[Confirmation, Invited]:
@@ -36,9 +38,7 @@ def show(code: str, problem: str = "") -> str:
         pending, asked = _invitation(tx, code)
         game = access.live(tx, asked.game)
         visits.keep_key(game.row)
-        seat = asked.seat if isinstance(asked, request_types.TakeOver) else ""
-        joins = isinstance(asked, request_types.Join)
-        ranks_seats = joins and not game.started and not game.rules.seats_by_lot
+        ranks_seats = not game.started and invitations.may_choose(game, asked)
         return render_template(
             "invitation.html",
             problem=problem,
@@ -47,8 +47,8 @@ def show(code: str, problem: str = "") -> str:
             rules_title=game.title,
             rules=house_rules.table_rules(game).lines,
             address=pending.address,
-            role="join" if joins else f"take over {seat} in" if seat else "be a GM of",
-            too_late=game.started and joins,
+            role=request_types.described(asked),
+            lapsed=invitations.why_lapsed(game, asked),
             seats=[s.name for s in joining.open_seats(game)] if ranks_seats else [],
             wishes=JoinForm().wish.data,
         )

@@ -46,12 +46,16 @@ def test_old_codes_and_codes_for_other_things_do_not_sign_in(club, guest):
 
 
 def test_the_answer_never_shows_whether_an_address_is_known(club, guest):
-    asked = [address("France")] * (accounts.MOST_CODES_A_DAY + 2) + ["nobody@players.example"]
-    answers = {(p.status, p.text) for p in (guest.post("/sign-in", address=a) for a in asked)}
-    assert len(answers) == 1
+    def answers(typed, count):
+        visitor = Visitor(site_of(club), club)  # with a limit on tries of its own
+        pages = [visitor.post("/sign-in", address=typed) for _ in range(count)]
+        return [(page.status, page.text) for page in pages]
+
+    count = accounts.MOST_CODES_A_DAY + 2
+    assert answers(address("France"), count) == answers("nobody@players.example", count)
     club.work()
     assert len(club.rows("France")) == 1 + accounts.MOST_CODES_A_DAY
-    assert len(club.rows("nobody")) == 1
+    assert len(club.rows("nobody")) == accounts.MOST_CODES_A_DAY
 
 
 def test_a_new_address_becomes_a_player_only_on_spending_its_code(club, guest):

@@ -21,6 +21,8 @@ from gm.store.tables import Outbox, Seat
 # Programs and mails that give no reason for these must keep working.
 REASON_OPTIONAL = (kinds.Pause, kinds.Resume, kinds.Replace)
 PREVIEWED = (kinds.Edit, kinds.Rollback, kinds.UndoRollback)
+# Even a refusal of an order or an edit tells what is there, and a new address may be the GM's own.
+_REVEALING = (kinds.Orders, kinds.Edit, kinds.Readdress)
 
 
 def make(
@@ -41,13 +43,16 @@ def make(
         raise Declined("You play in this game, so you cannot give orders for another seat.")
     if gm and blind and proposals.is_needed(game, gm, override):
         return proposals.put(game, gm, override, attribution)
-    if gm and not blind and isinstance(override, kinds.Orders | kinds.Edit):
-        gms.record_look(game, gm)  # even a refusal tells what is there
+    if gm and not blind and isinstance(override, _REVEALING):
+        gms.record_look(game, gm)
     return _carry_out_atomically(game, override, attribution, blind)
 
 
 def answer(game: LoadedGame, seat: Seat, number: int | None, approves: bool) -> str:
     """Record a player's answer to a proposal. The last approval carries it out."""
+    answers_proposal = number is not None and proposals.current(game) is not None
+    if not approves and not answers_proposal and table.refuse_readdressing(game, seat):
+        return "Your mail stays where it is."
     proposal = proposals.answer(game, seat, number, approves)
     if proposal is None:
         return "Your approval is noted." if approves else "The proposal is dropped."
@@ -90,6 +95,8 @@ def _carry_out(game: LoadedGame, override: Override, attribution: Attribution, b
             return table.eject(game, override.who, attribution, blind)
         case kinds.Replace():
             return table.replace(game, override, attribution)
+        case kinds.Readdress():
+            return table.readdress(game, override, attribution, blind)
         case kinds.Promote():
             return table.promote(game, override.address, attribution)
         case kinds.Demote():

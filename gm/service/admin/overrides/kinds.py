@@ -48,6 +48,13 @@ class Replace(Kind, frozen=True, tag="Replace"):
     address: str = ""  # none for a bot
 
 
+class Readdress(Kind, frozen=True, tag="Readdress"):
+    """Send a seat's mail to its player's new address."""
+
+    seat: str
+    address: str
+
+
 class Promote(Kind, frozen=True, tag="Promote"):
     address: str
 
@@ -96,6 +103,7 @@ Override = (
     | Settings
     | Eject
     | Replace
+    | Readdress
     | Promote
     | Demote
     | Resend

@@ -66,7 +66,7 @@ def waits_for(game: LoadedGame, seat: Seat) -> bool:
 def _taken_away(game: LoadedGame, override: kinds.Override) -> Seat | None:
     if isinstance(override, kinds.Eject):
         return table.ejected(game, override.who, blind=True)
-    if isinstance(override, kinds.Replace):
+    if isinstance(override, kinds.Replace | kinds.Readdress):
         return game.seat_named(override.seat)
     return None
 
@@ -78,6 +78,8 @@ def _is_harmless(game: LoadedGame, override: kinds.Override) -> bool:
         since = [x for x in audit_log.overrides(game) if x.position > open_now.opened_position]
         first = not any(one.entry.what.startswith(clock.EXTENDED) for one in since)
         return first and override.seconds <= timing.length(game, open_now).total_seconds()
+    if isinstance(override, kinds.Readdress):  # it would hand over the secrets of any seat
+        return False
     seat = _taken_away(game, override)
     return seat.offered if seat else isinstance(override, kinds.Resume | kinds.Resend)
 
@@ -114,6 +116,10 @@ def _worded(game: LoadedGame, override: kinds.Override) -> tuple[kinds.Override,
                 seating.check_newcomer(game, seat, accounts.find(game.tx, who), by_gm=True)
             shown = "a new player" if who and game.row.anonymous else who or "a bot"
             return override, f"give {seat.name} to {shown}"
+        case kinds.Readdress():
+            name = table.readdressed(game, override).name
+            shown = "a new address" if game.row.anonymous else override.address
+            return override, f"send {name}'s mail, with all its secrets, to {shown}"
         case kinds.Pause() if game.row.paused_by != GM:
             return override, "pause the game, until the GM resumes it"
         case kinds.Process():

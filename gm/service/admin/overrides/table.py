@@ -19,7 +19,7 @@ from gm.service.notify import results
 from gm.service.notify.house_rules import table_rules
 from gm.service.queues import mail_queue
 from gm.service.queues.mail_queue import OutgoingMail
-from gm.service.running import review, seating, votes
+from gm.service.running import readdressing, review, seating, votes
 from gm.store.tables import Player, Seat
 
 COLUMNS = ("phase_seconds", "grace_seconds", "press")  # the others are in its terms
@@ -126,6 +126,37 @@ def replace(game: LoadedGame, asked: kinds.Replace, attribution: Attribution) ->
     game.news.tell(audit_log.record(game, attribution, f"given {seat.name} to {who}"))
     seating.take_over(game, seat, player, by_gm=True)
     return f"{who.capitalize()} now plays {seat.name}."
+
+
+def readdress(
+    game: LoadedGame, asked: kinds.Readdress, attribution: Attribution, blind: bool
+) -> str:
+    """Invite a new address to a seat, and tell everyone. The old address can still say no."""
+    must_be_running(game)
+    seat = readdressed(game, asked)
+    said = invitations.invite_to_readdress(game, seat, asked.address, blind)
+    told = audit_log.record(game, attribution, f"asked a new address to take {seat.name}'s mail")
+    game.news.tell(told)
+    game.news.tell('If you did not ask for that, reply "reject" at once to stop it.', seat.name)
+    _announce(game, f"A new address for {seat.name}")
+    return f"{said} {seat.name}'s mail goes there once it accepts."
+
+
+def readdressed(game: LoadedGame, asked: kinds.Readdress) -> Seat:
+    seat = game.seat_named(asked.seat)
+    player = readdressing.check(game, seat, accounts.valid_address(game.tx, asked.address))
+    if not game.row.anonymous:  # there, a refusal would tell one GM which seat another plays
+        readdressing.must_not_be_gm(game, player)
+    return seat
+
+
+def refuse_readdressing(game: LoadedGame, seat: Seat) -> bool:
+    """Stop the move of a seat's mail, for its player. Returns whether one was under way."""
+    if not invitations.cancel_readdressing(game, seat):
+        return False
+    told = f"{seat.name}'s player still reads the old address, and has refused the new one."
+    _announce(game, f"No new address for {seat.name}", told)
+    return True
 
 
 def promote(game: LoadedGame, address: str, attribution: Attribution) -> str:
