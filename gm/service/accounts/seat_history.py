@@ -1,7 +1,7 @@
 """Who has held each seat, and how punctually. A game counts only once it is over."""
 
 import hmac
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from sqlalchemy import bindparam
@@ -39,6 +39,13 @@ class Punctuality:
 
 def of_game(game: LoadedGame) -> Sequence[SeatHolder]:
     return _OF_GAME.once(game.db, game=game.row.id)
+
+
+def preload(tx: Transaction, game_ids: Collection[int]) -> None:
+    """Read in one query what `of_game` gives for these games."""
+    held = select(SeatHolder).where(col(SeatHolder.game_id).in_(game_ids), SeatHolder.seat != GM)
+    rows = tx.db.exec(held.order_by(col(SeatHolder.id)))
+    _OF_GAME.remember_games(tx.db, game_ids, ((row.game_id, row) for row in rows))
 
 
 def holders(game: LoadedGame, seat: Seat) -> int:
