@@ -4,10 +4,7 @@ import hashlib
 import logging
 import re
 from email.headerregistry import Address
-from email.message import EmailMessage
-from email.policy import SMTP, EmailPolicy
 from email.utils import format_datetime
-from typing import Any
 
 import msgspec
 from msgspec.structs import replace
@@ -15,6 +12,7 @@ from msgspec.structs import replace
 from gm.games import registry
 from gm.games.api import GM, Line, Report
 from gm.mail.identity import tokens
+from gm.mail.outbound import mime
 from gm.mail.outbound.subjects import subject
 from gm.render import maps, templates, times
 from gm.service.core.durations import in_words
@@ -28,45 +26,22 @@ log = logging.getLogger(__name__)
 _MESSAGE_ID = re.compile(r"<[!-;=?-~]{1,250}>")
 
 
-class Policy(EmailPolicy):
-    def fold_binary(self, name: str, value: Any) -> bytes:
-        # Folding would turn a long URL or id into encoded words, which no program follows.
-        if name.lower() in ("list-unsubscribe", "in-reply-to", "references", "message-id"):
-            return f"{name}: {value}\r\n".encode()
-        # A folded subject may be read with a space before it, which filters do not expect.
-        if name.lower() == "subject" and value.isascii():
-            return f"{name}: {value}\r\n".encode()
-        return super().fold_binary(name, value)
-
-
-POLICY = Policy(linesep=SMTP.linesep)
-
-
 def compose(settings: Settings, row: Outbox) -> bytes:
     """Return the mail for an outbox row. The same row always gives the same bytes."""
     mail = mail_queue.decode(row.post)
     report, picture = _report_and_map(mail)
-    message = EmailMessage(POLICY)
-    for name, value in _headers(settings, row, mail, report).items():
-        if value:
-            message[name] = value
     mark = hashlib.sha256(row.message_id.encode()).hexdigest()[:24]
     map_id = f"map.{mark}@{settings.domain}" if picture else ""
     text, html = (_render(settings, row, mail, report, form, map_id) for form in ("txt", "html"))
-    message.set_content(text, cte="quoted-printable")
-    message.add_alternative(html, subtype="html", cte="quoted-printable")
+    page = mime.text(html, "html")
     if picture:
-        page: Any = message.get_body(("html",))
         name = f"{mail.game or 'map'}-{mail.phase or 'now'}.png"
-        page.add_related(
-            picture, "image", "png", cid=f"<{map_id}>", filename=name, disposition="inline"
-        )
-    for name, content in mail.files.items():
-        message.add_attachment(content, filename=name, cte="quoted-printable")
-    for number, part in enumerate(message.walk()):
-        if part.is_multipart():
-            part.set_boundary(f"=_{number}_{mark}")
-    return message.as_bytes()
+        page = mime.multipart("related", mark, page, mime.inline_png(picture, map_id, name))
+    body = mime.multipart("alternative", mark, mime.text(text), page)
+    if mail.files:
+        files = (mime.text(content, filename=name) for name, content in mail.files.items())
+        body = mime.multipart("mixed", mark, body, *files)
+    return mime.headers(_headers(settings, row, mail, report)) + body
 
 
 def text_of(settings: Settings, row: Outbox) -> str:
@@ -132,16 +107,16 @@ def _deadline_line(row: Outbox, mail: OutgoingMail) -> str:
     return f"Deadline for {mail.next_title}: {when} ({within})."
 
 
-def _headers(settings: Settings, row: Outbox, mail: OutgoingMail, report: Report) -> dict[str, Any]:
+def _headers(settings: Settings, row: Outbox, mail: OutgoingMail, report: Report) -> dict[str, str]:
     speaker = mail.speaker[:1].upper() + mail.speaker[1:]
+    sender = f"{speaker} via Fogpost" if speaker else "Fogpost"
     # The id that we answer is a stranger's text.
     answered = mail.in_reply_to if _MESSAGE_ID.fullmatch(mail.in_reply_to) else ""
     thread = [earlier for earlier in (mail.thread, answered) if earlier not in ("", row.message_id)]
     one_click = mail.unsubscribe and settings.base_url.startswith("https://")
+    unsubscribe = f"{settings.base_url}/unsubscribe/{mail.unsubscribe}"
     return {
-        "From": Address(
-            f"{speaker} via Fogpost" if speaker else "Fogpost", addr_spec=settings.address
-        ),
+        "From": str(Address(sender, addr_spec=settings.address)),
         "To": row.address,
         "Reply-To": tokens.reply_address(settings, mail.token),
         "Subject": subject(mail, report) + tokens.subject_tag(settings, mail.token),
@@ -152,6 +127,7 @@ def _headers(settings: Settings, row: Outbox, mail: OutgoingMail, report: Report
         "Auto-Submitted": "auto-replied" if mail.kind == "receipt" else "auto-generated",
         "X-Auto-Response-Suppress": "OOF, AutoReply",
         "List-Id": mail.game and f"<{mail.game.lower()}.{settings.domain}>",
-        "List-Unsubscribe": one_click and f"<{settings.base_url}/unsubscribe/{mail.unsubscribe}>",
-        "List-Unsubscribe-Post": one_click and "List-Unsubscribe=One-Click",
+        "List-Unsubscribe": f"<{unsubscribe}>" if one_click else "",
+        "List-Unsubscribe-Post": "List-Unsubscribe=One-Click" if one_click else "",
+        "MIME-Version": "1.0",
     }

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from email.message import EmailMessage
 from email.utils import format_datetime
 
 from aiosmtpd.controller import Controller
@@ -14,7 +13,7 @@ from aiosmtpd.smtp import SMTP, Envelope
 from sqlmodel import select
 
 from gm.mail.identity import tokens
-from gm.mail.outbound.compose import POLICY
+from gm.mail.outbound import mime
 from gm.mail.reading import read
 from gm.mail.transport import imap
 from gm.service.core.context import AppContext
@@ -34,14 +33,17 @@ class Probe:
 def make(settings: Settings) -> Probe:
     code, now = mail_queue.random_code(), datetime.now(UTC)
     address = tokens.reply_address(settings, code)
-    mail = EmailMessage(POLICY)
-    mail["From"], mail["To"] = settings.address, address
-    mail["Subject"] = f"[Fogpost] test{tokens.subject_tag(settings, code)}"
-    mail["Date"] = format_datetime(now)
-    mail["Message-ID"] = f"<test.{code}@{settings.domain}>"
-    mail["Auto-Submitted"] = "auto-generated"  # so a running judge does not answer it
-    mail.set_content("This is a test from `fogpost doctor`. You can delete it.")
-    return Probe(code, address, mail.as_bytes(), now)
+    headers = {
+        "From": settings.address,
+        "To": address,
+        "Subject": f"[Fogpost] test{tokens.subject_tag(settings, code)}",
+        "Date": format_datetime(now),
+        "Message-ID": f"<test.{code}@{settings.domain}>",
+        "Auto-Submitted": "auto-generated",  # so a running judge does not answer it
+        "MIME-Version": "1.0",
+    }
+    body = mime.text("This is a test from `fogpost doctor`. You can delete it.")
+    return Probe(code, address, mime.headers(headers) + body, now)
 
 
 def _is_probe(probe: Probe, raw: bytes) -> bool:

@@ -63,7 +63,10 @@ def _send_batch(
     context: AppContext, send: relay.Send, stopping: Callable[[], bool], me: str
 ) -> None:
     refused: set[str] = set()
-    while not stopping() and _may_send(context) and (row := outbox.lease(context, me)):
+    while not stopping():
+        if (row := outbox.lease(context, me)) is None:
+            _may_send(context)  # marks the mail that the send rate holds back
+            return
         try:
             _send(context, send, row)
             refused.clear()
@@ -83,6 +86,8 @@ def _send_batch(
                 if refusals.blames_judge(why):
                     with context.writing() as tx:
                         provider_refusals.record(tx, why)
+            if not _may_send(context):  # another sender may have found that all mail is refused
+                return
 
 
 def _send(context: AppContext, send: relay.Send, row: Outbox) -> None:

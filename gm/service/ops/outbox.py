@@ -7,7 +7,7 @@ from datetime import timedelta
 from functools import cache
 
 from sqlalchemy import bindparam, tuple_
-from sqlalchemy.orm import aliased
+from sqlalchemy.orm import aliased, defer
 from sqlmodel import col, select, update
 from sqlmodel.sql.expression import SelectOfScalar
 
@@ -19,7 +19,8 @@ from gm.service.running import mail_delays
 from gm.service.running.mail_delays import HELD, TRIES_IN_ORDER
 from gm.service.uptime import outages, provider_refusals
 from gm.store import locks
-from gm.store.tables import Outbox
+from gm.store.queries import Query
+from gm.store.tables import Outbox, Pulse
 
 LEASE = timedelta(minutes=15)  # longer than a relay may take over one mail
 FIRST_RETRY = timedelta(seconds=5)
@@ -29,9 +30,22 @@ GIVE_UP = timedelta(days=4)
 LONGEST_LIMIT = timedelta(days=2)
 FEW = 5
 
+_ROW = Query(select(Outbox).where(Outbox.id == bindparam("id")))
+_EARLIER = Query(
+    select(Outbox.id, Outbox.attempts)
+    .where(col(Outbox.due_at).is_not(None), Outbox.address == bindparam("address"))
+    .where(col(Outbox.id) < bindparam("id"))
+    .limit(FEW + 1)
+)
+_RELAY_ERRORS = Query(
+    select(Pulse.name).where(
+        (Pulse.name == server_errors.RELAY) | (Pulse.name == server_errors.REFUSING)
+    )
+)
+
 
 @cache  # building it costs several times as much as running it
-def _first_due(to_lease: bool) -> SelectOfScalar[int]:
+def _first_due(to_lease: bool) -> SelectOfScalar[Outbox]:
     earlier = aliased(Outbox)
     in_the_way = select(earlier.id).where(
         col(earlier.due_at).is_not(None),  # even if due: another sender may be leasing it
@@ -40,16 +54,18 @@ def _first_due(to_lease: bool) -> SelectOfScalar[int]:
         earlier.id < Outbox.id,
         earlier.attempts <= TRIES_IN_ORDER,
     )
-    due = select(Outbox.id).where(
+    due = select(Outbox).where(
         col(Outbox.due_at) <= bindparam("now"),
         col(Outbox.rank) <= bindparam("lowest"),
         ~in_the_way.exists(),
     )
     first = due.order_by(col(Outbox.rank), col(Outbox.turn), col(Outbox.id)).limit(1)
-    return first.with_for_update(skip_locked=True) if to_lease else first
+    if to_lease:
+        return first.with_for_update(skip_locked=True)
+    return first.options(defer(Outbox.post))  # type: ignore[arg-type]
 
 
-def _next(tx: Transaction, allowed: send_rate.Allowance) -> int | None:
+def _next(tx: Transaction, allowed: send_rate.Allowance) -> Outbox | None:
     query = _first_due(tx.writer)
     if allowed.paced:
         query = query.where(tuple_(col(Outbox.address), col(Outbox.rank)).not_in(allowed.paced))
@@ -61,10 +77,7 @@ def _in_order(tx: Transaction, row: Outbox) -> Outbox:
 
     So a receipt does not arrive after the results of its phase, unless mail is scarce.
     """
-    waiting = select(Outbox.id, Outbox.attempts).where(
-        col(Outbox.due_at).is_not(None), Outbox.address == row.address, Outbox.id < row.id
-    )
-    earlier = tx.db.exec(waiting.limit(FEW + 1)).all()
+    earlier = _EARLIER.all(tx.db, address=row.address, id=row.id)
     if not 0 < len(earlier) <= FEW or any(attempts for _, attempts in earlier):
         return row
     oldest = select(Outbox).where(
@@ -104,9 +117,8 @@ def lease(context: AppContext, sender: str | None = None) -> Outbox | None:
     """Lease the next mail to send. It is due again when its sender dies or the lease ends."""
     with context.writing() as tx:
         allowed = send_rate.current(tx)
-        if (first := _next(tx, allowed)) is None:
+        if (row := _next(tx, allowed)) is None:
             return None
-        row = tx.db.get_one(Outbox, first)
         if allowed.ample:
             row = _in_order(tx, row)
         row.due_at, row.sender = tx.now + LEASE, sender
@@ -140,13 +152,15 @@ def retry_now(tx: Transaction) -> None:
 
 def sent(context: AppContext, leased: Outbox) -> None:
     with context.writing() as tx:
-        row = tx.db.get_one(Outbox, leased.id)
+        [row] = _ROW.all(tx.db, id=leased.id)
         # A bounce can be read before this commit. Its new time, or its reason, should stay.
         if row.due_at and row.due_at > tx.now + LEASE and row.due_at != leased.due_at:
             return
         mail_delays.extend_for_late_mail(tx, row)
         row.failure = "" if row.failure == leased.failure else row.failure
         row.due_at, row.sent_at, row.sender = None, tx.now, None
+        if not _RELAY_ERRORS.all(tx.db):
+            return
         if tx.drop_pulse(server_errors.REFUSING):
             _bring_forward(tx)
         was_failing = outages.server_is_back(tx, server_errors.RELAY)
