@@ -88,6 +88,4 @@ def _drawings() -> EntryPoints:
     return entry_points(group="fogpost.maps")
 
 
-@lru_cache(maxsize=12)
-def _png(drawn: Picture | str) -> bytes:
-    return raster.as_png(raster.paint(drawn))
+_png = lru_cache(maxsize=12)(raster.png)

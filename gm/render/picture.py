@@ -7,11 +7,14 @@ pasted wherever it recurs, so a piece should be drawn around the origin and move
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import singledispatch
+from dataclasses import dataclass, field
 from hashlib import sha256
 from html import escape
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 from gm.render.svg import FONT, INK, Point, Value, number, tag, transform
+
+T = TypeVar("T")
 
 XMLNS = "http://www.w3.org/2000/svg"
 # What every part inherits.
@@ -23,6 +26,7 @@ STYLE: dict[str, Value] = {
 }
 # A shorter piece takes hardly more bytes than a reference to it.
 SHORTEST_REUSED = 90
+LONGEST = 249_999  # bytes of SVG, for a picture that has a plainer form
 
 # Attributes for a page's scripts, such as `class`. They change no pixel.
 Hooks = tuple[tuple[str, Value], ...]
@@ -45,19 +49,15 @@ class Wash(NamedTuple):
     hooks: Hooks
 
 
-class Unseen(NamedTuple):
-    """SVG that shows in no pixel, and so is written only for a page."""
+@dataclass(frozen=True)
+class Deferred(Generic[T]):
+    """Something that is drawn only if it is needed. It plays no part in comparing pictures."""
 
-    write: Callable[[], str]
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Unseen)  # so that pictures that look alike share a PNG
-
-    def __hash__(self) -> int:
-        return 0
+    draw: Callable[[], T] = field(compare=False)
 
 
-Part = str | Group | Wash | Unseen
+# What is deferred shows in no pixel, such as the shapes that take taps.
+Part = str | Group | Wash | Deferred[str]
 
 
 class Picture(NamedTuple):
@@ -67,6 +67,7 @@ class Picture(NamedTuple):
     parts: tuple[Part, ...]
     hooks: Hooks = ()
     detailed: bool = False  # a wide one is worth a wider PNG
+    plainer: "Deferred[Picture] | None" = None  # stands in where this one takes too many bytes
 
 
 @singledispatch
@@ -82,6 +83,13 @@ def group(*parts: Part, at: Point | None = None, scale: float = 1, **hooks: Valu
 
 
 def as_svg(picture: Picture) -> str:
+    svg = _whole(picture)
+    if picture.plainer and len(svg.encode()) > LONGEST:
+        return _whole(picture.plainer.draw())
+    return svg
+
+
+def _whole(picture: Picture) -> str:
     """Write a picture. A piece that recurs is defined once."""
     counts = Counter(_pieces(picture.parts))
     reused = (p for p, count in counts.items() if count > 1 and len(p) >= SHORTEST_REUSED)
@@ -100,8 +108,8 @@ def as_svg(picture: Picture) -> str:
                 title = tag("title", escape(tooltip)) if tooltip else ""
                 paint: dict[str, Value] = {"fill": colour, "fill_opacity": opacity or None}
                 return tag("path", title, **dict(hooks), **paint, d=outline)
-            case Unseen(write):
-                return write()
+            case Deferred():
+                return part.draw()
 
     left, top, width, height = picture.box
     return tag(

@@ -17,6 +17,7 @@ PNG_WIDTH = 960
 PNG_SCALE = 0.75
 PNG_PIXELS = 1_450_000
 PNG_BYTES = 200_000
+NARROWEST = 900  # a picture that has a plainer form is shrunk no further
 SAMPLE = 3  # the palette is chosen from every third pixel of every third row
 
 kept = sprites.Cache()
@@ -33,15 +34,24 @@ def paint(drawing: Picture | str) -> Image.Image:
     return image
 
 
-def as_png(image: Image.Image) -> bytes:
-    while True:
-        # With fewer colours than these, the sea and the land become one.
-        for colours, effort in ((256, 4), (112, 6)):
-            file = BytesIO()
-            _reduced(image, colours).save(file, "PNG", compress_level=effort)
-            if file.tell() <= PNG_BYTES:
-                return file.getvalue()
+def png(drawing: Picture | str) -> bytes:
+    """Return a drawing in at most `PNG_BYTES`. It gives up colours, then size, then detail."""
+    image = paint(drawing)
+    while (coded := _coded(image)) is None:
         image = ImageOps.scale(image, 0.85, Image.Resampling.BOX)
+        if image.width < NARROWEST and isinstance(drawing, Picture) and drawing.plainer:
+            return png(drawing.plainer.draw())
+    return coded
+
+
+def _coded(image: Image.Image) -> bytes | None:
+    # With fewer colours than these, the sea and the land become one.
+    for colours, effort in ((256, 4), (112, 6)):
+        file = BytesIO()
+        _reduced(image, colours).save(file, "PNG", compress_level=effort)
+        if file.tell() <= PNG_BYTES:
+            return file.getvalue()
+    return None
 
 
 def _reduced(image: Image.Image, colours: int) -> Image.Image:
@@ -70,8 +80,9 @@ def _paint_parts(image: Image.Image, parts: Sequence[Part], origin: Point, scale
             case Wash() if part.opacity:
                 shade = f'<path d="{part.outline}" fill-opacity="{part.opacity:.2f}"/>'
                 colour = ImageColor.getrgb(part.colour)
-                for tile in kept.get(sprites.of_shade, shade, scale):
-                    image.paste(colour, (x + tile.left, y + tile.top), tile.mask)
+                for left, top, mask, _ in kept.get(sprites.of_shade, shade, scale):
+                    # Pasting a plain image is twice as fast as pasting its colour.
+                    image.paste(Image.new("RGB", mask.size, colour), (x + left, y + top), mask)
 
 
 def _paint_document(document: str) -> Image.Image:

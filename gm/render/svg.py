@@ -32,18 +32,17 @@ def pair(point: Point) -> str:
     return f"{round(point[0], 1) + 0:g} {round(point[1], 1) + 0:g}"
 
 
-@cache
-def _spelled(key: str) -> str:
-    return key.rstrip("_").replace("_", "-")
+@lru_cache(maxsize=4096)
+def _attribute(key: str, value: str | float) -> str:
+    written = escape(value) if isinstance(value, str) else number(value)
+    return f' {key.rstrip("_").replace("_", "-")}="{written}"'
 
 
-def tag(name: str, *children: str, **attributes: Value) -> str:
+def tag(name: str, *children: str, d: Value = None, **attributes: Value) -> str:
     """Write an element. `stroke_width` becomes stroke-width, `class_` class; None is left out."""
-    written = "".join(
-        f' {_spelled(key)}="{escape(value) if isinstance(value, str) else number(value)}"'
-        for key, value in attributes.items()
-        if value is not None
-    )
+    written = "".join([_attribute(*item) for item in attributes.items() if item[1] is not None])
+    if d is not None:  # path data is long, so it is kept out of the cache
+        written += f' d="{escape(str(d))}"'
     return f"<{name}{written}>{''.join(children)}</{name}>" if children else f"<{name}{written}/>"
 
 

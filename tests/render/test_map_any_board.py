@@ -32,6 +32,7 @@ from gm.games.diplomacy.model.definition import (
 from gm.games.diplomacy.model.facts import Outcome
 from gm.games.diplomacy.model.orders import Move
 from gm.games.diplomacy.model.state import Unit
+from gm.games.diplomacy.nuclear.model.orders import Launch
 from gm.games.diplomacy.nuclear.model.state import NuclearView, Sighting, Weapon
 from gm.games.simulation import Simulation
 from gm.render import maps, raster
@@ -264,6 +265,40 @@ def busy(board):
     return "nuclear-diplomacy", view, facts
 
 
+def fullest(board):
+    """All is dark but what moved. Each centre has a unit, a dislodged unit and a nuke in flight."""
+    ruleset, view, facts = busy(board)
+    dark = sorted(set(board.spaces) - set(view.units))
+    seasons, powers = cycle(("S1903M", "F1903M", "S1904M")), cycle(board.powers[1:])
+    sightings = {
+        space: Sighting(phase=next(seasons), unit=Unit(next(powers), *board.footings(space)[0]))
+        for space in dark
+    }
+    launches = [
+        Outcome(phase="S1905M", power=unit.power, order=Launch(space, target), success=True)
+        for (space, unit), target in zip(view.units.items(), cycle(dark))
+    ]
+    view = replace(
+        view,
+        viewer=board.powers[0],
+        whole=False,
+        dislodged=view.units,
+        fallout=dict.fromkeys(dark, "S1906M"),
+        sightings=sightings,
+        weapons=[Weapon(unit.power, "scud", space) for space, unit in view.units.items()],
+    )
+    return ruleset, view, facts + launches
+
+
+@pytest.mark.parametrize("name", ["standard", "ancient-med", "modern"])
+def test_the_fullest_map_of_a_built_in_board_loses_nothing(name):
+    _, view, facts = picture = fullest(catalogue.load(name))
+    shown = drawn(*picture)
+    assert len(shown["move"]) + len(shown["launch"]) == len(facts)
+    assert shown["last-seen"] == sorted(view.sightings)
+    assert shown["dislodged"] == shown["scud"] == sorted(view.units)
+
+
 def largest(spaces=MOST_SPACES, centers=MOST_CENTERS, borders=MOST_BORDERS):
     """A board with all the powers that it may have, and long names."""
     codes = CODES[:spaces]
@@ -295,6 +330,7 @@ def test_a_busy_map_stays_under_250_kb(name):
     assert "move" in shown or not built_in
     size = len(maps.svg(*picture).encode())
     assert size < 250_000
+    assert "move" in shown or "Position only: see the report" in maps.svg(*picture)
     png = maps.png(*picture)
     assert len(png) <= raster.PNG_BYTES
     assert Image.open(BytesIO(png)).width >= 900

@@ -1,7 +1,7 @@
 """Works out where things go. A hex's side is 100 long, and the island's centre is the origin."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import product
 from math import dist, hypot, sqrt
 
@@ -16,6 +16,7 @@ WIDE = 1800  # a canvas of this width has a belt of hexes, and its names are lar
 HARBOUR = 35  # the radius of its badge
 
 Disc = tuple[Point, float]
+Bounds = tuple[int, int, int, int]  # left, top, right, bottom
 
 
 def between(a: Point, b: Point, part: float = 0.5) -> Point:
@@ -66,6 +67,8 @@ class Canvas:
         east = [y for x, y in reach if x > self.right - 190 * self.unit]
         self.top = min(self.top, round(min(east) - 115 * self.unit))
         self.bottom = max(self.bottom, round(max(east) + 105 * self.unit))
+        self._bounds = self.left, self.top, self.right, self.bottom
+        self._land = [self.centre(tile) for tile in self.shown if is_land(tile)]
         self.boost = min(self.unit, 1.16)
         self.is_wide = self.width >= WIDE
         self.lettering = 1.42 if self.is_wide else self.boost  # the scale of names
@@ -86,33 +89,44 @@ class Canvas:
         out = (HARBOUR * self.boost + (20 if self.is_wide else 9)) / APOTHEM  # clear of ships
         return between(self.middle(port.ends), self.centre(self.tiles[port.hex]), out)
 
-    def shows(self, at: Point, radius: float) -> bool:
-        across = self.left + radius <= at[0] <= self.right - radius
-        return across and self.top + radius <= at[1] <= self.bottom - radius
-
     def anchor(self, tile: Tile) -> Point | None:
         """Return the point of a place that is nearest its centre and well within the canvas."""
-        return next(self._spots(tile, 24), None)
-
-    def _spots(self, tile: Tile, radius: float) -> Iterator[Point]:
-        centre = self.centre(tile)
-        return (at for step in _STEPS if self.shows(at := beside(centre, *step), radius))
+        return _anchor(self.centre(tile), self._bounds)
 
     def free_spot(self, tile: Tile, radius: float) -> Point:
         """Reserve room for a disc on a hex that is not land, as clear of all else as can be."""
         centre = self.centre(tile)
         near = [(at, r) for at, r in self._taken if dist(at, centre) < SIDE + r + radius]
-        land = [self.centre(other) for other in self.shown if is_land(other)]
-        near += [(at, APOTHEM + 8) for at in land if dist(at, centre) < 2 * SIDE]
-        best, most = self.anchor(tile) or centre, -1e9
-        for spot in self._spots(tile, radius):
-            room = min((dist(spot, at) - r - radius for at, r in near), default=0)
-            if room > most:
-                best, most = spot, room
-            if room >= 0:
-                break
+        near += [(at, APOTHEM + 8) for at in self._land if dist(at, centre) < 2 * SIDE]
+        best = _roomiest(centre, radius, self._bounds, tuple(near))
         self._taken.append((best, radius))
         return best
+
+
+def _spots(centre: Point, radius: float, bounds: Bounds) -> Iterator[Point]:
+    """Yield the points of a hex at which a disc is within bounds, nearest the centre first."""
+    left, top, right, bottom = bounds
+    for step in _STEPS:
+        x, y = beside(centre, *step)
+        if left + radius <= x <= right - radius and top + radius <= y <= bottom - radius:
+            yield x, y
+
+
+@lru_cache(maxsize=1024)
+def _anchor(centre: Point, bounds: Bounds) -> Point | None:
+    return next(_spots(centre, 24, bounds), None)
+
+
+@lru_cache(maxsize=1024)  # little changes at sea from one turn to the next
+def _roomiest(centre: Point, radius: float, bounds: Bounds, near: tuple[Disc, ...]) -> Point:
+    best, most = _anchor(centre, bounds) or centre, -1e9
+    for spot in _spots(centre, radius, bounds):
+        room = min((dist(spot, at) - r - radius for at, r in near), default=0)
+        if room > most:
+            best, most = spot, room
+        if room >= 0:
+            break
+    return best
 
 
 # Offsets within a hex, nearest its centre first.

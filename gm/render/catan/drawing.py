@@ -10,7 +10,7 @@ from gm.games.catan.ruleset import Catan
 from gm.render.catan import island, marks, panels, pieces
 from gm.render.catan.canvas import Canvas, is_land
 from gm.render.catan.scenery import SEA
-from gm.render.picture import Group, Part, Picture, Unseen, group
+from gm.render.picture import Deferred, Group, Part, Picture, group
 from gm.render.svg import PAPER, tag
 
 
@@ -83,7 +83,7 @@ class Drawing:
                 panel(canvas.bottom, *self.dice(), *own),
                 panel(canvas.bottom + own_height * canvas.unit, *panels.players(self.rules, view)),
                 panel(canvas.bottom + seats_height * canvas.unit, group(key, class_="legend")),
-                Unseen(partial(island.spaces, canvas)),
+                Deferred(partial(island.spaces, canvas)),
             ),
             hooks=(("data_crowded", "yes" if canvas.is_wide else None),),
         )

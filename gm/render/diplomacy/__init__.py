@@ -1,6 +1,7 @@
 """The map of any board, drawn from one viewer's view and the facts told to that viewer."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from msgspec.structs import replace
@@ -11,11 +12,10 @@ from gm.games.diplomacy.nuclear.model.state import NuclearView
 from gm.render.diplomacy.drawing.basemap import BaseMap, base_map
 from gm.render.diplomacy.drawing.scene import Scene
 from gm.render.diplomacy.layers import legend, orders, panel, pieces, terrain, weapons
-from gm.render.picture import Picture, as_svg, group, shown
+from gm.render.picture import Deferred, Picture, group, shown
 from gm.render.svg import PAPER
 
-# A schematic map whose SVG would have more bytes than this shows the position alone.
-LONGEST = 249_999
+BARE = "Position only: see the report"
 
 
 @shown.register(View)
@@ -28,12 +28,16 @@ def draw(view: View[Any], facts: Sequence[Fact]) -> Picture:
     recent = [fact for fact in facts if not fact.late]
     base = base_map(view.board)
     picture = _picture(_scene(base, view, recent), view, recent)
-    if base.chart.schematic and len(as_svg(picture).encode()) > LONGEST:
-        # The position matters most, and the report lists every order and sighting.
-        if isinstance(view, NuclearView):
-            view = replace(view, sightings={})
-        return _picture(_scene(base, view, []), view, recent, bare=True)
+    if base.chart.schematic:  # only an uploaded board can be large enough to need it
+        return picture._replace(plainer=Deferred(partial(_bare, base, view)))
     return picture
+
+
+def _bare(base: BaseMap, view: View[Any]) -> Picture:
+    """Draw the position alone, which matters most. The report lists every order and sighting."""
+    if isinstance(view, NuclearView):
+        view = replace(view, sightings={})
+    return _picture(_scene(base, view, []), view, [], bare=True)
 
 
 def _picture(scene: Scene, view: View[Any], recent: Sequence[Fact], bare: bool = False) -> Picture:
@@ -43,7 +47,7 @@ def _picture(scene: Scene, view: View[Any], recent: Sequence[Fact], bare: bool =
         *(() if bare else terrain.label_backings(base, view)),
         *scene.lines,
         *scene.pieces,
-        panel.standings(base, view, recent),
+        panel.standings(base, view, BARE if bare else panel.after(recent)),
         terrain.lettering(base),
         panel.fixed(base),
         legend.frame_and_key(base, nuclear),

@@ -12,9 +12,9 @@ LONG_ROUTE = 32
 
 def _path(route: Route) -> str:
     """Write a route as a start and steps, which take half the bytes of its points."""
-    points = [(round(x, 1), round(y, 1)) for x, y in route]
-    steps = " ".join(pair((x - a, y - b)) for (a, b), (x, y) in pairwise(points))
-    return f"M{pair(points[0])}l{steps.replace(' -', '-')}"
+    tenths = [(round(10 * x), round(10 * y)) for x, y in route]
+    steps = " ".join(f"{(x - a) / 10:g} {(y - b) / 10:g}" for (a, b), (x, y) in pairwise(tenths))
+    return f"M{tenths[0][0] / 10:g} {tenths[0][1] / 10:g}l{steps.replace(' -', '-')}"
 
 
 def _line(route: Route, colour: str, width: float, dashes: str | None = None) -> str:

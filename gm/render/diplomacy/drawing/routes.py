@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import pairwise, product
+from itertools import pairwise
 from math import dist
 
 from gm.render.svg import Point
@@ -11,6 +11,7 @@ Route = list[Point]
 # Sideways sway at the middle of a route, in order of liking.
 SWAYS = (5, -5, 13, -13, 22, -22, 32, -32)
 CELL = 5
+ROW = 10_000  # more cells than any map is wide
 SHORTEST = 30
 HIDDEN_HEAD = 7  # how much worse it is than a hidden shaft
 STEP = 5  # between the points of a route
@@ -54,7 +55,7 @@ def by_way_of(stops: Sequence[Point]) -> Route:
 
 def shortened(route: Route, by: float) -> Route:
     """Cut `by` off the end of a route, but never all of it."""
-    left = min(by, 0.7 * length(route))
+    left = min(by, 0.7 * dist(route[0], route[-1]))
     for index in range(len(route) - 1, 0, -1):
         step = dist(route[index], route[index - 1])
         if step > left:
@@ -75,41 +76,53 @@ def along(route: Route, share: float) -> Point:
     return route[round((len(route) - 1) * share)]
 
 
+@lru_cache(maxsize=256)  # a game's seats see mostly the same moves
+def _between(start: Point, end: Point, sway: float, gaps: tuple[float, float]) -> Route:
+    return trimmed(bowed(start, end, sway), *gaps)
+
+
+def _cells(route: Route) -> list[int]:
+    return [int(y) // CELL * ROW + int(x) // CELL for x, y in route]
+
+
+def _overlap(hits: list[bool]) -> int:
+    """Weigh how much of a route is covered, given whether each of its points is."""
+    return hits.count(True) + HIDDEN_HEAD * hits[-4:].count(True)
+
+
 class Occupancy:
-    """Where the map is already in use, on a coarse grid."""
+    """Where the map is already in use, on a coarse grid whose cells are numbered row by row."""
 
     def __init__(self, start: "Occupancy | None" = None) -> None:
-        self._busy: set[tuple[float, float]] = set(start._busy) if start else set()
+        self._busy: set[int] = set(start._busy) if start else set()
 
     def avoid(self, at: Point, size: tuple[float, float]) -> None:
-        columns, rows = (
-            range(int((middle - span / 2) // CELL), int((middle + span / 2) // CELL) + 1)
-            for middle, span in zip(at, size, strict=True)
-        )
-        self._busy.update(product(columns, rows))
-
-    def _overlap(self, route: Route) -> int:
-        hits = [(x // CELL, y // CELL) in self._busy for x, y in route]
-        return sum(hits) + HIDDEN_HEAD * sum(hits[-4:])
+        (x, y), (width, height) = at, size
+        left, right = int(x - width / 2) // CELL, int(x + width / 2) // CELL
+        for row in range(int(y - height / 2) // CELL, int(y + height / 2) // CELL + 1):
+            self._busy.update(range(row * ROW + left, row * ROW + right + 1))
 
     def clearest(self, routes: Iterable[Route], may_stop_short: bool = True) -> Route:
         """Take the least covered route, and stop it early if that keeps its head in sight."""
-        choices = []
+        tried, choices = [], []
         for route in routes:
-            choices.append((self._overlap(route), route))
-            if not choices[-1][0]:
+            hits = [cell in self._busy for cell in _cells(route)]
+            tried.append((route, hits))
+            choices.append((_overlap(hits), route, 0))
+            if not any(hits):
                 break
-        if may_stop_short and min(overlap for overlap, _ in choices) > HIDDEN_HEAD:
-            for _, route in choices.copy():
+        if may_stop_short and min(overlap for overlap, _, _ in choices) > HIDDEN_HEAD:
+            for route, hits in tried:
                 for short in range(12, min(49, int(length(route)) - SHORTEST), 12):
-                    early = shortened(route, short)
-                    choices.append((self._overlap(early) + short // 3, early))
-        _, best = min(choices, key=lambda choice: choice[0])
-        self._busy.update((x // CELL, y // CELL) for x, y in best)
+                    overlap = _overlap(hits[: -round(short / STEP)])
+                    choices.append((overlap + short // 3, route, short))
+        _, best, short = min(choices, key=lambda choice: choice[0])
+        best = shortened(best, short) if short else best
+        self._busy.update(_cells(best))
         return best
 
     def route(self, start: Point, end: Point, gaps: tuple[float, float]) -> Route:
         """Take the clearest curve, less a gap at each end. With no last gap it must arrive."""
         sways = [sway for sway in SWAYS if abs(sway) <= max(5, dist(start, end) / 3)]
-        routes = (trimmed(bowed(start, end, sway), *gaps) for sway in sways)
+        routes = (_between(start, end, sway, gaps) for sway in sways)
         return self.clearest(routes, may_stop_short=gaps[1] > 0)

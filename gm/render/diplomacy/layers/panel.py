@@ -95,7 +95,13 @@ def fixed(base: BaseMap) -> Group:
     return _placed(base, ["".join(parts)])
 
 
-def standings(base: BaseMap, view: View[Any], facts: Sequence[Fact]) -> Group:
+def after(facts: Sequence[Fact]) -> str:
+    """Say which phase the arrows are from."""
+    shown = min((fact.phase for fact in facts), key=phases.rank, default=None)
+    return f"After {phases.title(shown)}" if shown else ""
+
+
+def standings(base: BaseMap, view: View[Any], footnote: str) -> Group:
     season, doing = heading(view)
     if _corner(base):
         height = _panel_height(base)
@@ -120,7 +126,6 @@ def standings(base: BaseMap, view: View[Any], facts: Sequence[Fact]) -> Group:
         ):
             at_least = "+" if more and power != view.viewer else ""
             parts.append(text(f"{count}{at_least}", (left + x, y), 17, "bold"))
-    if facts:
-        shown = phases.title(min((fact.phase for fact in facts), key=phases.rank))
-        parts.append(text(f"After {shown}", (MIDDLE, height - 17), 13, "italic", room=WIDTH - 24))
+    if footnote:
+        parts.append(text(footnote, (MIDDLE, height - 17), 13, "italic", room=WIDTH - 24))
     return _placed(base, parts, "standings")
