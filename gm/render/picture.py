@@ -6,8 +6,8 @@ pasted wherever it recurs, so a piece should be drawn around the origin and move
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from functools import singledispatch
 from dataclasses import dataclass, field
+from functools import singledispatch
 from hashlib import sha256
 from html import escape
 from typing import Generic, NamedTuple, TypeVar
