@@ -41,8 +41,7 @@ function startPicker(menu, onOrder, noun = "order", checkLine = null) {
     if (last.order && checkLine) return propose(last.order, tap);
     if (last.order) {
       trail = [root];
-      onOrder(last.order);
-      return show(`Added ${last.order.line}`);
+      return show(onOrder(last.order) ?? `Added ${last.order.line}`);
     }
     trail.push({ ...last, tap });
     show();
@@ -95,6 +94,7 @@ function startPicker(menu, onOrder, noun = "order", checkLine = null) {
     panel.classList.toggle("busy", !atRoot);
     panel.classList.toggle("placing", !atRoot && places.length > 0);
     if (hadFocus) question.focus({ preventScroll: true });
+    if (question.matches(":focus-visible")) question.scrollIntoView({ block: "nearest" }); // by keyboard
     board?.offer(open, chosen, atRoot);
     if (!keepView && open.length) board?.frame([...open, ...chosen]);
   }
@@ -130,6 +130,10 @@ function startPicker(menu, onOrder, noun = "order", checkLine = null) {
   show();
 
   return {
+    // Says what the last tap did, unless the next order has been begun.
+    say(news) {
+      if (trail.length === 1) question.textContent = news;
+    },
     busy: () => trail.length > 1,
     // Returns true, and tells the player, if an order has been begun and is not yet a line.
     unfinished() {
