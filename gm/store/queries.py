@@ -1,6 +1,6 @@
 """Queries that run often, and what a session remembers of their answers."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property
 from typing import Any, Generic, TypeVar, overload
 
@@ -65,6 +65,16 @@ class Query(Generic[T]):
     def remember(self, db: Session, rows: Sequence[T], **values: Hashable) -> None:
         """Give `once` an answer that was found in another way."""
         remembered(db, self)[tuple(values.items())] = rows
+
+    def remember_games(
+        self, db: Session, game_ids: Iterable[int], rows: Iterable[tuple[int, T]]
+    ) -> None:
+        """Give `once(game=...)` its answers for many games. Each row comes with its game's id."""
+        by_game: dict[int, list[T]] = {game_id: [] for game_id in game_ids}
+        for game_id, row in rows:
+            by_game[game_id].append(row)
+        for game_id, own in by_game.items():
+            self.remember(db, own, game=game_id)
 
     def _could_see_changes(self, db: Session) -> bool:
         changed = (*db.new, *db.dirty)

@@ -1,5 +1,7 @@
 """A game's GMs, and what each may see. One who plays, or has played, sees nothing hidden."""
 
+from collections.abc import Collection, Sequence
+
 from sqlalchemy import bindparam
 from sqlmodel import col, select
 
@@ -30,11 +32,22 @@ HOST = "A host who can read the judge's database or mailbox can see everything."
 _JOINED = Query(select(Entrant.player_id).where(Entrant.game_id == bindparam("game")))
 
 
+def joined(game: LoadedGame) -> Sequence[int]:
+    """Return the ids of the people who have joined a forming game."""
+    return _JOINED.once(game.db, game=game.row.id)
+
+
+def preload(tx: Transaction, game_ids: Collection[int]) -> None:
+    """Read who has joined these games or held a seat in them, in two queries for them all."""
+    entrants = select(Entrant.game_id, Entrant.player_id).where(col(Entrant.game_id).in_(game_ids))
+    _JOINED.remember_games(tx.db, game_ids, tx.db.exec(entrants))
+    seat_history.preload(tx, game_ids)
+
+
 def is_also_player(game: LoadedGame, gm: Seat) -> bool:
-    joined = _JOINED.once(game.db, game=game.row.id)
     seated = [seat.player_id for seat in game.players()]
     ever = [entry.player_id for entry in seat_history.of_game(game)]
-    if gm.player_id in (*seated, *ever, *joined):
+    if gm.player_id in (*seated, *ever, *joined(game)):
         return True
     person, players = game.player(gm), filter(None, map(game.player, game.players()))
     mailboxes = {seat_history.mailbox(player.address) for player in players}

@@ -3,13 +3,13 @@
 import hmac
 import re
 import secrets
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
 import msgspec
 from sqlalchemy import bindparam
-from sqlmodel import and_, col, select
+from sqlmodel import and_, col, select, union
 
 from gm.games import registry
 from gm.games.api import BOARD_OPTION, GM, PUBLIC, BoardInfo, Event, Prompt, Step, facts_for
@@ -24,6 +24,7 @@ from gm.store.tables import Absence, Clock, Game, Journal, Player, Seat, Snapsho
 FORMAT = 1
 
 MOST_STATES = 32  # that one transaction keeps decoded
+MOST_SPANS = 8  # of the journal, whose events it keeps
 
 _GAME: Any = bindparam("game")
 _SEATS = Query(
@@ -45,7 +46,8 @@ _EVENTS = Query(
 _CLOCKS = select(Clock).where(Clock.game_id == _GAME).order_by(col(Clock.id))
 _NOT_UNDONE = _CLOCKS.where(~col(Clock.undone))
 _OPEN_CLOCKS = Query(_NOT_UNDONE.where(col(Clock.closed_at).is_(None)), fresh=True)
-_LAST_CLOCK = Query(_NOT_UNDONE.order_by(None).order_by(col(Clock.id).desc()).limit(1), fresh=True)
+_NEWEST_FIRST = (col(Clock.opened_position).desc(), col(Clock.id).desc())
+_LAST_CLOCK = Query(_NOT_UNDONE.order_by(None).order_by(*_NEWEST_FIRST).limit(1), fresh=True)
 _CLOSED_SINCE = Query(
     _NOT_UNDONE.where(col(Clock.closed_position) > bindparam("position")), fresh=True
 )
@@ -103,6 +105,9 @@ class LoadedGame:
         self.news = News()
         self.writer = ""  # the seat whose receipt is yet to be written, and will carry its news
         self.is_preview = False  # nothing will be kept, and the game's own dice must not show
+        # Read beforehand by `many`. A state is decoded only when wanted, since it may be broken.
+        self._stored_state = ""
+        self._last_clock: Clock | None = None
         self._load()
 
     def reload(self) -> None:
@@ -121,7 +126,7 @@ class LoadedGame:
         self.gms = [seat for seat in rows if is_gm_seat(seat) and seat.player_id]
         self._cached_views: tuple[object, dict[str, Any]] = (None, {})
         self._cached_prompts: tuple[object, Sequence[Prompt]] = (None, ())
-        self._cached_events: tuple[object, list[Any]] = (None, [])
+        self._cached_events: dict[tuple[int, int, int], list[Any]] = {}
         for cached in ("state", "dice"):
             self.__dict__.pop(cached, None)
 
@@ -132,6 +137,37 @@ class LoadedGame:
         if game_id is None:
             raise Declined(f"There is no game called {name}.")
         return cls(tx, game_id)
+
+    @classmethod
+    def many(cls, tx: Transaction, game_ids: Collection[int]) -> dict[int, "LoadedGame"]:
+        """Load games for a list, in a fixed number of queries. They take no lock."""
+        if not game_ids:
+            return {}
+        tx = tx.without_lock()
+        db, wanted = tx.db, col(Game.id).in_(game_ids)
+        at_head = and_(Snapshot.game_id == Game.id, Snapshot.position == Game.head)
+        rows = db.exec(
+            select(Game, Snapshot.state).outerjoin(Snapshot, at_head).where(wanted)
+        ).all()
+        seats = select(Seat, Player).outerjoin(Player).where(col(Seat.game_id).in_(game_ids))
+        seated = db.exec(seats.order_by(col(Seat.game_id), col(Seat.id)))
+        _SEATS.remember_games(db, game_ids, ((pair[0].game_id, pair) for pair in seated))
+        games = {row.id: cls(tx, row.id) for row, _ in rows}
+        for row, state in rows:
+            games[row.id]._stored_state = state or ""
+
+        live = select(Clock.id).where(~col(Clock.undone))
+        newest = live.where(Clock.game_id == Game.id).order_by(*_NEWEST_FIRST).limit(1)
+        ids = union(
+            live.where(col(Clock.game_id).in_(game_ids), col(Clock.closed_at).is_(None)),
+            select(newest.scalar_subquery()).where(wanted),
+        )
+        clocks = db.exec(select(Clock).where(col(Clock.id).in_(ids)).order_by(col(Clock.id))).all()
+        # `open_clocks` passes over a last one that is closed.
+        _OPEN_CLOCKS.remember_games(db, game_ids, ((clock.game_id, clock) for clock in clocks))
+        for clock in clocks:
+            games[clock.game_id]._last_clock = clock
+        return games
 
     @property
     def started(self) -> bool:
@@ -205,6 +241,8 @@ class LoadedGame:
     def state(self) -> Any:
         if not self.started:
             raise Declined(f"{self.row.name} has not started.")
+        if self._stored_state:
+            return msgspec.json.decode(self._stored_state, type=self.rules.state_type)
         return self.state_at(self.row.head)
 
     def state_at(self, position: int) -> Any:
@@ -234,9 +272,11 @@ class LoadedGame:
     def facts(self, viewer: str, after: int, until: int) -> list[Any]:
         """What a viewer was told between two journal positions, but for what is undone."""
         asked = (after, until, self.row.head)
-        if self._cached_events[0] != asked:  # each seat's results ask for the same steps
-            self._cached_events = (asked, self._events(after, until))
-        return facts_for(self._cached_events[1], viewer)
+        if asked not in self._cached_events:  # each seat's results ask for the same steps
+            if len(self._cached_events) >= MOST_SPANS:
+                self._cached_events.clear()
+            self._cached_events[asked] = self._events(after, until)
+        return facts_for(self._cached_events[asked], viewer)
 
     def _events(self, after: int, until: int) -> list[Any]:
         events_type = list[Event[self.rules.fact_type]]  # type: ignore[name-defined]
@@ -317,7 +357,7 @@ class LoadedGame:
         return next(found, None) or self.db.get_one(Clock, clock_id)
 
     def last_clock(self) -> Clock:
-        return _LAST_CLOCK.all(self.db, game=self.row.id)[0]
+        return self._last_clock or _LAST_CLOCK.all(self.db, game=self.row.id)[0]
 
     def closed_since(self, position: int) -> Sequence[Clock]:
         """Return the clocks that have closed after a position of the journal."""

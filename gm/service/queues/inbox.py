@@ -125,6 +125,13 @@ def is_behind(tx: Transaction, game_id: int) -> bool:
     return bool(_BEHIND.first(tx.db, game=game_id, now=tx.now))
 
 
+def games_behind(tx: Transaction, game_ids: set[int]) -> set[int]:
+    """Return those of some games for which `is_behind` holds."""
+    mailed = set(tx.db.exec(select(Inbox.for_game).where(_UNREAD).distinct()))
+    due = set(tx.db.exec(select(Clock.game_id).where(col(Clock.due_at) <= tx.now)))
+    return game_ids if None in mailed else game_ids & (mailed | due)
+
+
 def has_read(tx: Transaction, game_id: int, until: datetime) -> bool:
     """Whether all of a game's mail that came by then has been applied."""
     locks.wait_for(tx.db.connection(), _STORING)  # it may be dated, and not yet committed
