@@ -19,16 +19,18 @@ from gm.mail.handlers import gm_lookups
 from gm.mail.handlers.lookups import one_line
 from gm.mail.inbound import process_inbox
 from gm.render.text import report_text
-from gm.service.admin import dashboard
+from gm.service.admin import concerns, dashboard
 from gm.service.clocks import readiness
 from gm.service.core import durations, plans
 from gm.service.core.context import Declined
 from gm.service.core.loaded_game import LoadedGame
 from gm.service.core.plans import PRESS_RULES
 from gm.service.history import audit_log
-from gm.service.lobby import adoption, joining, lobby
+from gm.service.lobby import adoption, joining, listings, lobby
 from gm.service.notify.house_rules import table_rules
 from gm.service.ops import exports, imports, record_files
+
+GAMES_AT_ONCE = 500
 
 
 @click.group("game", commands=game_overrides.commands.commands)
@@ -157,14 +159,18 @@ def adopt(name: str, file: BinaryIO, preview: bool) -> None:
 @command.command("list")
 def list_games() -> None:
     """List every game, and what needs its GM."""
-    with wiring.opened() as context, context.reading() as tx:
-        games = [LoadedGame(tx, game.id) for game in lobby.games(tx)]
-        found = [(loaded, dashboard.needs_attention(loaded, None)) for loaded in games]
-        found.sort(key=lambda one: dashboard.urgency(one[0].row, one[1]))
-        lines = [
-            "\n  ".join([gm_lookups.headline(loaded), *(line.text for line in concerns)])
-            for loaded, concerns in found
-        ]
+    found = []
+    with wiring.opened() as context:
+        with context.reading() as tx:
+            ids = listings.all_ids(tx)
+        for start in range(0, len(ids), GAMES_AT_ONCE):
+            with context.reading() as tx:
+                games = list(listings.loaded(tx, ids[start : start + GAMES_AT_ONCE]).values())
+                needs = concerns.of_games([(game, None) for game in games])
+                for game, its in zip(games, needs, strict=True):
+                    text = "\n  ".join([gm_lookups.headline(game), *(line.text for line in its)])
+                    found.append((concerns.urgency(game.row.status, its), game.row.slug, text))
+    lines = [text for _, _, text in sorted(found)]
     click.echo("\n".join(lines) or "There are no games. `fogpost game create` makes one.")
 
 

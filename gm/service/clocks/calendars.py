@@ -25,9 +25,10 @@ def feed(tx: Transaction, title: str, rows: Iterable[Game]) -> str:
     calendar.add("refresh-interval", vDuration(REFRESH), parameters={"VALUE": "DURATION"})
     calendar.add("x-published-ttl", vDuration(REFRESH))
     calendar.add_component(_utc())  # a calendar must hold some component, even while no clock runs
-    for row in rows:
-        if row.status == "playing":
-            calendar.add_component(_event(LoadedGame(tx, row.id)))
+    playing = [row.id for row in rows if row.status == "playing"]
+    games = LoadedGame.many(tx, playing)
+    for game_id in playing:
+        calendar.add_component(_event(games[game_id]))
     return str(calendar.to_ical().decode())
 
 

@@ -1,30 +1,86 @@
-"""Games that a player is tied to without a seat, and games that want players."""
+"""Lists of games: a person's own, those to watch, and those that want players."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from datetime import datetime
+from typing import Any, NamedTuple
 
-from sqlmodel import col, select
+from sqlalchemy import ColumnElement, String, cast
+from sqlmodel import col, func, select
 
+from gm.service.accounts import gms
 from gm.service.core import access
 from gm.service.core.context import Transaction
-from gm.service.core.game_settings import settings_of
-from gm.store.tables import Entrant, Game, Player, Seat, Watcher
+from gm.service.core.loaded_game import LoadedGame
+from gm.service.core.paging import Page
+from gm.store.tables import Clock, Entrant, Game, Player, Seat, Watcher
 
 MOST_LISTED = 100
+
+_LISTED = col(Game.terms)["listed"].as_boolean()
+RUNNING = ("playing", "paused", "parked")
+FORMING = col(Game.status) == "forming"
+OFFERING = col(Game.status).in_(RUNNING) & col(Game.id).in_(
+    select(Seat.game_id).where(col(Seat.offered))
+)
+
+
+class Place(NamedTuple):
+    """A person's place in a game: enough to put a long list in order, without loading the game."""
+
+    game_id: int
+    game: str
+    slug: str
+    status: str
+    seat: str | None = None  # none for one who has joined a forming game
+    deadline: datetime | None = None
+    has_unread_press: bool = False
+    is_flagged: bool = False
+
+
+def loaded(tx: Transaction, game_ids: Collection[int]) -> dict[int, LoadedGame]:
+    """Load games with all that a list shows of them, in a fixed number of queries."""
+    if game_ids:
+        gms.preload(tx.without_lock(), game_ids)
+    return LoadedGame.many(tx, game_ids)
+
+
+def places(tx: Transaction, player: Player, flag: ColumnElement[bool]) -> list[Place]:
+    """List a person's seats, and the games joined. `flag` is a condition on the game and seat."""
+    running = (~col(Clock.undone), col(Clock.closed_at).is_(None), col(Clock.stopped_at).is_(None))
+    its_own = (Clock.game_id == Game.id, Game.status == "playing")
+    deadline = select(func.min(Clock.deadline)).where(*its_own, *running).scalar_subquery()
+    game: list[Any] = [Game.id, Game.name, Game.slug, Game.status]
+    seat: list[Any] = [Seat.name, deadline, cast(Seat.unread_press, String) != "{}", flag]
+    seats = select(*game, *seat).join(Seat).where(Seat.player_id == player.id, access.LIVE)
+    found = [Place(*row) for row in tx.db.exec(seats)]
+    seated = {place.game_id for place in found}
+    joined = select(*game).join(Entrant).where(Entrant.player_id == player.id, access.LIVE)
+    return found + [Place(*row) for row in tx.db.exec(joined) if row.id not in seated]
+
+
+def all_ids(tx: Transaction) -> Sequence[int]:
+    return tx.db.exec(select(Game.id)).all()
 
 
 def newest(tx: Transaction, player: Player | None = None) -> list[Game]:
     """The listed games and a person's own, by name. If too many, those in play come first."""
     theirs = col(Game.id).in_(access.games_of(tx, player))
-    known = col(Game.terms)["listed"].as_boolean() | theirs
-    latest = select(Game).where(known, access.LIVE).order_by(col(Game.id).desc())
-    games = list(tx.db.exec(latest.where(Game.status != "finished").limit(MOST_LISTED)))
+    latest = select(Game).where(_LISTED | theirs, access.LIVE).order_by(col(Game.id).desc())
+    unfinished = col(Game.status).in_(("forming", *RUNNING))
+    games = list(tx.db.exec(latest.where(unfinished).limit(MOST_LISTED)))
     games += tx.db.exec(latest.where(Game.status == "finished").limit(MOST_LISTED - len(games)))
     return sorted(games, key=lambda game: game.slug)
 
 
-def joined(tx: Transaction, player: Player) -> Sequence[Game]:
-    query = select(Game).join(Entrant).where(Entrant.player_id == player.id, access.LIVE)
-    return tx.db.exec(query.order_by(col(Game.slug))).all()
+def to_watch(tx: Transaction, player: Player) -> list[tuple[str, str, str]]:
+    """List the name, slug and status of the newest games that a person may only look at."""
+    seated = select(Seat.game_id).where(Seat.player_id == player.id)
+    known = _LISTED | col(Game.id).in_(access.games_of(tx, player))
+    where = (known, col(Game.id).not_in(seated), access.LIVE)
+    latest = select(Game.name, Game.slug, Game.status).where(*where).order_by(col(Game.id).desc())
+    games = list(tx.db.exec(latest.where(col(Game.status).in_(RUNNING)).limit(MOST_LISTED)))
+    games += tx.db.exec(latest.where(Game.status == "finished").limit(MOST_LISTED - len(games)))
+    return sorted(games, key=lambda game: game[1])
 
 
 def watched(tx: Transaction, player: Player) -> Sequence[Game]:
@@ -38,7 +94,23 @@ def watched_under(tx: Transaction, code: str) -> Game | None:
 
 
 def recruiting(tx: Transaction) -> list[Game]:
-    """List the listed games that are forming, or have had a seat put on offer."""
-    offers = col(Game.id).in_(select(Seat.game_id).where(col(Seat.offered)))
-    query = select(Game).where((col(Game.status) == "forming") | offers).order_by(col(Game.slug))
-    return [game for game in tx.db.exec(query.where(access.LIVE)) if settings_of(game).listed]
+    return [game.row for game in open_games(tx, FORMING, size=1)[0]]
+
+
+def open_games(
+    tx: Transaction, which: ColumnElement[bool], size: int, number: int = 1
+) -> tuple[list[LoadedGame], Page]:
+    """Return a page of the listed games that are FORMING, or OFFERING a seat."""
+    where = (which, _LISTED, access.LIVE)
+    page = Page.of(tx.db.exec(select(func.count()).where(*where)).one(), size, number)
+    by_name = select(Game.id).where(*where).order_by(col(Game.slug))
+    ids = tx.db.exec(by_name.limit(size).offset(page.offset)).all()
+    games = loaded(tx, ids)
+    return [games[game_id] for game_id in ids], page
+
+
+def playing(tx: Transaction, player: Player) -> Sequence[Game]:
+    """List those of a person's games whose clocks run."""
+    theirs = col(Game.id).in_(select(Seat.game_id).where(Seat.player_id == player.id))
+    query = select(Game).where(theirs, Game.status == "playing", access.LIVE)
+    return tx.db.exec(query.order_by(col(Game.slug))).all()

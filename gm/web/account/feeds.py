@@ -5,7 +5,7 @@ from flask import Blueprint, Response, abort
 from gm.service.clocks import calendars
 from gm.service.core import access
 from gm.service.core.context import Transaction
-from gm.service.lobby import lobby
+from gm.service.lobby import listings
 from gm.store.tables import Game
 from gm.web.common import visits
 
@@ -35,6 +35,5 @@ def of_player(code: str) -> Response:
         player = calendars.owner(tx, code)
         if player is None:
             abort(404, "This calendar is no more. Your account page has the present one.")
-        games = {game.slug: game for game, _ in lobby.seats_of(tx, player)}
-        text = calendars.feed(tx, "Fogpost", games.values())
+        text = calendars.feed(tx, "Fogpost", listings.playing(tx, player))
     return Response(text, mimetype="text/calendar")

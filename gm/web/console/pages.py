@@ -7,7 +7,7 @@ from flask import Blueprint, abort, render_template, request
 
 from gm.games.api import GM, PUBLIC
 from gm.mail.handlers import gm_lookups
-from gm.service.admin import dashboard, mail_log
+from gm.service.admin import concerns, dashboard, mail_log
 from gm.service.admin.overrides import rollback, staleness
 from gm.service.history import timeline
 from gm.service.lobby import invitations
@@ -39,7 +39,7 @@ def index(slug: str, name: str) -> str:
             info=layout.game_info(visit),
             phase=status.phase(visit),
             also_plays=also_plays,
-            has_not_looked=not also_plays and dashboard.keeps_fog_from(game, access.gm_of(visit)),
+            has_not_looked=not also_plays and concerns.keeps_fog_from(game, access.gm_of(visit)),
             concerns=dashboard.needs_attention(game, access.gm_of(visit)),
             reviewing=not also_plays and review.held(game) is not None,
             invited=invitations.listed(game, access.gm_of(visit)),

@@ -4,10 +4,13 @@ from dataclasses import dataclass
 
 from flask import Blueprint, abort, render_template, request, url_for
 from flask.typing import ResponseReturnValue
+from sqlalchemy import ColumnElement
 
 from gm.games.api import Line
 from gm.service.core import access
+from gm.service.core.context import Transaction
 from gm.service.core.loaded_game import LoadedGame
+from gm.service.core.paging import Page
 from gm.service.lobby import joining, listings, request_types, requests
 from gm.service.notify import house_rules
 from gm.service.running import seating
@@ -15,6 +18,8 @@ from gm.web.common import forms, visits
 from gm.web.lobby import forming
 
 routes = Blueprint("join", __name__)
+
+ON_A_PAGE = 20
 
 
 class WatchForm(forms.Form):
@@ -45,16 +50,24 @@ def _open_game(game: LoadedGame) -> OpenGame:
     )
 
 
+def _listed(tx: Transaction, which: ColumnElement[bool], name: str) -> tuple[list[OpenGame], Page]:
+    games, page = listings.open_games(tx, which, ON_A_PAGE, request.args.get(name, 1, int))
+    return [_open_game(game) for game in games], page
+
+
 @routes.get("/games")
 def index() -> str:
     with visits.app_context().reading() as tx:
         player = visits.current_player(tx)
-        found = [_open_game(LoadedGame(tx, game.id)) for game in listings.recruiting(tx)]
+        forming_games, forming_page = _listed(tx, listings.FORMING, "forming")
+        running, running_page = _listed(tx, listings.OFFERING, "offers")
         may_create = player is not None and requests.may_create(tx, player.address)
     return render_template(
         "open_games.html",
-        forming=[open_game for open_game in found if not open_game.phase],
-        running=[open_game for open_game in found if open_game.offered],
+        forming=forming_games,
+        forming_page=forming_page,
+        running=[open_game for open_game in running if open_game.offered],
+        running_page=running_page,
         may_create=may_create,
     )
 
