@@ -203,7 +203,8 @@ class CommandHandler:
             return
         tx = self.tx.without_lock()
         self.answer.personal = True  # it names the writer's unlisted games
-        games = [LoadedGame(tx, game.id) for game in listings.newest(tx, self._asker())]
+        ids = [game.id for game in listings.newest(tx, self._asker())]
+        games = sorted(listings.loaded(tx, ids).values(), key=lambda game: game.row.slug)
         lines = tuple(Line(lookups.one_line(loaded)) for loaded in games)
         self.answer.sections.append(Section("Games", lines or (Line("none"),)))
         if len(games) == listings.MOST_LISTED:

@@ -40,7 +40,7 @@ def open_seats(game: LoadedGame) -> list[Seat]:
 
 def wanted(game: LoadedGame) -> int:
     """How many more people it needs."""
-    return max(len(open_seats(game)) - game.settings.bots - len(entrants(game)), 0)
+    return max(len(open_seats(game)) - game.settings.bots - len(gms.joined(game)), 0)
 
 
 def seats_by_lot(game: LoadedGame) -> bool:

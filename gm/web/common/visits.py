@@ -195,7 +195,8 @@ def writing_as_player() -> Iterator[tuple[Transaction, Player]]:
         games = {game.id for game, _ in lobby.seats_of(tx, required_player(tx))}
         slug = (request.view_args or {}).get("slug", "").lower()
         games |= set(tx.db.exec(select(Game.id).where(Game.slug == slug)))
-    for game_id in sorted(games):
+        behind = inbox.games_behind(tx, games)
+    for game_id in sorted(behind):
         catch_up(game_id)
     with once.writing(app_context()) as tx:
         yield tx, required_player(tx)
