@@ -9,6 +9,7 @@ from gm.mail.commands import types
 from gm.service.accounts import accounts
 from gm.service.core import plans
 from gm.service.core.context import Declined, Transaction
+from gm.service.core.setting_kinds import Zone
 from gm.service.lobby import listings, request_types, requests
 
 ONE_STEP_LEFT = "One step is left: answer the mail that asks you to confirm."
@@ -84,7 +85,7 @@ class RequestHandler:
             case types.Watch():
                 asked.append(request_types.Watch(command.game, command.on, command.password))
             case types.SetZone():
-                asked.append(request_types.SetZone(plans.zone_named(command.words)))
+                asked.append(request_types.SetZone(Zone().read(command.words)))
             case types.DeleteAccount():
                 asked.append(request_types.DeleteAccount())
 

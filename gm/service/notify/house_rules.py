@@ -5,7 +5,7 @@ from gm.service.accounts import gms, seat_history, shared_mailbox
 from gm.service.clocks import timing
 from gm.service.core import wording
 from gm.service.core.dates import DAYS
-from gm.service.core.durations import in_words
+from gm.service.core.durations import days, in_words
 from gm.service.core.game_settings import GameSettings
 from gm.service.core.loaded_game import LoadedGame, is_gm_seat
 from gm.service.core.plans import PRESS_RULES
@@ -39,7 +39,7 @@ def table_rules(game: LoadedGame, in_brief: bool = False) -> Section:
         not (in_brief and usual_misses) and missing,
         not (in_brief and absence == usual.absence_days)
         and absence
-        and f"Each player may book {absence} days of absence.",
+        and f"Each player may book {days(absence)} of absence.",
         not settings.partial and "Press goes to everyone, or to the GM alone.",
         settings.quick_seasons and game.rules.settled_clocks and QUICK_SEASONS,
         settings.dias and "A draw includes everyone in play.",
@@ -51,7 +51,7 @@ def table_rules(game: LoadedGame, in_brief: bool = False) -> Section:
         *shared_mailbox.disclosure(game),
     ]
     options = [
-        Line(f"{option.name}: {str(row.options[option.name]).lower()}", option.help)
+        _option_line(option, row.options[option.name])
         for option in game.rules.options
         if not option.quiet or row.options[option.name] != option.choices[0]
     ]
@@ -67,7 +67,11 @@ def table_rules(game: LoadedGame, in_brief: bool = False) -> Section:
 def _unusual(option: Option, value: Setting) -> Line:
     if isinstance(value, bool):
         return Line(f"{'In' if value else 'Not in'} this game: {option.help.rstrip('.')}.")
-    return Line(f"{option.name.replace('_', ' ').capitalize()}: {value}", option.help)
+    return _option_line(option, value)
+
+
+def _option_line(option: Option, value: Setting) -> Line:
+    return Line(f"{option.title}: {option.in_words(value)}", option.help)
 
 
 def _shared_seats(game: LoadedGame) -> list[str]:

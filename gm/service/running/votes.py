@@ -7,7 +7,7 @@ import msgspec
 
 from gm.games.api import GM, PUBLIC, Ending
 from gm.service.clocks import readiness
-from gm.service.core import wording
+from gm.service.core import durations, wording
 from gm.service.core.context import Declined
 from gm.service.core.loaded_game import LoadedGame
 from gm.service.notify import results
@@ -16,7 +16,10 @@ from gm.store.tables import Seat
 
 DRAW, CONCEDE, PAUSE = "draw", "concede", pauses.PAUSE
 TIME_TO_VOTE = timedelta(days=1)
-_HELD = "To leave time for votes, this phase does not run early in the next 24 hours."
+_HELD = (
+    "To leave time for votes, this phase does not run early for"
+    f" {durations.in_words(TIME_TO_VOTE.total_seconds())}."
+)
 
 
 def _survivors(game: LoadedGame) -> list[str]:

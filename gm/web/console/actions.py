@@ -8,16 +8,15 @@ from gm.mail.inbound import process_inbox
 from gm.service.accounts import gms
 from gm.service.admin import dashboard
 from gm.service.admin.overrides import acts, clock, kinds, rollback, staleness, table
-from gm.service.core import plans
 from gm.service.core.context import Declined
 from gm.service.core.loaded_game import LoadedGame
 from gm.service.history import past_phases
 from gm.service.lobby import invitations
 from gm.service.notify import house_rules
 from gm.service.ops import exports
-from gm.web.common import drafts, forms, layout, status, visits
+from gm.web.common import drafts, forms, layout, settings_form, status, visits
 from gm.web.console import access
-from gm.web.console.tools import TOOLS, SeatsForm, ToolForm, seat_warning
+from gm.web.console.tools import EXTENSION, TOOLS, SeatsForm, ToolForm, seat_warning
 
 routes = Blueprint("console_actions", __name__, url_prefix=access.PREFIX)
 
@@ -54,8 +53,11 @@ def form(slug: str, name: str, tool: str, problem: str = "") -> str:
             people=[seat.name for seat in game.players()],
             phases=[(c.prompt, c.title) for c in reversed(game.clocks())],
             zone=game.settings.zone,
-            settings=plans.spelled_out(game.row, rules),
-            meanings={key: meaning for key, (_, _, meaning) in plans.SETTINGS.items()},
+            settings=settings_form.of_game(game) if tool == "settings" else {},
+            paces=settings_form.paces(),
+            extension=settings_form.control(
+                "by", EXTENSION, "", unset="Set a day and time instead"
+            ),
             gms=[house_rules.known_as(p) for gm in game.gms if (p := game.player(gm))],
             filed=dashboard.all_orders(game) if tool == "orders" else [],
             help_text=rules.edit_help if tool == "edit" else rules.order_help,
@@ -72,7 +74,7 @@ def _defaults(game: LoadedGame, tool: str) -> dict[str, str]:
             "orders": "keep" if keep else "clear",
             "dice": "fresh" if fresh else "same",
         }
-    return plans.spelled_out(game.row, game.rules) if tool == "settings" else {}
+    return {}
 
 
 @routes.get("/edits")

@@ -7,13 +7,16 @@ from wtforms.validators import DataRequired
 from gm.service.accounts import gms
 from gm.service.admin.overrides import clock, kinds, proposals
 from gm.service.admin.overrides.kinds import Override
-from gm.service.core import durations, plans
+from gm.service.core import durations
 from gm.service.core.context import Declined
 from gm.service.core.loaded_game import LoadedGame
+from gm.service.core.setting_kinds import Length
+from gm.service.core.setting_table import TIME, HouseRule
 from gm.service.play import orders
 from gm.store.tables import Seat
-from gm.web.common import forms
+from gm.web.common import forms, settings_form
 
+EXTENSION = HouseRule("", Length("15m 1h 6h 12h 1d 2d 3d 7d"), TIME, "Extend it by")
 NO_SEAT = "Choose a seat."
 LOSES_SEAT = "Whoever plays it now loses the seat at once, and everyone is told."
 
@@ -73,15 +76,15 @@ class ProcessForm(ToolForm):
 
 
 class DeadlineForm(ToolForm):
-    by = forms.line()
     which = forms.line()
     moment = forms.line()
 
     def override(self, game: LoadedGame) -> Override:
-        if bool(self.by.data) == bool(self.moment.data):
+        by = settings_form.posted("by")
+        if bool(by) == bool(self.moment.data):
             raise Declined("Give either a length to extend by, or a day and time.")
-        if self.by.data:
-            return kinds.Extend(durations.seconds(self.by.data))
+        if by:
+            return kinds.Extend(durations.seconds(by))
         which: kinds.Time = self.which.data if self.which.data in ("grace", "start") else "deadline"
         return kinds.SetTime(which, clock.moment(game, self.moment.data))
 
@@ -123,9 +126,7 @@ class ResendForm(ToolForm):
 
 class SettingsForm(ToolForm):
     def override(self, game: LoadedGame) -> Override:
-        now = plans.spelled_out(game.row, game.rules)
-        typed = self.with_lines(now)().data
-        return kinds.Settings({key: typed[key] for key in now if typed[key] not in ("", now[key])})
+        return kinds.Settings(settings_form.changes(game))
 
 
 class GmsForm(ToolForm):

@@ -8,14 +8,17 @@ from flask.typing import ResponseReturnValue
 from msgspec.structs import replace
 
 from gm.games import registry
-from gm.games.api import Setting, SetupError
+from gm.games.api import AnyRuleset, Setting, SetupError
 from gm.games.dice import Dice
-from gm.service.core import dates, durations, plans
+from gm.service.core import plans, setting_table
 from gm.service.core.context import Declined, Transaction
+from gm.service.core.game_settings import GameSettings
 from gm.service.core.loaded_game import LoadedGame
+from gm.service.core.setting_kinds import USUAL
 from gm.service.lobby import request_types, requests
 from gm.store.tables import Player
-from gm.web.common import forms, layout, visits
+from gm.web.common import forms, settings_form, visits
+from gm.web.common.settings_form import Control
 from gm.web.lobby import boards
 
 routes = Blueprint("creating", __name__, url_prefix="/new-game")
@@ -33,7 +36,6 @@ class NewGameForm(forms.Form):
     ruleset = forms.line()
     pace = forms.line()
     talk = forms.line()  # the kind of press
-    skip = forms.several()
     plays = forms.flag()
     invite = forms.addresses()
 
@@ -57,14 +59,31 @@ def _creator(tx: Transaction) -> Player:
     return player
 
 
+def _finer_settings(rulesets: dict[str, AnyRuleset], zone: str) -> dict[str, list[Control]]:
+    """Build the controls below the presets, by group. Each names the rulesets that it is for."""
+    groups: dict[str, list[Control]] = {group: [] for group in setting_table.GROUPS}
+    usual = GameSettings(zone=zone)
+    by_preset = {key: "As the pace says" for pace in plans.PACES.values() for key in pace}
+    by_preset |= {key: "As chosen above" for press in plans.PRESSES.values() for key in press}
+    for key, rule in setting_table.SETTINGS.items():
+        if key in ("listed", "size"):  # they stand higher on the page
+            continue
+        value = "" if key in by_preset else rule.kind.typed(getattr(usual, rule.field))
+        names = " ".join(name for name, rules in rulesets.items() if rule.matters_in(rules))
+        control = settings_form.control(key, rule, value, by_preset.get(key, ""), names)
+        groups[rule.group].append(control)
+    for name, rules in rulesets.items():
+        for clock in rules.clocks:
+            if (rule := setting_table.of_clock(rules, clock)).matters_in(rules):
+                control = settings_form.control(f"{name}.{clock}", rule, USUAL, rulesets=name)
+                groups[rule.group].append(control)
+    return groups
+
+
 @routes.get("")
 def form(problem: str = "") -> str:
     with visits.app_context().reading() as tx:
         zone = _creator(tx).timezone
-    paces = {
-        name: [durations.in_words(durations.seconds(pace[key])) for key in ("deadline", "grace")]
-        for name, pace in plans.PACES.items()
-    }
     rulesets = {name: registry.load(name) for name in registry.names()}
     usual = {"ruleset": registry.USUAL, "pace": "steady", "talk": "white", "plays": "yes"}
     sizes = {name: [(str(size), size) for size in _sizes(name)] for name in rulesets}
@@ -72,18 +91,21 @@ def form(problem: str = "") -> str:
     return render_template(
         "new_game.html",
         problem=problem,
-        form=request.form if problem else usual | {"zone": zone},
-        skipped=request.form.getlist("skip"),
+        form=request.form if problem else usual,
         rulesets=rulesets,
         sizes=sizes,
         board_lists=boards.lists(),
         picked=boards.picked(),
         upload=boards.UPLOAD,
-        paces=paces,
+        paces=settings_form.paces(),
         presses={name: PRESS_WORDS.get(name, "") for name in plans.PRESSES},
-        meanings={key: meaning for key, (_, _, meaning) in plans.SETTINGS.items()},
-        days=dates.DAYS,
-        zones=layout.zones(),
+        finer=_finer_settings(rulesets, zone),
+        options=[
+            settings_form.option_control(f"{name}.{option.name}", option, name)
+            for name, rules in rulesets.items()
+            for option in rules.options
+        ],
+        is_about_a_setting=problem.startswith(settings_form.REFUSED),
     )
 
 
@@ -119,11 +141,13 @@ def _setting_words(form: NewGameForm) -> list[str]:
     if ruleset not in registry.names() or pace not in plans.PACES or talk not in plans.PRESSES:
         raise Declined("Choose the rules, a pace and a kind of press.")
     rules = registry.load(ruleset)
-    own = [*rules.clocks, *(option.name for option in rules.options)]
-    names = [*plans.SETTINGS, *(f"{ruleset}.{key}" for key in (*own, "size"))]
-    posted = forms.Form.with_lines(names)().data
-    typed = {key: posted[key] for key in plans.SETTINGS}
-    typed["size"] = posted[f"{ruleset}.size"] or typed["size"]
-    typed["skip"] = ",".join(form.skip.data)
-    typed |= {key: posted[f"{ruleset}.{key}"] for key in own}
+    typed = {}
+    for key, rule in setting_table.for_ruleset(rules).items():
+        name = f"{ruleset}.{key}" if key in (*rules.clocks, "size") else key
+        # An empty field follows the presets, but "Another length" asks for one.
+        if any(request.form.getlist(name)):
+            typed[key] = settings_form.checked(name, rule)
+    typed |= {
+        option.name: settings_form.posted(f"{ruleset}.{option.name}") for option in rules.options
+    }
     return [ruleset, pace, talk, *(f"{key}={text}" for key, text in typed.items() if text)]

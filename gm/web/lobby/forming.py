@@ -5,12 +5,13 @@ from flask.typing import ResponseReturnValue
 from wtforms.validators import DataRequired
 
 from gm.render import maps
+from gm.service.admin.overrides import acts, kinds
 from gm.service.core.context import Declined
 from gm.service.core.loaded_game import LoadedGame
 from gm.service.lobby import invitations, joining, lobby, request_types, requests
 from gm.service.notify import house_rules, watching
 from gm.store.tables import Player
-from gm.web.common import forms, layout, visits
+from gm.web.common import forms, layout, settings_form, visits
 
 routes = Blueprint("forming", __name__)
 
@@ -61,6 +62,8 @@ def page(game: LoadedGame, player: Player | None, code: str = "", problem: str =
         wishes=JoinForm().wish.data or liked,
         people=joining.lobby_section(game, for_gm=is_gm).lines,
         rules=house_rules.table_rules(game).lines,
+        settings=settings_form.of_game(game) if is_gm else {},
+        paces=settings_form.paces(),
         invite_code=row.invite_code if is_gm else "",
         invited=invitations.listed(game, gm) if gm else [],
         judge_address=game.tx.settings.address,
@@ -90,6 +93,9 @@ def _manage(game: LoadedGame, gm: Player) -> ResponseReturnValue:
             return forms.done(requests.carry_out(game.tx, gm, asked), here)
         case "uninvite" if seat := game.gm_seat(gm):
             return forms.done(invitations.cancel(game, seat, request.form.get("which", "")), here)
+        case "settings":
+            changed = kinds.Settings(settings_form.changes(game))
+            return forms.done(acts.make(game, game.gm_seat(gm), changed, reason=""), here)
         case "fill" if forms.needs_confirmation():
             bots = len(joining.open_seats(game)) - len(joining.entrants(game))
             what = f"The first phase opens at once, with bots in {bots} of the seats."

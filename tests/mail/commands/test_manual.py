@@ -9,7 +9,7 @@ from gm.mail.commands.entry import Permission
 from gm.mail.commands.table import TABLE
 from gm.render import manual
 from gm.service.core.game_settings import GameSettings
-from gm.service.core.plans import SETTINGS
+from gm.service.core.setting_table import SETTINGS
 from tests.support.club import JUDGE, Club, address, letter
 from tests.support.positions import ARMED
 

@@ -135,7 +135,7 @@ def test_the_other_forms(club, site, gm):
 
     assert "by 2 days" in use("deadline", by="2d").text
     assert "3 Apr 2030, 18:00" in use("deadline", moment="2030-04-03T18:00").text
-    assert "(review=1h)" in use("settings", review="1h", deadline="2d").text
+    assert "(Results wait for the GM: 1 hour)" in use("settings", review="1h", deadline="2d").text
     assert "gone to France again" in use("resend", what="France").text
     assert "is invited" in use("gms", address=address("ann"), do="add").text
     club.agree("ann")

@@ -40,7 +40,7 @@ def test_a_built_in_board_is_chosen_from_the_list(gm):
 
 def test_the_list_means_nothing_to_other_rules(gm):
     page = create(gm, ruleset="catan", **{"diplomacy.board": "modern", "catan.board": "fixed"})
-    assert "board: fixed" in page.text
+    assert "Board: fixed" in page.text
 
 
 @pytest.mark.parametrize(

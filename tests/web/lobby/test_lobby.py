@@ -47,7 +47,13 @@ def test_presets_and_finer_settings_make_the_game(club, gm):
     finer |= {"diplomacy.moves": "1h", "hour": "18:00", "zone": "Europe/Paris"}
     page = create(gm, talk="gunboat", skip=["saturday", "sunday"], plays="yes", **finer)
     assert page.url == GAME
-    for words in ("moves 1 day", "retreats 3 hours", "capture: autumn", "no press", "1 joined"):
+    for words in (
+        "moves 1 day",
+        "retreats 3 hours",
+        "fall: only at the autumn count",
+        "no press",
+        "1 joined",
+    ):
         assert words in page.text
     assert "at 18:00, never on Saturday or Sunday (Europe/Paris)" in page.text
 

@@ -40,4 +40,4 @@ def test_escape_says_that_it_is_cooperative_and_names_no_limit_that_it_never_rea
     text = Visitor(site, club, "Red").get(RED).text
     assert "You all win or lose together" in text
     assert "after round 35 at the latest" in text
-    assert "rounds: 200" not in text
+    assert "Rounds: 200" not in text

@@ -8,10 +8,13 @@ from gm.games.catan.seafarers.report import SeaReporter
 from gm.games.catan.seafarers.scenarios import FogRules, IslandRules
 
 SCENARIOS = ("islands", "fog")
+SCENARIO_WORDS = ("outer islands", "fog")
 SEA_OPTION = Option(
     "sea",
     ("none", *SCENARIOS),
     "Adds Seafarers: outer islands to settle, or hidden hexes to explore.",
+    label="Seafarers",
+    words=("no", *SCENARIO_WORDS),
 )
 EXPANSIONS = tuple(
     Expansion(name, {"sea": (name,)}, rules, SeaBot, SeaReporter, SeaGestures)

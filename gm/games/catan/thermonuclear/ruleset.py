@@ -39,7 +39,13 @@ class ThermonuclearCatan(Catan):
     title = "Thermonuclear Catan"
     options = (
         *Catan.options,
-        Option("start", ("fresh", "continue"), "To continue, a whole base game is played first."),
+        Option(
+            "start",
+            ("fresh", "continue"),
+            "To continue, a whole base game is played first.",
+            label="The war begins",
+            words=("on a fresh island", "after a base game"),
+        ),
     )
     order_help = ORDER_HELP.replace("robber E [Blue]", "terrorist E").replace(" E [Blue]", " E")
     order_help = order_help.replace(" ore", " uranium") + WAR_HELP

@@ -59,7 +59,13 @@ class ZombieCatan(Catan):
     seats = Catan.seats[:4]
     options = (
         *Catan.options,
-        Option("discard", ("off", "on"), "Whether a 7 also halves hands of 8 cards or more."),
+        Option(
+            "discard",
+            ("off", "on"),
+            "Whether a 7 also halves hands of 8 cards or more.",
+            label="Discard on a 7",
+            words=("no", "yes"),
+        ),
     )
     order_help = ORDER_HELP
     fact_type = fact_type(facts)

@@ -130,7 +130,7 @@ def _worded(game: LoadedGame, override: kinds.Override) -> tuple[kinds.Override,
             return override, f"set this phase's {override.which} to {when}"
         case kinds.Settings():
             table.with_new_settings(game, override.changes)
-            return override, f"change the settings ({table.settings_text(override.changes)})"
+            return override, f"change the settings ({table.settings_text(game, override.changes)})"
         case kinds.End():
             return override, f"end the game, with {table.result(game, override)[1]}"
         case kinds.Promote():

@@ -9,7 +9,7 @@ from gm.service.accounts import accounts, gms
 from gm.service.admin.overrides import kinds
 from gm.service.admin.overrides.board import must_be_running
 from gm.service.clocks import readiness
-from gm.service.core import plans
+from gm.service.core import plans, setting_table
 from gm.service.core.context import Declined
 from gm.service.core.loaded_game import LoadedGame
 from gm.service.history import audit_log
@@ -27,7 +27,7 @@ COLUMNS = ("phase_seconds", "grace_seconds", "press")  # the others are in its t
 
 def with_new_settings(game: LoadedGame, changes: Mapping[str, str]) -> plans.Plan:
     row = game.row
-    fixed = (*plans.FIXED, *plans.fixed_options(game.rules))
+    fixed = (*setting_table.FIXED, *plans.fixed_options(game.rules))
     if barred := [key for key in changes if key.lower() in fixed]:
         raise Declined(f"The setting {barred[0].lower()} is fixed once a game is created.")
     plan = plans.Plan(name=row.name, ruleset=row.ruleset, gm="", terms=game.settings)
@@ -50,15 +50,14 @@ def _resettle(game: LoadedGame, changes: Mapping[str, str]) -> list[str]:
     return [line.text for line in table_rules(game).lines if line not in before]
 
 
-def settings_text(changes: Mapping[str, str]) -> str:
-    pairs = (f"{key.lower()}={' '.join(value.split())}" for key, value in changes.items())
-    return audit_log.without_addresses(", ".join(pairs))
+def settings_text(game: LoadedGame, changes: Mapping[str, str]) -> str:
+    return audit_log.without_addresses(setting_table.in_words(game.rules, changes))
 
 
 def change_forming_settings(game: LoadedGame, changes: Mapping[str, str]) -> str:
     """Change a forming game's settings. No reason is needed, since anyone can still leave."""
     _resettle(game, changes)
-    told = f"The GM has changed the settings of {game.row.name}: {settings_text(changes)}."
+    told = f"The GM has changed the settings of {game.row.name} ({settings_text(game, changes)})."
     mail = OutgoingMail(kind="notice", heading="New settings", lead=(told,), game=game.row.name)
     for one in joining.entrants(game):
         mail_queue.to_address(game.tx, game.db.get_one(Player, one.player_id).address, mail)
@@ -68,7 +67,8 @@ def change_forming_settings(game: LoadedGame, changes: Mapping[str, str]) -> str
 def change_settings(game: LoadedGame, changes: Mapping[str, str], attribution: Attribution) -> str:
     must_be_running(game)
     new_rules = _resettle(game, changes)
-    told = audit_log.record(game, attribution, f"changed the settings ({settings_text(changes)})")
+    what = f"changed the settings ({settings_text(game, changes)})"
+    told = audit_log.record(game, attribution, what)
     readiness.schedule(game)
     _announce(game, "New settings", told, *new_rules, "The open phase keeps its deadline.")
     return told

@@ -19,7 +19,13 @@ from gm.games.catan.knights.report import KnightsReporter
 from gm.games.catan.model.state import NOBODY, Choice
 from gm.games.catan.seafarers.expansion import SCENARIOS
 
-KNIGHTS_OPTION = Option("knights", ("off", "on"), "Adds Cities & Knights, and its barbarians.")
+KNIGHTS_OPTION = Option(
+    "knights",
+    ("off", "on"),
+    "Adds Cities & Knights, and its barbarians.",
+    label="Cities & Knights",
+    words=("no", "yes"),
+)
 WHEN = {"knights": ("on",)}
 GODS_KNIGHTS_HELP = f"""\
 With the option knights, all that follows, and no development cards
