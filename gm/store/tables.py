@@ -42,7 +42,6 @@ def _partial(name: str, where: str, *columns: str) -> Index:
 
 # SQLite uses a partial index only for a query that has its condition letter for letter.
 HAS_REASON = text("""entry LIKE '%"reason%'""")  # of a journal entry: it is an override
-IS_STUCK = text("due_at IS NOT NULL AND failure <> ''")  # of an outbox row
 
 
 class Player(Row, table=True):
@@ -170,6 +169,7 @@ class Watcher(Row, table=True):
     game_id: int = Field(foreign_key="game.id")
     player_id: int = Field(foreign_key="player.id", index=True)
     code: str = Field(unique=True)  # unsubscribes
+    as_gm: bool = False  # the results are the true ones, while this person is a GM who does not play
 
 
 class Absence(Row, table=True):
@@ -315,6 +315,7 @@ class ApiKey(Row, table=True):
     seat_id: int = Field(foreign_key="seat.id", index=True)
     key_hash: str = Field(unique=True)
     label: str = ""
+    console: bool = False  # a GM's, which may see the truth and make overrides
     created_at: datetime
 
 
@@ -382,7 +383,7 @@ class Outbox(ManyRows, table=True):
     __table_args__ = (
         _partial("ix_outbox_unsent", "due_at IS NOT NULL", "rank", "turn", "id"),
         _partial("ix_outbox_unsent_to", "due_at IS NOT NULL", "address", "rank", "id"),
-        _partial("ix_outbox_stuck", IS_STUCK.text, "seat_id"),
+        _partial("ix_outbox_unsent_seat", "due_at IS NOT NULL", "seat_id", "id", "failure"),
         Index("ix_outbox_game_time", "game_id", "created_at"),
         Index("ix_outbox_seat", "seat_id", "id"),
     )

@@ -24,7 +24,7 @@ INDEXES = {
     "ix_journal_overrides": "journal game_id position",
     "ix_outbox_game_time": "outbox game_id created_at",
     "ix_outbox_seat": "outbox seat_id id",
-    "ix_outbox_stuck": "outbox seat_id",
+    "ix_outbox_unsent_seat": "outbox seat_id id failure",
     "ix_press_game": "press game_id id",
     "ix_press_sender": "press game_id sender sent_at",
     "ix_seat_offered": "seat offered",
@@ -32,7 +32,7 @@ INDEXES = {
 }
 PARTIAL = {
     "ix_journal_overrides": sa.text("""entry LIKE '%"reason%'"""),
-    "ix_outbox_stuck": sa.text("due_at IS NOT NULL AND failure <> ''"),
+    "ix_outbox_unsent_seat": sa.text("due_at IS NOT NULL"),
 }
 REPLACED = "ix_clock_game_id ix_inbox_account ix_inbox_seat_id ix_outbox_game_id ix_press_game_id"
 
@@ -61,3 +61,5 @@ def upgrade() -> None:
     )
     op.add_column("absence", sa.Column("zone", sa.String(), nullable=False, server_default=""))
     op.add_column("absence", sa.Column("gave", sa.JSON(), nullable=False, server_default="[]"))
+    for table, flag in (("watcher", "as_gm"), ("api_key", "console")):
+        op.add_column(table, sa.Column(flag, sa.Boolean(), nullable=False, server_default=sa.false()))
