@@ -11,15 +11,15 @@ from gm.web import errors, guards, manual
 from gm.web.account import api_tokens, feeds, profile, sign_in
 from gm.web.api import v1
 from gm.web.common import layout, once, visits
-from gm.web.console import actions, pages
+from gm.web.console import actions, pages, results
 from gm.web.lobby import adopting, boards, creating, forming, home, invitations, join
-from gm.web.play import audit, game, history, press, sandbox, table
+from gm.web.play import audit, game, held_press, history, press, sandbox, table
 
 MODULES = (
     *(home, sign_in, profile, manual, feeds, v1),
     *(creating, boards, forming, adopting, join, invitations),
-    *(game, table, press, history, sandbox, api_tokens),
-    *(pages, actions, audit),
+    *(game, table, press, held_press, history, sandbox, api_tokens),
+    *(pages, actions, results, audit),
 )
 
 

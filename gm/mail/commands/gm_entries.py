@@ -190,6 +190,12 @@ GM_ENTRIES = (
         lambda found: types.Release(),
     ),
     Entry(
+        "START RESULTS", (types.TrueResults,), GM, ("start/stop [the/my] results",),
+        "Mails you each phase's results with the whole truth, if you do not play. STOP ends that.",
+        ("start results", "stop results"),
+        lambda found: types.TrueResults(found.line.lower().startswith("start")),
+    ),
+    Entry(
         "EJECT", (types.Override,), GM, ("eject <words>",),
         "Takes a seat from its player, named by seat or address, and puts it on offer.",
         ("EJECT Turkey\nreason: silent for a month",),

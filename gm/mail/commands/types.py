@@ -301,6 +301,12 @@ class Release(Command):
     """Sends out results that are held for review."""
 
 
+class TrueResults(Command):
+    """Starts or stops the mailing of each phase's true results to a GM."""
+
+    on: bool
+
+
 class Lookup(Command):
     """Asks for one of the GM's reports."""
 

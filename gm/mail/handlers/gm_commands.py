@@ -14,6 +14,7 @@ from gm.service.admin.overrides import acts, board, clock, staleness
 from gm.service.admin.overrides import kinds as overrides
 from gm.service.core.context import Declined, Transaction
 from gm.service.lobby import adoption, invitations, joining, lobby
+from gm.service.notify import watching
 from gm.service.ops import exports
 
 # These are about the open phase, and do not say which that is.
@@ -77,6 +78,8 @@ class GmHandler(SeatHandler):
                 said.extend(["Open invitations:", *lines] if lines else ["No invitation is open."])
             case types.CancelInvitation():
                 said.append(invitations.cancel(game, self.holder, command.words))
+            case types.TrueResults():
+                said.append(watching.set_true_results(game, self.holder, command.on))
             case types.Adopt():
                 self._adopt(command.text)
             case types.Lookup():

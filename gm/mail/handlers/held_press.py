@@ -45,7 +45,12 @@ def review(game: LoadedGame, seat: Seat, who: Identity, parsed: Parsed, answer: 
     for command in parsed.commands:
         if word := _settling(seat, who, command):
             try:
-                commands.append(_settled(game, seat, word, answer))
+                commands.append(settled(game, seat, word))
+                if rest := stored(seat):
+                    answer.said.append(
+                        'The rest of that mail was not sent. Reply "send" to pass it on to'
+                        f" {readers(rest)}."
+                    )
             except Declined as no:
                 problems.append(Problem("", str(no)))
             continue
@@ -101,16 +106,16 @@ def _hold(
     return Problem(
         own[0],
         "Your press was held back, as this is an order for a piece of yours. Nothing was sent or"
-        f' filed. Reply "send" to pass it all on to {_readers(held)}, or "file" to file the orders'
+        f' filed. Reply "send" to pass it all on to {readers(held)}, or "file" to file the orders'
         " and pass nothing on. Press that ends with ENDPRESS is never held for this.",
     )
 
 
-def _readers(held: Held) -> str:
+def readers(held: Held) -> str:
     return "everyone" if held.broadcast else ", ".join(map(press.label, held.to))
 
 
-def _held(seat: Seat) -> Held | None:
+def stored(seat: Seat) -> Held | None:
     held = msgspec.convert(seat.held_press, Held) if seat.held_press else None
     return held if held and held.player_id == seat.player_id else None
 
@@ -118,17 +123,16 @@ def _held(seat: Seat) -> Held | None:
 def _settling(seat: Seat, who: Identity, command: types.Command) -> types.SettlePress | None:
     """Return the command as SEND or FILE. The word may come in the thread of the press itself."""
     meaning: object = command
-    if isinstance(command, types.Press) and who.press_id and _held(seat):
+    if isinstance(command, types.Press) and who.press_id and stored(seat):
         meaning = recognise(command.text, ())
         if meaning == types.SettlePress(send=True) and command.text.split()[1:]:
             return None  # "Send it!" may well be for the ally
     return meaning if isinstance(meaning, types.SettlePress) else None
 
 
-def _settled(
-    game: LoadedGame, seat: Seat, word: types.SettlePress, answer: Answer
-) -> types.Command:
-    held = _held(seat)
+def settled(game: LoadedGame, seat: Seat, word: types.SettlePress) -> types.Press | types.Orders:
+    """Return the press to send or the orders to file. Any text beside the orders stays held."""
+    held = stored(seat)
     if held is None or not (word.send or held.orders):
         raise Declined(NOTHING_HELD)
     if word.send:
@@ -140,9 +144,6 @@ def _settled(
     rest = [line for line in held.text.splitlines() if line not in held.orders]
     if any(line.strip() and not recognise(line, ()) for line in rest):
         seat.held_press = seat.held_press | {"text": "\n".join(rest).strip(), "orders": []}
-        answer.said.append(
-            f'The rest of that mail was not sent. Reply "send" to pass it on to {_readers(held)}.'
-        )
     else:
         seat.held_press = {}
     return types.Orders(None, tuple(map(plain, held.orders)))

@@ -8,6 +8,7 @@ from sqlmodel import col, select
 
 from gm.games.replay import sha256
 from gm.service.core.context import Declined, Transaction
+from gm.service.core.loaded_game import is_gm_seat
 from gm.service.queues import mail_queue
 from gm.store.tables import ApiKey, Player, Seat
 
@@ -33,14 +34,17 @@ def of_seat(tx: Transaction, seat: Seat) -> Sequence[ApiKey]:
     return tx.db.exec(query).all()
 
 
-def create(tx: Transaction, seat: Seat, label: str) -> str:
+def create(tx: Transaction, seat: Seat, label: str, console: bool = False) -> str:
+    if console and not is_gm_seat(seat):
+        raise Declined("Only a GM's token can open the console.")
     if len(of_seat(tx, seat)) >= MOST_PER_SEAT:
         raise Declined(f"A seat may have {MOST_PER_SEAT} tokens. Revoke one first.")
     label = " ".join(label.replace("\0", "").split())
     if len(label) > LONGEST_LABEL:
         raise Declined(f"A token's name may have {LONGEST_LABEL} characters.")
     token = _signed(tx.db.get_one(Player, seat.player_id), mail_queue.random_code())
-    tx.db.add(ApiKey(seat_id=seat.id, key_hash=sha256(token), label=label, created_at=tx.now))
+    key = ApiKey(seat_id=seat.id, key_hash=sha256(token), label=label, console=console, created_at=tx.now)
+    tx.db.add(key)
     return token
 
 
@@ -53,6 +57,10 @@ def revoke(tx: Transaction, seat: Seat, named: str) -> None:
 def revoke_all(tx: Transaction, player: Player) -> None:
     for key in tx.db.exec(select(ApiKey).join(Seat).where(Seat.player_id == player.id)).all():
         tx.db.delete(key)
+
+
+def opens_console(tx: Transaction, token: str) -> bool:
+    return bool(tx.db.exec(select(ApiKey.console).where(ApiKey.key_hash == sha256(token))).first())
 
 
 def seat_for(tx: Transaction, token: str) -> Seat | None:

@@ -14,9 +14,9 @@ NUMBERS = ("replay", "page", "limit")
 REFUSALS = {
     "400": "The request cannot be read or met. Nothing was done.",
     "401": "The token is missing or revoked.",
-    "403": "The GM's seat gives no orders.",
-    "404": "There is no such phase.",
-    "409": "The phase that was named is not the open one. Nothing was filed.",
+    "403": "This token may not do that: it is the GM's, or does not open the console.",
+    "404": "There is no such phase or mail, or no record yet.",
+    "409": "The phase or the stamp that was named is not the present one. Nothing was done.",
     "422": "The Idempotency-Key was used for another request. Nothing was done.",
     "429": "The seat has sent too much press. Nothing was sent. Retry-After says how long to wait.",
 }

@@ -14,6 +14,12 @@ class Error(Struct):
     error: str
 
 
+class Done(Struct):
+    """What was done, in the words that a mail's answer would have."""
+
+    said: str
+
+
 class View(Struct):
     """The game as a seat sees it. `position` has the ruleset's own form. `file` is null for a
     seat that gives no orders."""

@@ -1,97 +1,25 @@
-"""The API's routes. A bearer token names the seat; cookies count for nothing here."""
+"""The API's routes for playing. A bearer token names the seat; cookies count for nothing here."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from typing import Any
 
-import msgspec
-from flask import Blueprint, Response, abort, request
+from flask import Blueprint, Response, request
 
 from gm.games.api import BOARD_OPTION
-from gm.service.accounts import api_keys
-from gm.service.core.context import Declined, Transaction
-from gm.service.core.loaded_game import LoadedGame
+from gm.service.core.context import Declined
 from gm.service.history import past_clocks, score_chart, timeline
 from gm.service.play import ahead, orders, staleness, turn_orders
 from gm.service.play import submit as submitting
 from gm.service.play.submission import Request
 from gm.service.press import conversations, press
 from gm.service.press.press_limits import TooMuchPress
-from gm.service.queues import inbox
-from gm.store.tables import Clock, Press, Seat
-from gm.web.api import idempotency, openapi, shapes
+from gm.store.tables import Clock, Press
+from gm.web.api import console, idempotency, openapi, routing, shapes, table
 from gm.web.common import layout, status, visits
 from gm.web.play import history as pages
 
 PREFIX = "/api/v1"
-LARGEST_NUMBER = 1_000_000
 routes = Blueprint("api", __name__, url_prefix=PREFIX)
-OPERATIONS: list[openapi.Operation] = []
-
-Handler = Callable[..., Any]
-
-
-def _operation(line: str, summary: str, gives: Any, **more: Any) -> Callable[[Handler], Handler]:
-    def declare(handler: Handler) -> Handler:
-        method, path = line.split()
-        op = openapi.Operation(handler.__name__, method, path, summary, gives, **more)
-
-        def answer(**arguments: str) -> Response:
-            result = handler(**arguments)
-            return result if isinstance(result, Response) else layout.as_json(result)
-
-        OPERATIONS.append(op)
-        routes.add_url_rule(path, op.name, answer, methods=[method])
-        return handler
-
-    return declare
-
-
-def _seat(tx: Transaction) -> Seat:
-    scheme, _, token = request.headers.get("Authorization", "").partition(" ")
-    found = api_keys.seat_for(tx, token.strip()) if scheme.lower() == "bearer" else None
-    if found is None:
-        abort(401, 'Send "Authorization: Bearer" and a token from your seat\'s page on the site.')
-    return found
-
-
-@contextmanager
-def _reading() -> Iterator[visits.Visit]:
-    with visits.app_context().reading() as tx:
-        seat = _seat(tx)
-        yield visits.at_seat(LoadedGame(tx, seat.game_id), seat)
-
-
-def _once(act: Callable[[visits.Visit], object]) -> Response:
-    """Run a request that changes the game, under its lock, and once for each Idempotency-Key."""
-    with visits.app_context().reading() as tx:
-        game_id = _seat(tx).game_id
-        behind = inbox.is_behind(tx, game_id)
-    request.get_data()  # a slow sender must not hold the lock
-    if behind:
-        visits.catch_up(game_id)
-    with visits.app_context().writing() as tx:
-        game = LoadedGame(tx, game_id)
-        # Looked up again under the lock, since the seat may have changed hands.
-        seat = _seat(tx)
-        return idempotency.once(tx, seat, lambda: act(visits.at_seat(game, seat)))
-
-
-def _body(shape: Any) -> Any:
-    try:
-        return msgspec.json.decode(request.get_data(), type=shape)
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
-        raise Declined(f"The request's JSON cannot be read: {error}.") from error
-
-
-def _number(name: str) -> int | None:
-    """Return a number from the query, if it is given."""
-    if name not in request.args:
-        return None
-    number = request.args.get(name, 0, int)
-    if not 0 < number <= LARGEST_NUMBER:
-        raise Declined(f'"{name}" must be a whole number from 1 to {LARGEST_NUMBER}.')
-    return number
+api = routing.Operations()
+MODULES = (api, table.api, console.api)
 
 
 def _played(clock: Clock) -> shapes.Played:
@@ -101,12 +29,12 @@ def _played(clock: Clock) -> shapes.Played:
 @routes.get("/openapi.json")
 def description() -> Response:
     server = visits.app_context().settings.base_url + PREFIX
-    return layout.as_json(openapi.document(OPERATIONS, server))
+    return layout.as_json(openapi.document([op for one in MODULES for op, _ in one.declared], server))
 
 
-@_operation("GET /view", "The game as your seat sees it, and what it has on file", shapes.View)
+@api.operation("GET /view", "The game as your seat sees it, and what it has on file", shapes.View)
 def view() -> shapes.View:
-    with _reading() as visit:
+    with routing.reading() as visit:
         game, rules = visit.game.row, visit.game.rules
         seen, facts = timeline.latest(visit.game, visit.viewer)
         file, board = status.file(visit), visit.game.board
@@ -124,14 +52,14 @@ def view() -> shapes.View:
         )
 
 
-@_operation("GET /legal-orders", "Every order that your view allows", shapes.Legal)
+@api.operation("GET /legal-orders", "Every order that your view allows", shapes.Legal)
 def legal_orders() -> shapes.Legal:
-    with _reading() as visit:
+    with routing.reading() as visit:
         phase, legal = status.phase(visit), visit.game.rules.legal(visit.view())
     return shapes.Legal(phase.id, phase.replay, [str(order) for order in legal])
 
 
-@_operation(
+@api.operation(
     "POST /check",
     "The receipt that orders would get. Nothing is filed",
     shapes.Receipt,
@@ -139,8 +67,8 @@ def legal_orders() -> shapes.Legal:
     refusals=("403",),
 )
 def check() -> shapes.Receipt:
-    with _reading() as visit:
-        seat, lines = visit.playing_seat(), orders.lines_of("\n".join(_body(shapes.Lines).orders))
+    with routing.reading() as visit:
+        seat, lines = visit.playing_seat(), orders.lines_of("\n".join(routing.body(shapes.Lines).orders))
         rules, seen, by_phase = visit.game.rules, visit.view(), ahead.sort(visit.game, seat, lines)
     receipt = rules.check(seen, by_phase.now)
     return shapes.Receipt(
@@ -153,7 +81,7 @@ def check() -> shapes.Receipt:
     )
 
 
-@_operation(
+@api.operation(
     "POST /orders",
     "File orders for the open phase or later ones, say whether you are ready, or both",
     shapes.Filed,
@@ -161,11 +89,11 @@ def check() -> shapes.Receipt:
     refusals=("403", "409", "422"),
 )
 def submit() -> Response:
-    return _once(_submit)
+    return routing.once(_submit)
 
 
 def _submit(visit: visits.Visit) -> shapes.Filed:
-    game, seat, sent = visit.game, visit.playing_seat(), _body(shapes.Orders)
+    game, seat, sent = visit.game, visit.playing_seat(), routing.body(shapes.Orders)
     lines = orders.lines_of("\n".join(sent.orders))
     seen = staleness.Page(sent.phase, sent.replay, sent.stamp)
     # With neither, a retry can be told from a new request only by its orders.
@@ -189,7 +117,7 @@ def _submit(visit: visits.Visit) -> shapes.Filed:
     )
 
 
-@_operation(
+@api.operation(
     "GET /press",
     "All that your seat sent or got, oldest first, or a part of it",
     shapes.Press,
@@ -197,9 +125,9 @@ def _submit(visit: visits.Visit) -> shapes.Filed:
     refusals=("400",),
 )
 def read_press() -> shapes.Press:
-    with _reading() as visit:
+    with routing.reading() as visit:
         before, after = _message(visit, "before"), _message(visit, "after")
-        limit = _number("limit")
+        limit = routing.number("limit")
         found = conversations.part(visit.game, visit.own_seat(), None, limit, before, after)
     return shapes.Press(found.messages)
 
@@ -214,12 +142,12 @@ def _message(visit: visits.Visit, name: str) -> Press | None:
     return found
 
 
-@_operation(
+@api.operation(
     "POST /press", "Send press", press.Message, takes=shapes.Letter, refusals=("422", "429")
 )
 def send_press() -> Response:
     try:
-        return _once(_send_press)
+        return routing.once(_send_press)
     except TooMuchPress as no:
         refusal = layout.as_json({"error": str(no)})
         refusal.status_code = 429
@@ -228,7 +156,7 @@ def send_press() -> Response:
 
 
 def _send_press(visit: visits.Visit) -> press.Message:
-    game, seat, message = visit.game, visit.own_seat(), _body(shapes.Letter)
+    game, seat, message = visit.game, visit.own_seat(), routing.body(shapes.Letter)
     if sum(map(bool, (message.to, message.broadcast, message.answering))) != 1:
         raise Declined('This press was not sent: give one of "to", "broadcast", "answering".')
     answering = press.received(game, seat, message.answering) if message.answering else None
@@ -237,7 +165,7 @@ def _send_press(visit: visits.Visit) -> press.Message:
     )
 
 
-@_operation(
+@api.operation(
     "GET /history",
     "The phases played, and the scores as you saw them. With `page`, a part; 1 is the newest",
     shapes.History,
@@ -245,8 +173,8 @@ def _send_press(visit: visits.Visit) -> press.Message:
     refusals=("400",),
 )
 def list_history() -> shapes.History:
-    with _reading() as visit:
-        number = _number("page")
+    with routing.reading() as visit:
+        number = routing.number("page")
         if number is None:
             return _history(visit, past_clocks.whole(visit.game))
         stretch, page = past_clocks.page(visit.game, pages.ON_A_PAGE, number)
@@ -258,7 +186,7 @@ def _history(visit: visits.Visit, stretch: past_clocks.Stretch) -> shapes.Histor
     return shapes.History(played, score_chart.standings(visit.game, visit.viewer, stretch))
 
 
-@_operation(
+@api.operation(
     "GET /history/<phase>",
     "One phase as you saw it, and what has come to light since",
     shapes.Chapter,
@@ -266,7 +194,7 @@ def _history(visit: visits.Visit, stretch: past_clocks.Stretch) -> shapes.Histor
     refusals=("404",),
 )
 def read_history(phase: str) -> shapes.Chapter:
-    with _reading() as visit:
+    with routing.reading() as visit:
         rules, clock = visit.game.rules, pages.played(visit, phase)
         past = timeline.past_phase(visit.game, clock, visit.viewer)
     report = rules.report(past.view, past.facts)
@@ -274,7 +202,7 @@ def read_history(phase: str) -> shapes.Chapter:
 
 
 def _map(kind: str) -> Response:
-    with _reading() as visit:
+    with routing.reading() as visit:
         ruleset, (seen, facts) = visit.game.row.ruleset, pages.shown(visit)
     return pages.picture(ruleset, seen, facts, kind)
 
@@ -282,11 +210,15 @@ def _map(kind: str) -> Response:
 _OF_A_PHASE = {"query": ("phase", "replay"), "refusals": ("404",)}
 
 
-@_operation("GET /map.svg", "Your map, now or after a phase", "image/svg+xml", **_OF_A_PHASE)
+@api.operation("GET /map.svg", "Your map, now or after a phase", "image/svg+xml", **_OF_A_PHASE)
 def map_svg() -> Response:
     return _map("svg")
 
 
-@_operation("GET /map.png", "Your map, now or after a phase", "image/png", **_OF_A_PHASE)
+@api.operation("GET /map.png", "Your map, now or after a phase", "image/png", **_OF_A_PHASE)
 def map_png() -> Response:
     return _map("png")
+
+
+for module in MODULES:
+    module.add_to(routes)

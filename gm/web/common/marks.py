@@ -9,13 +9,14 @@ from gm.games.api import GM
 from gm.service.admin.overrides import proposals
 from gm.service.press import unread
 from gm.service.running import votes
-from gm.web.common import visits
+from gm.web.common import held_press, visits
 
 
 class Marks(Struct, frozen=True, kw_only=True):
     """What waits for a seat, besides its orders."""
 
     press: int = 0  # unread messages
+    held: bool = False  # press of its own, which was not sent
     proposal: bool = False  # the GM's, which this seat is to approve or reject
     offer: bool = False
     draw: bool = False  # one is proposed, and the seat has neither voted nor looked
@@ -33,6 +34,7 @@ def of(visit: visits.Visit) -> Marks:
         return Marks(press=press)
     return Marks(
         press=press,
+        held=held_press.of(seat) is not None,
         proposal=proposals.waits_for(game, seat),
         offer=game.rules.acts_at_once and seat.name in game.invited(),
         draw=votes.has_unseen_proposal(game, seat),

@@ -19,10 +19,17 @@ routes = Blueprint("forming", __name__)
 class JoinForm(forms.Form):
     seat = forms.line()  # one on offer, in a game that has started
     wish = forms.several()
+    tie = forms.several()  # the places of the wishes that are as good as the one before
 
     def preferences(self) -> str:
         """Return the chosen seats as a mail would list them, best first."""
-        return ", ".join(filter(None, self.wish.data))
+        ranks: list[list[str]] = []
+        for at, seat in enumerate(self.wish.data):
+            if seat and ranks and str(at) in self.tie.data:
+                ranks[-1].append(seat)
+            elif seat:
+                ranks.append([seat])
+        return ", ".join(f"[{' '.join(rank)}]" if rank[1:] else rank[0] for rank in ranks)
 
 
 class InviteForm(forms.Form):
@@ -42,7 +49,9 @@ def page(game: LoadedGame, player: Player | None, code: str = "", problem: str =
     row, is_gm = game.row, game.is_gm(player)
     gm = game.gm_seat(player)
     entrant = joining.entrant(game, player) if player else None
-    liked = [name for rank in entrant.preferences for name in rank] if entrant else []
+    ranks = entrant.preferences if entrant else []
+    liked = [name for rank in ranks for name in rank]
+    tied = [str(liked.index(name)) for rank in ranks for name in rank[1:]]
     return render_template(
         "forming.html",
         game=row.name,
@@ -60,6 +69,7 @@ def page(game: LoadedGame, player: Player | None, code: str = "", problem: str =
         seats=[seat.name for seat in joining.open_seats(game)],
         by_lot=game.rules.seats_by_lot,
         wishes=JoinForm().wish.data or liked,
+        ties=tied,
         people=joining.lobby_section(game, for_gm=is_gm).lines,
         rules=house_rules.table_rules(game).lines,
         settings=settings_form.of_game(game) if is_gm else {},

@@ -1,5 +1,6 @@
 """The Table page of a running game: votes, absences and resigning."""
 
+import re
 from dataclasses import dataclass
 from datetime import date
 
@@ -7,14 +8,17 @@ from flask import Blueprint, abort, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from gm.games.api import GM
+from gm.service.accounts import accounts
 from gm.service.admin.overrides import acts
 from gm.service.core import access
 from gm.service.core.context import Declined
 from gm.service.core.loaded_game import LoadedGame
 from gm.service.notify import house_rules, watching
 from gm.service.play import orders
+from gm.service.queues import mail_queue
+from gm.service.queues.mail_queue import OutgoingMail
 from gm.service.running import absences, seating, votes
-from gm.store.tables import Seat
+from gm.store.tables import Player, Seat
 from gm.web.common import forms, layout, marks, status, visits
 from gm.web.common.visits import Visit
 from gm.web.console.tools import TOOLS, SeatsForm, seat_warning
@@ -26,6 +30,7 @@ class TableForm(forms.Form):
     power = forms.several()
     first = forms.line()  # and last, the days of an absence
     last = forms.line()
+    password = forms.line()
 
 
 @dataclass(frozen=True)
@@ -81,11 +86,29 @@ def show(slug: str, name: str, problem: str = "") -> str:
 def act(slug: str, name: str) -> ResponseReturnValue:
     with visits.writing(slug, name) as visit:
         here, seat = layout.game_info(visit).url("table.show"), visit.own_seat()
+        if TableForm().do.data in ("renew", "password"):
+            return forms.done(_secure_mail(visit.game, visit.held_seat()), here)
         if seat.name == GM:
             return _as_gm(visit, here)
         if TableForm().do.data == "resign":
             return _resign(visit.game, seat, here)
         return forms.done(_as_player(visit.game, seat), here)
+
+
+def _secure_mail(game: LoadedGame, holder: Seat) -> str:
+    """Void the seat's reply tokens or set its SIGNON password, as the commands of a mail do."""
+    form = TableForm()
+    if form.do.data == "renew":
+        holder.token_round += 1
+        lead = ("Older mails no longer act for you. Reply to this one, or a later one.",)
+        notice = OutgoingMail(kind="notice", heading="A new mail to reply to", lead=lead)
+        mail_queue.to_holder(game, holder, notice)
+        return "Older mails no longer act for you. A new one is on its way."
+    if not re.fullmatch(r"\S+", form.password.data):
+        raise Declined("A password is one word, with no spaces.")
+    player = game.db.get_one(Player, holder.player_id)
+    accounts.ask_password(game.tx, player, holder, form.password.data, game.row.name)
+    return "The password changes once you answer the mail that asks you to confirm."
 
 
 def _as_player(game: LoadedGame, seat: Seat) -> str:

@@ -4,6 +4,7 @@ import pytest
 from sqlmodel import select
 
 from gm.store.tables import Seat
+from tests.web.api.clients import client_for
 from tests.web.visitors import FRANCE, play
 
 NOW = {"phase": "S1905M", "replay": 0}
@@ -79,8 +80,10 @@ def test_the_openapi_document_describes_every_route_and_its_answer(club, site, a
     described = {f"/api/v1{path}" for path in [*paths, "/openapi.json"]}
     assert described == {rule for rule in routed if rule.startswith("/api")}
     assert set(re.findall(r"#/components/schemas/(\w+)", answer.text)) == set(schemas)
-    for path in (path for path in paths if "get" in paths[path]):
-        got = api(path.format(phase="S1905M"))
+    gm = client_for(site, club, "gm", console="yes")
+    handle = gm("/console/mail").json["mails"][0]["handle"]
+    for path in (path for path in paths if "get" in paths[path] and path != "/record.json"):
+        got = (gm if "console" in path else api)(path.format(phase="S1905M", handle=handle))
         promised = paths[path]["get"]["responses"]["200"]["content"][got.mimetype]
         if got.is_json:
             name = promised["schema"]["$ref"].rpartition("/")[2]

@@ -19,6 +19,8 @@ HOST = "the game's GM"
 CONSOLE = "the game's GM, as the GM"
 CREATOR = "those whom the host lets create games"
 TOKEN = "a token, about its own seat"
+PLAYERS_TOKEN = "a player's token, about its own seat"
+CONSOLE_TOKEN = "a GM's token that opens the console"
 RULES = {
     OPEN: """GET static, GET healthz, GET home.games, GET home.enter, GET manual.index,
         GET manual.page, GET sign_in.form, POST sign_in.ask, GET sign_in.code_form,
@@ -32,16 +34,23 @@ RULES = {
     HOST: "POST forming.manage, GET adopting.page, POST adopting.page",
     CONSOLE: """GET console.index, GET console.view, GET console.dry_run, GET console.mails,
         GET console.mail, GET console_actions.form, POST console_actions.act,
-        GET console_actions.edits, POST console_actions.release, POST console_actions.uninvite""",
+        GET console_actions.edits, POST console_actions.release, POST console_actions.uninvite,
+        GET console_results.show, POST console_results.by_mail""",
     VIEWER: """GET game.board, GET history.index, GET history.phase, GET history.map_file,
         GET sandbox.show, POST sandbox.show, POST sandbox.check, GET table.show,
         GET history.long_chart, GET audit.overrides, GET audit.record""",
     SEAT: """POST game.hand_in, POST game.check, GET press.index, GET press.conversation,
         POST press.send, GET tokens.index, POST tokens.change, POST table.act,
-        POST audit.answer""",
-    TOKEN: """GET api.view, GET api.legal_orders, POST api.check, POST api.submit,
+        POST audit.answer, GET held_press.show, POST held_press.settle""",
+    TOKEN: """GET api.view, GET api.legal_orders, GET api.read_table, POST api.try_orders,
         GET api.read_press, POST api.send_press, GET api.list_history, GET api.read_history,
-        GET api.map_svg, GET api.map_png""",
+        GET api.map_svg, GET api.map_png, GET api.list_overrides, GET api.read_record""",
+    PLAYERS_TOKEN: """POST api.check, POST api.submit, POST api.vote, POST api.change_absence,
+        POST api.answer_proposal, POST api.set_ready_when_idle, POST api.resign,
+        POST api.settle_held_orders, POST api.settle_held_press""",
+    CONSOLE_TOKEN: """GET api.read_console, GET api.view_as, GET api.dry_run, GET api.list_mail,
+        GET api.read_mail, POST api.make_override, POST api.preview_override, POST api.release,
+        POST api.cancel_invitation, POST api.export""",
 }
 RULE_OF = {route.strip(): rule for rule, routes in RULES.items() for route in routes.split(",")}
 ARGUMENTS = {
@@ -150,7 +159,9 @@ def test_an_outsider_learns_and_changes_nothing(world, outsider):
             CONSOLE: False,
             HOST: outsider == "own GM",
             CREATOR: who == "umpire",
-            TOKEN: bool(token) and not ("GM" in outsider and route.endswith(("check", "submit"))),
+            TOKEN: bool(token),
+            PLAYERS_TOKEN: outsider == "rival",
+            CONSOLE_TOKEN: False,
         }
         assert turned_away != admitted[rule], where
         assert answer.status_code < 500, where
