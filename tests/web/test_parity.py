@@ -109,7 +109,7 @@ DEEDS = {
     ),
     "propose": (
         None,
-        "propose draw France, Italy",
+        "propose a draw between France and Italy",
         (TABLE_PAGE, {"do": "propose", "power": DRAW}),
         ("/votes", {"kind": "draw", "seats": DRAW, "do": "propose"}),
     ),

@@ -129,7 +129,7 @@ def test_an_invitation_to_be_a_gm_is_accepted_on_the_site(club, site):
     club.say("gm", f"promote {address('ann')}\nreason: I will be away")
     ann = Visitor(site, club)
     page = ann.get(invitation(club, "ann"))
-    assert "is invited to be a GM of this game" in page.text
+    assert "is invited to be a GM of lantern" in page.text
     assert "is now a GM of lantern" in ann.submit(page).text
 
 
