@@ -169,7 +169,9 @@ class Watcher(Row, table=True):
     game_id: int = Field(foreign_key="game.id")
     player_id: int = Field(foreign_key="player.id", index=True)
     code: str = Field(unique=True)  # unsubscribes
-    as_gm: bool = False  # the results are the true ones, while this person is a GM who does not play
+    as_gm: bool = (
+        False  # the results are the true ones, while this person is a GM who does not play
+    )
 
 
 class Absence(Row, table=True):

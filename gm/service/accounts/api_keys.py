@@ -43,7 +43,9 @@ def create(tx: Transaction, seat: Seat, label: str, console: bool = False) -> st
     if len(label) > LONGEST_LABEL:
         raise Declined(f"A token's name may have {LONGEST_LABEL} characters.")
     token = _signed(tx.db.get_one(Player, seat.player_id), mail_queue.random_code())
-    key = ApiKey(seat_id=seat.id, key_hash=sha256(token), label=label, console=console, created_at=tx.now)
+    key = ApiKey(
+        seat_id=seat.id, key_hash=sha256(token), label=label, console=console, created_at=tx.now
+    )
     tx.db.add(key)
     return token
 

@@ -74,7 +74,9 @@ def _for_spectators(game: LoadedGame, mail: OutgoingMail, since: int) -> Outgoin
     row, key = game.row, access.link_key(game.row)
     stop = f'You are a spectator. To stop these mails, send "unwatch {row.name}".'
     mail = replace(
-        mail_queue.with_view(mail, "report", game.view(PUBLIC), game.facts(PUBLIC, since, row.head)),
+        mail_queue.with_view(
+            mail, "report", game.view(PUBLIC), game.facts(PUBLIC, since, row.head)
+        ),
         lead=tuple(map(audit_log.without_reason, mail.lead)),
         sections=tuple(map(_without_reasons, mail.sections)),
         closing=(*mail.closing, stop),

@@ -254,7 +254,13 @@ def preview_override() -> Board:
         return _board(game, seen.view, [], seen.sections)
 
 
-@api.change("POST /console/release", "Send out the results under review", shapes.Done, takes=Stamped, refusals=_STAMPED)
+@api.change(
+    "POST /console/release",
+    "Send out the results under review",
+    shapes.Done,
+    takes=Stamped,
+    refusals=_STAMPED,
+)
 def release(visit: Visit) -> shapes.Done:
     _non_playing_gm(visit)
     _check_stamp(visit.game, routing.body(Stamped).stamp)

@@ -1,6 +1,5 @@
 """The API's routes for playing. A bearer token names the seat; cookies count for nothing here."""
 
-
 from flask import Blueprint, Response, request
 
 from gm.games.api import BOARD_OPTION
@@ -29,7 +28,9 @@ def _played(clock: Clock) -> shapes.Played:
 @routes.get("/openapi.json")
 def description() -> Response:
     server = visits.app_context().settings.base_url + PREFIX
-    return layout.as_json(openapi.document([op for one in MODULES for op, _ in one.declared], server))
+    return layout.as_json(
+        openapi.document([op for one in MODULES for op, _ in one.declared], server)
+    )
 
 
 @api.operation("GET /view", "The game as your seat sees it, and what it has on file", shapes.View)
@@ -68,7 +69,10 @@ def legal_orders() -> shapes.Legal:
 )
 def check() -> shapes.Receipt:
     with routing.reading() as visit:
-        seat, lines = visit.playing_seat(), orders.lines_of("\n".join(routing.body(shapes.Lines).orders))
+        seat, lines = (
+            visit.playing_seat(),
+            orders.lines_of("\n".join(routing.body(shapes.Lines).orders)),
+        )
         rules, seen, by_phase = visit.game.rules, visit.view(), ahead.sort(visit.game, seat, lines)
     receipt = rules.check(seen, by_phase.now)
     return shapes.Receipt(

@@ -62,4 +62,6 @@ def upgrade() -> None:
     op.add_column("absence", sa.Column("zone", sa.String(), nullable=False, server_default=""))
     op.add_column("absence", sa.Column("gave", sa.JSON(), nullable=False, server_default="[]"))
     for table, flag in (("watcher", "as_gm"), ("api_key", "console")):
-        op.add_column(table, sa.Column(flag, sa.Boolean(), nullable=False, server_default=sa.false()))
+        op.add_column(
+            table, sa.Column(flag, sa.Boolean(), nullable=False, server_default=sa.false())
+        )
