@@ -71,6 +71,14 @@ class GodsKnightsGestures(GodsGestures, KnightsGestures):
         "restore merchant": TapPath("Restore the merchant", ("Tap his hex.",)),
         "banish knight": TapPath("Remove a knight", ("Tap the knight.",)),
     }
+    sentences = {
+        **GodsGestures.sentences,
+        "banish barbarians": "Remove the barbarians",
+        "restore barbarians": "Bring the barbarians back",
+        "banish merchant": "Remove the merchant from the board",
+        "restore merchant": "Put the merchant back, on {}",
+        "banish knight": "Remove the knight on {}",
+    }
 
 
 EXPANSIONS = (
