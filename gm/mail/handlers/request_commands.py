@@ -103,10 +103,10 @@ class RequestHandler:
                 self.asked[at] = change(request)
 
     def _next_game(self) -> str:
-        for game in listings.recruiting(self.tx):
-            if game.status == "forming":
-                return game.name
-        raise Declined("No listed game is forming.")
+        games, _ = listings.open_games(self.tx, listings.FORMING, size=1)
+        if not games:
+            raise Declined("No listed game is forming.")
+        return games[0].row.name
 
     def send(self, proven: bool) -> list[str]:
         """Make the requests, or ask to confirm them. `proven`: the mail acted for a seat."""
