@@ -38,6 +38,7 @@ def stop_signal() -> Event:
 def idle(stop: Event) -> None:
     """Wait until `stop` is set."""
     gc.freeze()  # the libraries are loaded, and need not be searched for garbage again
+    gc.set_threshold(20_000)  # most of what a request or a mail makes is freed as it ends
     while not stop.wait(1):
         pass
 

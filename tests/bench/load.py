@@ -37,8 +37,8 @@ from tests.support.sink import Sink
 from workers import app as tasks
 from workers.resolving import Resolver
 
-# Seven views of each are more maps than a worker keeps, so every map is drawn.
-DIFFERENT_GAMES = 20
+# Seven views of each are more maps and arrows than a worker keeps, so every map is drawn.
+DIFFERENT_GAMES = 200
 # From its home, to a space that is no supply centre.
 STROLLS = {
     "Austria": ("A VIE", "BOH"),
@@ -112,8 +112,9 @@ def one(scale):
 def rush(scale):
     """1,000 fogged games due in the same second."""
     with judging() as (cluster, relay):
-        context, times = cluster.context, max(round(1000 * scale / DIFFERENT_GAMES), 1)
-        total = len(games.with_orders(context, DIFFERENT_GAMES)) * times
+        context, different = cluster.context, min(round(1000 * scale), DIFFERENT_GAMES)
+        times = round(1000 * scale / different)
+        total = len(games.with_orders(context, different)) * times
         games.multiply(context, times)
         outages.record_sweep(context)
         cluster.start_all()
