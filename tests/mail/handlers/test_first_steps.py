@@ -107,3 +107,10 @@ def test_the_orders_that_are_taught_fit_the_board(club, board):
     assert "you have no working nuke" in club.say("ann", launch).text
     assert club.say("ann", re.search(r'"(press to .*?)"', start)[1]) is None
     assert "your words" in club.last("ben").text
+
+
+@pytest.mark.parametrize("ruleset", ["diplomacy", "nuclear-diplomacy"])
+def test_diplomacys_first_mail_gives_the_goal_before_the_position(club, ruleset):
+    club.create(ruleset=ruleset)
+    text = club.last("France").text
+    assert text.index("18 centres win") < text.index("Your position")

@@ -5,12 +5,13 @@ import pytest
 from gm.service.core.loaded_game import LoadedGame
 from gm.service.history import turn_ends
 from tests.support.club import address
-from tests.web.island import POSITION, RULESETS, SEATS
+from tests.web.island import POSITION, RED, RULESETS, SEATS
+from tests.web.visitors import Visitor, site_of
 
 
 def test_a_turn_ends_before_the_next_roll_even_if_it_passed_by_itself(club):
-    homes = {"Red": [21, 1, 12, 44, 23, 47], "White": [17]}  # Blue's turns pass by themselves
-    homes["Red"], cities = homes["Red"][:4], {"Red": homes["Red"][4:]}
+    homes = {"Red": [21, 1, 12, 44], "White": [17]}  # Blue's turns pass by themselves
+    cities = {"Red": [23, 47]}
     hands = {"Red": "1 wool", "White": "1 wool"}
     position = POSITION | {"settlements": homes, "cities": cities, "roads": {}, "hands": hands}
     players = {seat: address(seat) for seat in SEATS}
@@ -24,6 +25,8 @@ def test_a_turn_ends_before_the_next_roll_even_if_it_passed_by_itself(club):
     assert [view.table.turn for view in (own, passed, now)] == [1, 2, 3]
     assert sum(own.hand.cards) == 1 < sum(now.hand.cards)
     assert not own.hands
+    red = Visitor(site_of(club), club, "Red")
+    assert "Hand: 1 wool Points" in " ".join(red.get(f"{RED}/history/T1").text.split())
 
 
 @pytest.mark.parametrize("ruleset", RULESETS)

@@ -274,6 +274,7 @@ class Reporter(Generic[ViewT]):
         return ()
 
     def primer(self) -> Iterator[str]:
+        yield self.goal()
         for unit in sorted(map(str, self.view.units_of(self.me))):
             if steps := self.board.steps[unit[0]].get(unit[2:]):
                 yield f'To move, write "{unit} - {steps[0]}". A unit with no order holds.'
