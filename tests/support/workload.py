@@ -15,7 +15,7 @@ from tests.support.club import POWERS, address
 from tests.web.visitors import ARMED
 
 GZIP = {"Accept-Encoding": "gzip"}
-MOVES = ("A PAR - GAS", "A MAR S A PAR - GAS", "F MAO - POR")
+MOVES = ("A PAR - GAS", "A BRE H", "F ENG - IRI")
 # The ruleset, who orders, and what.
 GAMES = {
     "diplomacy": ("diplomacy", "France", MOVES),
@@ -43,6 +43,7 @@ class Workload:
         else:
             self._play_years(ruleset, 4 * age)
         self._close_prompt()  # so that the player has a mail to answer
+        club.wait(minutes=1)
         self.path = f"/games/{name}/{self.seat.lower()}"
         with club.context.writing() as tx:
             game = LoadedGame.named(tx, name)

@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 
 import msgspec
 from sqlalchemy import bindparam, desc
-from sqlmodel import col, func, select
+from sqlmodel import col, func, select, union
 
 from gm.mail.outbound import compose
 from gm.mail.parser import transcript
@@ -25,8 +25,13 @@ _HEAD_BYTES = 32 * 1024
 _SKEW = timedelta(hours=1)  # between the clocks of two workers
 
 _TO_SEAT = select(Outbox).where(Outbox.seat_id == bindparam("seat"))
-_RECENT = Query(_TO_SEAT.order_by(col(Outbox.id).desc()).limit(MOST_RECENT))
-_NAMED = Query(select(Outbox).where(col(Outbox.message_id).in_(bindparam("ids", expanding=True))))
+_RECENT = _TO_SEAT.with_only_columns(col(Outbox.id)).order_by(col(Outbox.id).desc())
+_NAMED = select(Outbox.id).where(col(Outbox.message_id).in_(bindparam("ids", expanding=True)))
+_RECENT_OR_NAMED = Query(
+    select(Outbox).where(
+        col(Outbox.id).in_(union(_RECENT.limit(MOST_RECENT).subquery().select(), _NAMED))
+    )
+)
 _WITH_TOKEN = _TO_SEAT.where(
     Outbox.game_id == bindparam("game"),
     Outbox.created_at >= bindparam("since"),
@@ -54,8 +59,9 @@ def for_reply(tx: Transaction, seat: Seat, message: IncomingMail, token: str) ->
 
 def _sent_rows(tx: Transaction, seat: Seat, message: IncomingMail, token: str) -> list[Outbox]:
     ids = message.references[:MOST_ANSWERED]
-    named = _NAMED.all(tx.db, ids=ids) if ids else ()
-    rows = sorted((row for row in named if row.seat_id == seat.id), key=lambda row: -row.id)
+    found = _RECENT_OR_NAMED.all(tx.db, seat=seat.id, ids=ids)
+    own = sorted((row for row in found if row.seat_id == seat.id), key=lambda row: -row.id)
+    rows = [row for row in own if row.message_id in ids]
     # Some relays replace our Message-ID, and some programs send no references.
     if token and not any(row.message_id in message.references[:1] for row in rows):
         # The mail that opened the phase, and the latest of those that followed it.
@@ -63,7 +69,7 @@ def _sent_rows(tx: Transaction, seat: Seat, message: IncomingMail, token: str) -
         since = opened - _SKEW if opened else datetime.fromtimestamp(0, UTC)
         for query in (_FIRST_WITH_TOKEN, _LAST_WITH_TOKEN):
             rows += query.all(tx.db, seat=seat.id, game=seat.game_id, since=since, token=token)
-    rows += _RECENT.all(tx.db, seat=seat.id)
+    rows += own[:MOST_RECENT]
     return list({row.id: row for row in rows}.values())
 
 

@@ -34,7 +34,7 @@ _JOINED = Query(select(Entrant.player_id).where(Entrant.game_id == bindparam("ga
 
 def joined(game: LoadedGame) -> Sequence[int]:
     """Return the ids of the people who have joined a forming game."""
-    return _JOINED.once(game.db, game=game.row.id)
+    return () if game.started else _JOINED.once(game.db, game=game.row.id)
 
 
 def preload(tx: Transaction, game_ids: Collection[int]) -> None:

@@ -12,11 +12,12 @@ from sqlalchemy import bindparam
 from sqlmodel import and_, col, select, union
 
 from gm.games import registry
-from gm.games.api import BOARD_OPTION, GM, PUBLIC, BoardInfo, Event, Prompt, Step, facts_for
+from gm.games.api import BOARD_OPTION, GM, PUBLIC, BoardInfo, Prompt, Step, facts_for
 from gm.games.replay import Link, Record, WatchedDice, outcome, reason_hash, sha256
 from gm.service.core.context import Declined, Transaction
 from gm.service.core.game_settings import settings_of
 from gm.service.core.news import News
+from gm.service.core.past_events import PastEvents
 from gm.store.queries import Query, remembered
 from gm.store.tables import Absence, Clock, Game, Journal, Player, Seat, Snapshot
 
@@ -24,7 +25,6 @@ from gm.store.tables import Absence, Clock, Game, Journal, Player, Seat, Snapsho
 FORMAT = 1
 
 MOST_STATES = 32  # that one transaction keeps decoded
-MOST_SPANS = 8  # of the journal, whose events it keeps
 
 _GAME: Any = bindparam("game")
 _SEATS = Query(
@@ -36,12 +36,6 @@ _STEP = Query(
     select(Snapshot.state, Journal.hash)
     .outerjoin(Journal, _ITS_ENTRY)
     .where(Snapshot.game_id == _GAME, Snapshot.position == bindparam("position"))
-)
-_EVENTS = Query(
-    select(Snapshot.events)
-    .where(Snapshot.game_id == _GAME, ~col(Snapshot.undone))
-    .where(col(Snapshot.position).between(bindparam("first"), bindparam("last")))
-    .order_by(col(Snapshot.position))
 )
 _CLOCKS = select(Clock).where(Clock.game_id == _GAME).order_by(col(Clock.id))
 _NOT_UNDONE = _CLOCKS.where(~col(Clock.undone))
@@ -126,7 +120,7 @@ class LoadedGame:
         self.gms = [seat for seat in rows if is_gm_seat(seat) and seat.player_id]
         self._cached_views: tuple[object, dict[str, Any]] = (None, {})
         self._cached_prompts: tuple[object, Sequence[Prompt]] = (None, ())
-        self._cached_events: dict[tuple[int, int, int], list[Any]] = {}
+        self._events = PastEvents(self.db, self.row, self.rules.fact_type)
         for cached in ("state", "dice"):
             self.__dict__.pop(cached, None)
 
@@ -271,20 +265,7 @@ class LoadedGame:
 
     def facts(self, viewer: str, after: int, until: int) -> list[Any]:
         """What a viewer was told between two journal positions, but for what is undone."""
-        asked = (after, until, self.row.head)
-        if asked not in self._cached_events:  # each seat's results ask for the same steps
-            if len(self._cached_events) >= MOST_SPANS:
-                self._cached_events.clear()
-            self._cached_events[asked] = self._events(after, until)
-        return facts_for(self._cached_events[asked], viewer)
-
-    def _events(self, after: int, until: int) -> list[Any]:
-        events_type = list[Event[self.rules.fact_type]]  # type: ignore[name-defined]
-        return [
-            event
-            for stored in _EVENTS.all(self.db, game=self.row.id, first=after + 1, last=until)
-            for event in msgspec.json.decode(stored, type=events_type)
-        ]
+        return facts_for(self._events.between(after, until), viewer)
 
     def chain_head(self) -> str:
         return self._stored(self.row.head).hash if self.started else ""

@@ -34,6 +34,8 @@ def result(game: LoadedGame, clock: Clock, viewer: str) -> tuple[Any, list[Any]]
 def latest(game: LoadedGame, viewer: str, past_quiet: int = 0) -> tuple[Any, list[Any]]:
     """Return the view now and the last phase's facts, skipping up to `past_quiet` with none."""
     last = _LAST_PLAYED.all(game.db, game=game.row.id, most=past_quiet + 1)
+    if len(last) > 1:  # one query for all of them
+        game.facts(viewer, last[-1].opened_position, last[0].closed_position or 0)
     told = (game.facts(viewer, c.opened_position, c.closed_position or 0) for c in last)
     return memory.view(game, viewer), next(filter(None, told), [])
 

@@ -62,7 +62,8 @@ def send(game: LoadedGame, news: News, opened: Sequence[Clock]) -> None:
         elif words or warnings:
             lead = (*reports.pending_news(seat), *words)
             mail_queue.to_seat(game, seat, replace(mail, lead=lead))
-    _tell_spectators(game, news)
+    if any(clock.opened_at == game.tx.now for clock in game.open_clocks()):
+        _tell_spectators(game, news)
 
 
 def _heading(game: LoadedGame, seat: Seat) -> str:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from sqlalchemy import bindparam
 from sqlmodel import col, func, select
+from sqlmodel.sql.sqltypes import UTCDateTime
 
 from gm.service.core.context import Transaction
 from gm.store.queries import Query
@@ -63,6 +64,19 @@ _LAST_REFUSALS = Query(
     )
 )
 
+_OPENED = select(func.min(Clock.opened_at)).where(
+    Clock.game_id == bindparam("game"), col(Clock.closed_at).is_(None), ~col(Clock.undone)
+)
+_DAY_AGO = bindparam("day_ago", type_=UTCDateTime())
+_OF_SEAT = Query(
+    select(Outbox.created_at, Outbox.sent_at).where(
+        Outbox.game_id == bindparam("game"),
+        Outbox.seat_id == bindparam("seat"),
+        Outbox.rank == bindparam("rank"),
+        Outbox.created_at >= func.coalesce(_OPENED.scalar_subquery(), _DAY_AGO),
+    )
+)
+
 
 def assign(tx: Transaction, row: Outbox, mail: "OutgoingMail") -> None:
     """Set a new row's rank and turn."""
@@ -113,17 +127,8 @@ def _has_had_enough(tx: Transaction, row: Outbox, rank: Rank) -> bool:
 
 def _of_phase(tx: Transaction, row: Outbox, rank: Rank) -> Sequence[_Times]:
     """List when the seat's mails of this rank and phase were written and sent."""
-    opened = select(func.min(Clock.opened_at)).where(
-        Clock.game_id == row.game_id, col(Clock.closed_at).is_(None), ~col(Clock.undone)
-    )
-    since = tx.db.exec(opened).one() or tx.now - timedelta(days=1)
-    query = select(Outbox.created_at, Outbox.sent_at).where(
-        Outbox.game_id == row.game_id,
-        Outbox.seat_id == row.seat_id,
-        Outbox.rank == int(rank),
-        Outbox.created_at >= since,
-    )
-    return tx.db.exec(query).all()
+    seat = {"game": row.game_id, "seat": row.seat_id}
+    return _OF_SEAT.all(tx.db, **seat, rank=int(rank), day_ago=tx.now - timedelta(days=1))
 
 
 def _late(tx: Transaction, mails: Sequence[_Times]) -> int:
