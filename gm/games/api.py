@@ -26,7 +26,7 @@ GMS_RULING = "the GM's ruling"  # the `how` of an ending that the GM has declare
 BOARD_OPTION = "board"
 
 Setting = bool | int | str
-Role = Literal["", "usual", "detail", "main", "minor"]
+Role = Literal["", "usual", "detail", "main", "urgent", "minor"]
 
 
 class SetupError(ValueError):
@@ -170,7 +170,7 @@ class Tap(Struct, frozen=True, omit_defaults=True):
     label: str
     space: str = ""
     # The steps after a "usual" one are on offer without it. A "detail" with no rival is skipped.
-    # A "main" button stands out, and a "minor" one goes after the rest.
+    # A "main" button stands out. An "urgent" one goes before the rest, and a "minor" one after.
     role: Role = ""
     asks: str = ""  # the question that the next step answers
 
@@ -523,6 +523,18 @@ class Ruleset(ABC, Generic[StateT, ViewT, OrderT, FactT]):
 
     def withdrawal(self, view: ViewT, order: OrderT) -> Sequence[str]:
         """Return lines that take this order off the file and leave the rest. Sees a view."""
+        return ()
+
+    def make_room(self, view: ViewT, others: Sequence[OrderT], order: OrderT) -> Sequence[OrderT]:
+        """Return what stands of a seat's other orders once this one is tapped. Sees a view."""
+        return others
+
+    def shortfalls(self, view: ViewT, orders: Sequence[OrderT]) -> Sequence[tuple[OrderT, str]]:
+        """Return those of a seat's orders that the rest would spoil, and why. Sees a view."""
+        return ()
+
+    def orders_told(self, facts: Sequence[FactT]) -> Sequence[tuple[str, OrderT]]:
+        """Return the orders that a phase's facts tell of, each with its seat. Sees a view."""
         return ()
 
     def standings(self, view: ViewT) -> Standings | None:

@@ -7,6 +7,7 @@ from playwright.sync_api import expect, sync_playwright
 from tests.support.browser import code_in
 from tests.support.club import address
 from tests.support.servers import program
+from tests.web.visitors import Visitor
 
 FLAGS = [
     "--disable-gpu",
@@ -43,7 +44,7 @@ def chromium():
 
 class Player:
     def __init__(self, browser, url, club, width, **options):
-        self.club, self.phone, self.faults = club, width < 600, []
+        self.url, self.club, self.phone, self.faults = url, club, width < 600, []
         viewport = {"width": width, "height": SCREENS[width]}
         self.context = browser.new_context(
             base_url=url, viewport=viewport, has_touch=self.phone, is_mobile=self.phone, **options
@@ -95,3 +96,9 @@ class Player:
     def send(self):
         with self.page.expect_navigation():
             self.page.locator("#send").click()
+
+    def become(self, site, who):
+        """Sign in without the pages for it, which have their own tests."""
+        name = site.config["SESSION_COOKIE_NAME"]
+        value = Visitor(site, self.club, who).client.get_cookie(name).value
+        self.context.add_cookies([{"name": name, "value": value, "url": self.url}])

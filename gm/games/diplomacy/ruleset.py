@@ -13,16 +13,17 @@ from gm.games.diplomacy.display import gestures, help_text, hindsight, standings
 from gm.games.diplomacy.engine import adjudication, positions, retreats
 from gm.games.diplomacy.engine.filing import file
 from gm.games.diplomacy.engine.legal import legal
+from gm.games.diplomacy.engine.winter import Adjuster
 from gm.games.diplomacy.model import phases
 from gm.games.diplomacy.model.board import CACHED_BOARDS, STANDARD, Board, board_for
-from gm.games.diplomacy.model.facts import Disorder, Fact, StandardFact
+from gm.games.diplomacy.model.facts import Disorder, Fact, Outcome, StandardFact
 from gm.games.diplomacy.model.orders import StandardOrder
 from gm.games.diplomacy.model.state import State, StateT, View, ViewT
 from gm.games.diplomacy.parsing import ahead, parser, retreat_lists
 from gm.games.diplomacy.parsing.grammar import SHAPES, Grammar
 from gm.games.diplomacy.parsing.validation import Validator
 from gm.games.diplomacy.parsing.words import KEYWORDS, PLACE
-from gm.games.diplomacy.play import guesses, sandbox, waiting
+from gm.games.diplomacy.play import conflicts, guesses, sandbox, waiting
 
 StandardState = State[StandardOrder]
 StandardView = View[StandardOrder]
@@ -197,6 +198,14 @@ class DiplomacyFamily(api.Ruleset[StateT, ViewT, Any, Any], Generic[StateT, View
     def withdrawal(self, view: ViewT, order: Any) -> Sequence[str]:
         return gestures.withdrawal(view, order)
 
+    def make_room(self, view: ViewT, others: Sequence[Any], order: Any) -> Sequence[Any]:
+        validator = self.validator(replace(view, orders=tuple(others)))
+        return conflicts.make_room(others, order, validator.fits)
+
+    def orders_told(self, facts: Sequence[Any]) -> Sequence[tuple[str, Any]]:
+        outcomes = [fact for fact in facts if isinstance(fact, Outcome) and not fact.late]
+        return [(outcome.power, outcome.order) for outcome in outcomes if outcome.given]
+
     def standings(self, view: ViewT) -> api.Standings:
         return standings.standings(view)
 
@@ -334,6 +343,13 @@ class Diplomacy(DiplomacyFamily[StandardState, StandardView]):
 
     def legal(self, view: StandardView) -> Sequence[StandardOrder]:
         return list(legal(view))
+
+    def shortfalls(self, view: StandardView, orders: Sequence[Any]) -> Sequence[tuple[Any, str]]:
+        if not orders or view.phase[-1] != "A":
+            return list(conflicts.in_retreats(orders))
+        adjuster = Adjuster(self.imagine(view, {}, Dice("trial")), view.viewer)
+        adjuster.take(orders)
+        return list(conflicts.in_winter(adjuster.outcomes))
 
     def bot(self, view: StandardView, dice: Dice) -> Sequence[str]:
         from gm.games.diplomacy.play.bot import Bot

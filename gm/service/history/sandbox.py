@@ -1,9 +1,12 @@
 """The sandbox: a game made of one viewer's view, in which that viewer orders for every seat."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import Any
+
+from msgspec.structs import replace
 
 from gm.games.api import GM, AnyRuleset, EditError, Prompt, Refusal, Setting, SetupError, facts_for
 from gm.games.dice import Dice
@@ -105,6 +108,24 @@ class Sandbox:
                 found.append((able[0] if len(able) == 1 else heading or self._own, line))
         return found
 
+    def without_seat(self, line: str) -> Refusal:
+        """Say why `by_seat` found no seat for a line: it fits several, or is wrong for all."""
+        rules, views = self.rules, self.views()
+        receipts = {seat: rules.check(view, [line]) for seat, view in views.items()}
+        able = [seat for seat, receipt in receipts.items() if receipt.accepted]
+        refusals = {seat: each.refused[0] for seat, each in receipts.items() if each.refused}
+        if able or not refusals:
+            why = "write whose order it is, then a colon, then the order"
+            return Refusal(line, "ambiguous", why, tuple(f"{seat}: {line}" for seat in able))
+        if rules.acts_at_once:
+            likely = [seat for seat in refusals if seat in self._awaited()]
+        else:
+            likely = [seat for seat in refusals if rules.orders_own_piece(views[seat], line)]
+        # All but the seat that it is meant for have one reason: it is not theirs.
+        reasons = Counter(refusal.why for refusal in refusals.values())
+        seat = min(likely or refusals, key=lambda seat: reasons[refusals[seat].why])
+        return replace(refusals[seat], line=line)
+
     def _running(self) -> Prompt | None:
         prompts = self.rules.prompts(self.state)
         stopped = {prompt.stops for prompt in prompts}
@@ -132,7 +153,7 @@ class Sandbox:
     def _order(self, lines: Sequence[str]) -> list[Refusal]:
         rules, state = self.rules, self.state
         given = [(seat, line) for seat, line in self.by_seat(lines) if line]
-        refused = [without_seat(line) for seat, line in given if not seat]
+        refused = [self.without_seat(line) for seat, line in given if not seat]
         if rules.acts_at_once:
             return refused or self._act(given)
         for seat in self.views():
@@ -181,9 +202,8 @@ def begin(game: LoadedGame, viewer: str, clocks: Sequence[Clock]) -> tuple[Clock
     for clock in reversed(clocks if game.started else ()):
         if game.rules.acts_at_once:
             view = timeline.to_order_from(game, clock, viewer)
-        else:  # with the viewer's orders, and any edits of the GM's
-            last = clock.closed_position - 1 if clock.closed_position else game.row.head
-            view = game.rules.view(game.state_at(last), viewer)
+        else:
+            view = _last_view(game, viewer, clock)
         try:
             return clock, Sandbox(game.rules, view, game.row.options)
         except SetupError:
@@ -191,10 +211,25 @@ def begin(game: LoadedGame, viewer: str, clocks: Sequence[Clock]) -> tuple[Clock
     raise Declined("There is no such position to try orders on.")
 
 
+def orders_given(game: LoadedGame, viewer: str, clock: Clock) -> list[str]:
+    """Return a phase's orders as far as the viewer knows them, each behind its seat."""
+    rules = game.rules
+    if rules.acts_at_once:
+        return []
+    view = _last_view(game, viewer, clock)
+    given = [(viewer, order) for order in rules.check(view, ()).standing]
+    if clock.closed_position:
+        facts = game.facts(viewer, clock.closed_position - 1, clock.closed_position)
+        given += [(seat, order) for seat, order in rules.orders_told(facts) if seat != viewer]
+    return [f"{seat}: {order}" for seat, order in given]
+
+
+def _last_view(game: LoadedGame, viewer: str, clock: Clock) -> Any:
+    """Return the view just before a phase ran: with the viewer's orders, and the GM's edits."""
+    last = clock.closed_position - 1 if clock.closed_position else game.row.head
+    return game.rules.view(game.state_at(last), viewer)
+
+
 def check_length(lines: Sequence[str]) -> None:
     if sum(map(len, lines)) > LONGEST_TURN:
         raise Declined(f"One phase of a trial may have {LONGEST_TURN} characters of orders.")
-
-
-def without_seat(line: str) -> Refusal:
-    return Refusal(line, "ambiguous", "write whose order it is, then a colon, then the order")

@@ -77,6 +77,14 @@ def sort(game: LoadedGame, seat: Seat, lines: Sequence[str], is_stale: bool = Fa
     return found
 
 
+def is_heading(game: LoadedGame, seat: Seat, line: str) -> bool:
+    """Whether a line names, or tries to name, the phase of the lines below it."""
+    try:
+        return _phase_named(game, seat, line) is not None
+    except Declined:
+        return True
+
+
 def _phase_named(game: LoadedGame, seat: Seat, line: str) -> str | None:
     """Return the phase that a heading names, None for any other line, or raise Declined."""
     words = _PHASE_WORD.sub("", line).strip(" .:")

@@ -9,7 +9,11 @@ from msgspec import Struct
 from gm.games.api import AnyRuleset, Blank, Refusal, Tap
 from gm.render.text import OPENINGS
 from gm.service.core import wording
+from gm.service.core.context import Declined
 from gm.service.play.forecast import Forecast
+from gm.service.play.orders import lines_of
+
+MOST_TAPS = 20  # in one check, which reads every line again for each
 
 
 class OrderInfo(Struct, frozen=True, omit_defaults=True):
@@ -50,6 +54,7 @@ class CheckedLine(Struct, frozen=True):
     orders: list[OrderInfo]
     problem: str = ""
     suggestions: list[str] = []
+    shortfall: str = ""  # why it will not do what it says, though it can be filed
 
 
 class Draft(Struct):
@@ -63,7 +68,20 @@ class Draft(Struct):
     menu: list[Branch] | None = None
     seen: str = ""
     left: str = ""  # the time to the deadline, in words
+    text: str | None = None  # the lines, if taps have changed them
+    tapped: str = ""  # what those taps did, in words
     will: Forecast | None = None
+
+    def note_taps(self, lines: Sequence[str], said: Sequence[str]) -> None:
+        if said:
+            self.text, self.tapped = "".join(f"{line}\n" for line in lines), " ".join(said)
+
+
+def taps(posted: Sequence[str]) -> list[str]:
+    """Return the tapped lines of a request, or refuse too many."""
+    if len(posted) > MOST_TAPS:
+        raise Declined(f"The judge takes {MOST_TAPS} taps at a time.")
+    return lines_of("\n".join(" ".join(line.split()) for line in posted))
 
 
 def _info(rules: AnyRuleset, view: Any, order: Any, lead: str, unsent: bool = False) -> OrderInfo:
@@ -132,8 +150,14 @@ def check(
     """Add one seat's orders to the draft, and return a verdict on each of its lines."""
     whole, filed = rules.check(view, lines), rules.check(view, ()).standing
     unspent = Counter(filed)
+    shortfalls = list(rules.shortfalls(view, whole.standing))
+    spoilt = Counter(order for order, _ in shortfalls)
     for order in whole.standing:
-        draft.standing.append(_info(rules, view, order, lead, unsent=unspent[order] <= 0))
+        # What does nothing gets no mark, but a unit's order is drawn even if it falls short.
+        if spoilt[order] and rules.gesture(view, order).joins == "adds":
+            spoilt[order] -= 1
+        else:
+            draft.standing.append(_info(rules, view, order, lead, unsent=unspent[order] <= 0))
         unspent[order] -= 1
     draft.filed += [_info(rules, view, order, lead) for order in filed]
     draft.replaced += [str(order) for order in unspent.elements()]
@@ -141,7 +165,7 @@ def check(
     draft.notes += whole.notes
     left = list(whole.refused)
     draft.notes += wording.notes_on_draft(rules, lines)
-    verdicts = []
+    verdicts, unclaimed = [], Counter(whole.standing)
     # Backwards, since of two like lines it is the later that finds the stock used up.
     for line in reversed(lines):
         alone = rules.check(view, [line])
@@ -157,10 +181,24 @@ def check(
             # A line that adds to a list is accepted behind those on file, which are not its own.
             lists = [o for o in filed if rules.gesture(view, o).joins == "adds"]
             given = [o for o in alone.accepted if o not in lists] or list(alone.accepted[-1:])
-            verdict = CheckedLine(line, [_info(rules, view, o, lead) for o in given])
+            infos = [_info(rules, view, order, lead) for order in given]
+            slotted = [order for order, info in zip(given, infos, strict=True) if info.slot]
+            why = filter(None, (_shortfall(o, unclaimed, shortfalls) for o in slotted))
+            verdict = CheckedLine(line, infos, shortfall=" ".join(why))
         verdicts.append(verdict)
     draft.warnings += [f"{refusal.line}: {refusal.why}." for refusal in left]
     return verdicts[::-1]
+
+
+def _shortfall(order: Any, unclaimed: Counter[Any], shortfalls: list[tuple[Any, str]]) -> str:
+    """Say why an order will not do what it says, if so. It uses up its entry in both lists."""
+    unclaimed[order] -= 1
+    if unclaimed[order] < 0:
+        return f"A later line takes the place of {order}."
+    found = next((pair for pair in shortfalls if pair[0] == order), None)
+    if found:
+        shortfalls.remove(found)
+    return found[1] if found else ""
 
 
 def _take(refusals: list[Refusal], line: str) -> Refusal | None:

@@ -13,7 +13,7 @@ from gm.service.core.context import Declined
 from gm.service.core.loaded_game import LoadedGame, as_json
 from gm.service.history import timeline
 from gm.service.notify import house_rules
-from gm.service.play import ahead, forecast, orders, receipts, staleness, submit
+from gm.service.play import ahead, forecast, orders, receipts, staleness, submit, tapping
 from gm.service.play.submission import Request, Submission, drop_held, held_lines
 from gm.store.tables import Seat
 from gm.web.common import drafts, forms, layout, once, status, visits
@@ -30,6 +30,7 @@ class OrderForm(forms.Form):
     replay = IntegerField(default=-1)
     stamp = StringField()
     sure = forms.several()  # the cautions that the player has agreed to
+    tap = forms.several()  # tapped lines that the script has yet to see placed among the orders
     menu = forms.flag()  # the script asks for the menu of taps too
 
 
@@ -101,14 +102,16 @@ def check(slug: str, name: str) -> Response:
     with visits.reading(slug, name) as visit:
         seat, form = visit.playing_seat(), OrderForm()
         rules, view, lines = visit.game.rules, visit.view(), orders.lines_of(form.orders.data)
-        try:
-            by_phase = ahead.sort(visit.game, seat, lines)
-        except Declined as no:  # as while a phase's name is half typed
-            by_phase = ahead.Sorted(result=Submission(warnings=[str(no)], incomplete=True))
+        said = []
+        for tapped in drafts.taps(form.tap.data):
+            lines, words = tapping.add_to_draft(visit.game, seat, lines, tapped)
+            said.append(words)
+        by_phase = _by_phase(visit.game, seat, lines)
         will = forecast.of_draft(visit.game, seat, by_phase)
         info, phase, file = layout.game_info(visit), status.phase(visit), status.file(visit)
     left = layout.left(phase.deadline) if phase.deadline else ""
     draft = drafts.Draft(seen=_seen(info, phase, file, view), left=left, will=will)
+    draft.note_taps(lines, said)
     verdicts = drafts.check(draft, rules, view, by_phase.now)
     for line in lines:
         if verdicts and verdicts[0].text == line:
@@ -122,6 +125,13 @@ def check(slug: str, name: str) -> Response:
     if form.menu.data:
         draft.menu = drafts.menu(rules, {"": view})
     return layout.as_json(draft)
+
+
+def _by_phase(game: LoadedGame, seat: Seat, lines: list[str]) -> ahead.Sorted:
+    try:
+        return ahead.sort(game, seat, lines)
+    except Declined as no:  # as while a phase's name is half typed
+        return ahead.Sorted(result=Submission(warnings=[str(no)], incomplete=True))
 
 
 @routes.post("")

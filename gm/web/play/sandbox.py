@@ -1,16 +1,19 @@
 """The sandbox page, for trying any seat's orders. Its form holds all of its state."""
 
+from collections.abc import Container
+
 from flask import Blueprint, Response, abort, render_template, request
 from flask.typing import ResponseReturnValue
+from msgspec.structs import replace
 from werkzeug.exceptions import NotFound
 
 from gm.games.api import GM, Refusal
 from gm.service.core.context import Declined
 from gm.service.history import sandbox
 from gm.service.history.sandbox import Sandbox
-from gm.service.play import orders
+from gm.service.play import orders, tapping
 from gm.store.tables import Clock
-from gm.web.common import drafts, forms, layout, status, visits
+from gm.web.common import drafts, forms, layout, visits
 from gm.web.common.visits import Visit
 
 routes = Blueprint("sandbox", __name__, url_prefix="/games/<slug>/<name>/sandbox")
@@ -19,6 +22,7 @@ routes = Blueprint("sandbox", __name__, url_prefix="/games/<slug>/<name>/sandbox
 class SandboxForm(forms.Form):
     orders = forms.text()
     turn = forms.several()  # the orders of each phase tried so far
+    tap = forms.several()
 
 
 def _begin(visit: Visit) -> tuple[Clock, Sandbox]:
@@ -43,20 +47,17 @@ def _replay(trial: Sandbox, turns: list[str]) -> None:
 @routes.route("", methods=["GET", "POST"])
 def show(slug: str, name: str) -> ResponseReturnValue:
     with visits.reading(slug, name) as visit:
-        info, now, file = layout.game_info(visit), status.phase(visit), status.file(visit)
-        clock, trial = _begin(visit)
-    current = (clock.prompt, clock.replay) == (now.id, now.replay)
-    form = SandboxForm()
-    turns, text = form.turn.data, form.orders.data
-    if request.method != "POST" and file and current and not info.at_once:
-        text = "\n".join(f"{info.title}: {line}" for line in file.orders)
-    going_back = form.do.data == "back"
-    if going_back and turns:
+        info, (clock, trial) = layout.game_info(visit), _begin(visit)
+        form = SandboxForm()
+        turns, text = form.turn.data, form.orders.data
+        if request.method != "POST":
+            text = "\n".join(sandbox.orders_given(visit.game, visit.viewer, clock))
+    if form.do.data == "back" and turns:
         text = turns.pop()
     _replay(trial, turns)
     refused: list[Refusal] = []
     problem = ""
-    if request.method == "POST" and not going_back:
+    if request.method == "POST" and form.do.data not in ("back", "stay"):
         try:
             if len(turns) == sandbox.MOST_TURNS:
                 raise Declined(f"A trial may run for {sandbox.MOST_TURNS} phases.")
@@ -83,6 +84,24 @@ def show(slug: str, name: str) -> ResponseReturnValue:
     return page, 400 if refused or problem else 200
 
 
+def _add_tap(
+    trial: Sandbox, lines: list[str], guesses: Container[str], tapped: str
+) -> tuple[list[str], str]:
+    """Return the lines after a tap, which may take the place of some of its seat's."""
+    [(seat, order)] = trial.by_seat([tapped])
+    if not seat or trial.rules.acts_at_once:
+        return [*lines, tapped], f"Added {tapped}."
+    places = [at for at, line in enumerate(lines) if line not in guesses]
+    given = zip(places, trial.by_seat([lines[at] for at in places]), strict=True)
+    own = {at: line for at, (owner, line) in given if owner == seat and line}
+    change = tapping.add(trial.rules, trial.views()[seat], list(own.values()), order)
+    lines = lines.copy()
+    for (at, old), new in zip(own.items(), change.lines, strict=True):
+        if new != old:
+            lines[at] = new and f"{seat}: {new}"
+    return [*filter(None, lines), *(f"{seat}: {line}" for line in change.last)], change.said
+
+
 @routes.post("/check")
 def check(slug: str, name: str) -> Response:
     with visits.reading(slug, name) as visit:
@@ -91,8 +110,13 @@ def check(slug: str, name: str) -> Response:
     _replay(trial, form.turn.data)
     lines = orders.lines_of(form.orders.data)
     guesses = trial.suppose(lines)
+    said = []
+    for tapped in drafts.taps(form.tap.data):
+        lines, words = _add_tap(trial, lines, guesses.keys(), tapped)
+        said.append(words)
     given = trial.by_seat([line for line in lines if line not in guesses])
     views, draft = trial.views(), drafts.Draft()
+    draft.note_taps(lines, said)
     verdicts = {
         seat: drafts.check(
             draft, trial.rules, view, [o for s, o in given if s == seat], f"{seat}: "
@@ -107,8 +131,8 @@ def check(slug: str, name: str) -> Response:
         elif seat := next(seats):
             found = verdicts[seat].pop(0)
         else:
-            found = drafts.refused(line, [sandbox.without_seat(line)])
-        draft.lines.append(drafts.CheckedLine(line, found.orders, found.problem, found.suggestions))
+            found = drafts.refused(line, [trial.without_seat(line)])
+        draft.lines.append(replace(found, text=line))
     if "menu" in request.form:
         draft.menu = drafts.menu(trial.rules, {f"{seat}: ": view for seat, view in views.items()})
     return layout.as_json(draft)

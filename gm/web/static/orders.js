@@ -8,19 +8,24 @@
   const key = form.dataset.draft; // the sandbox has none
   const phase = `${form.elements.phase.value} ${form.elements.replay.value}`;
   const atOnce = "atOnce" in form.dataset; // then a tapped order is sent by itself
+  const MOST_TAPS = 20;
   const slots = new Map(); // of lines that hold one order
   const lists = new Set(); // lines that a tap may extend
   const headings = new Set(); // lines that name the phase of those below them
+  // Taps that the judge has yet to place, and the text before them. `box` shows a guess meanwhile.
+  let unplaced = null;
+  let shown = ""; // the verdicts, as JSON
   let picker, filed = [], timer, latestCheck = 0, kept = true, leaving = false;
 
   const lines = () => box.value.split("\n").map((line) => line.trim()).filter(Boolean);
 
-  function write(changed) {
+  function write(changed, taps = null) {
+    unplaced = taps;
     box.value = changed.map((line) => `${line}\n`).join("");
     edited(0);
   }
 
-  // Adds a tapped line. A submission replaces a whole slot, so what is on file there is repeated.
+  // Adds a tapped line at once, in its slot. The judge then takes out all else that it conflicts with.
   function add({ line, slot, joins = "replaces" }) {
     const inSlot = (other) => slot && slots.get(other) === slot;
     // A tap is for the open phase, so it goes above any lines for a later one.
@@ -34,7 +39,9 @@
     if (joins === "extends" && lists.has(list)) fresh = [list.split(/[ ,]+/).includes(word) ? list : `${list}, ${word}`];
     for (const each of fresh) slots.set(each, slot);
     if (joins === "extends") lists.add(fresh[0]);
-    write([...rest, ...fresh, ...later]);
+    const { text, taps } = unplaced?.taps.length < MOST_TAPS ? unplaced : { text: box.value, taps: [] };
+    write([...rest, ...fresh, ...later], { text, taps: [...taps, line] });
+    return `${line} …`;
   }
 
   function rememberSlot(text, order) {
@@ -42,7 +49,8 @@
     if (order.joins === "extends") lists.add(text);
   }
 
-  function edited(delay) {
+  // Shows how many lines there are, and keeps them on this device.
+  function keep() {
     const count = lines().length;
     box.rows = Math.min(Math.max(box.value.split("\n").length, 3), 14);
     if (key) {
@@ -54,7 +62,11 @@
         other.textContent = count ? other.dataset.sending : other.dataset.plain;
       }
     }
-    if (count) foretell({ send: "", ready: "" });
+  }
+
+  function edited(delay) {
+    keep();
+    if (lines().length) foretell({ send: "", ready: "" });
     latestCheck += 1;
     clearTimeout(timer);
     timer = setTimeout(check, delay);
@@ -67,8 +79,8 @@
     }
   }
 
-  async function postCheck(fields) {
-    const body = new URLSearchParams({ ...fields });
+  async function postCheck(fields, taps = []) {
+    const body = new URLSearchParams([...Object.entries(fields), ...taps.map((line) => ["tap", line])]);
     for (const [name, value] of new FormData(form)) if (!(name in fields)) body.append(name, value);
     const answer = await fetch(form.dataset.check, { method: "POST", body, headers: { Accept: "application/json" } });
     return answer.json();
@@ -86,10 +98,18 @@
     };
   }
 
-  function sendAtOnce({ line }) {
+  const sendAtOnce = ({ line }) => sendAs(`tap ${line}`);
+
+  // The judge's answer then clears this draft, but no later one.
+  function markSent() {
+    if (key && lines().length) drafts.set(key, { ...drafts.get(key), sent: true });
+  }
+
+  function sendAs(action) {
     if (leaving) return;
     leaving = true;
-    form.append(make("input", { type: "hidden", name: "do", value: `tap ${line}` }));
+    form.append(make("input", { type: "hidden", name: "do", value: action }));
+    markSent();
     form.submit();
   }
 
@@ -97,14 +117,20 @@
     const thisCheck = ++latestCheck;
     let draft;
     try {
-      draft = await postCheck(picker ? {} : { menu: "" });
+      draft = await (unplaced ? postCheck({ orders: unplaced.text }, unplaced.taps) : postCheck(picker ? {} : { menu: "" }));
     } catch {
       draft = { error: "The judge cannot be reached, so these lines are not checked yet." };
       clearTimeout(timer);
       timer = setTimeout(check, 5000);
     }
     if (thisCheck !== latestCheck || leaving) return;
-    if (draft.error) return verdicts.replaceChildren(make("li", { className: "warn" }, draft.error));
+    if (draft.error) return warn(draft.error);
+    if (draft.text !== null) {
+      [box.value, unplaced] = [draft.text, null];
+      keep();
+      picker.say(draft.tapped);
+    }
+    if (!key) keepTrial();
     if (key && draft.seen !== form.dataset.seen && outdated(draft.seen)) return;
     document.querySelector(".left")?.replaceChildren(`(${draft.left})`);
     foretell(draft.will);
@@ -124,7 +150,15 @@
       ...draft.notes.map(remark("muted")),
       ...(draft.replaced.length ? [remark("muted")(`Sending takes off the file: ${draft.replaced.join("; ")}.`)] : []),
     ];
-    verdicts.replaceChildren(...draft.lines.map(verdict), ...remarks);
+    // Drawing the same list again would take the focus from it, and have it read out again.
+    const now = JSON.stringify([draft.lines, remarks.map((each) => each.textContent)]);
+    if (now !== shown) verdicts.replaceChildren(...draft.lines.map(verdict), ...remarks);
+    shown = now;
+  }
+
+  function warn(text) {
+    shown = "";
+    verdicts.replaceChildren(make("li", { className: "warn" }, text));
   }
 
   // Scrolls the map into view, but never the hand or a receipt out of it.
@@ -133,18 +167,20 @@
     board?.reveal(first);
   }
 
-  function verdict({ text, orders, problem, suggestions }, at) {
+  function verdict({ text, orders, problem, suggestions, shortfall }, at) {
     const swap = (...others) => () => {
       const now = lines();
       if (now[at] !== text) return;
       now.splice(at, 1, ...others);
       write(now);
+      verdicts.focus({ preventScroll: true }); // this button is about to go
     };
     const said = make("span", {}, make("code", {}, orders.map((order) => order.line).join("; ") || text));
     if (problem) said.append(make("small", {}, problem), ...suggestions.map((line) => button(line, swap(line))));
+    if (shortfall) said.append(make("small", {}, shortfall));
     const remove = button("Remove", swap(), "quiet");
     remove.ariaLabel = `Remove ${text}`;
-    return make("li", { className: problem ? "wrong" : "right" }, said, remove);
+    return make("li", { className: problem ? "wrong" : shortfall ? "short" : "right" }, said, remove);
   }
 
   // Reloads the page or warns that it is out of date. Returns true if it can no longer be used.
@@ -162,13 +198,14 @@
     const what = samePhase ? changed : `${form.dataset.title} is over.`;
     document.getElementById("outdated")?.remove();
     alerts.append(make("p", { className: "note warn", id: "outdated" }, `${what} `, make("a", { href: form.action }, "Show how things stand.")));
-    if (!samePhase && !atOnce) verdicts.replaceChildren(make("li", { className: "warn" }, `${what} Sending will not file these.`));
+    if (!samePhase && !atOnce) warn(`${what} Sending will not file these.`);
     return !samePhase;
   }
 
   // Restores the saved draft. One from an earlier phase is only offered.
   function restore() {
-    const saved = "answered" in form.dataset ? null : drafts.get(key), oldKey = `${key} earlier`;
+    const found = drafts.get(key), oldKey = `${key} earlier`;
+    const saved = found?.sent && "answered" in form.dataset ? null : found;
     if (saved?.phase === phase) box.value ||= saved.text;
     else if (saved) drafts.set(oldKey, saved);
     const old = drafts.get(oldKey);
@@ -181,25 +218,57 @@
     alerts.append(note);
   }
 
+  // A sandbox lives in its form, so the browser's history keeps it for reload and Back.
+  function keepTrial() {
+    try {
+      history.replaceState({ turns: new FormData(form).getAll("turn"), text: box.value }, "");
+    } catch { /* Safari limits how often */ }
+  }
+
+  function restoreTrial({ turns, text }) {
+    box.value = text;
+    if (!turns.length) return;
+    for (const turn of turns) form.append(make("input", { type: "hidden", name: "turn", value: turn }));
+    sendAs("stay");
+  }
+
+  // Before the lines go, the judge places the last taps. If it cannot be reached, they go as they are.
+  async function beforeSending(event) {
+    if (event.submitter?.value !== "back" && picker?.unfinished()) return event.preventDefault();
+    if (unplaced) {
+      event.preventDefault();
+      clearTimeout(timer);
+      const checking = check(), thisCheck = latestCheck;
+      await checking;
+      if (thisCheck !== latestCheck) return; // another tap has come since
+      unplaced = null;
+      return form.requestSubmit(event.submitter);
+    }
+    leaving = true;
+    if (key) markSent();
+    else keepTrial();
+  }
+
+  form.addEventListener("submit", beforeSending);
+  if (!key && !document.body.dataset.reload && history.state?.turns) restoreTrial(history.state);
   if (key) {
     restore();
     const ran = drafts.get(`${key} ran`); // the page has just reloaded itself
     if (ran) alerts.append(make("p", { className: "note good" }, ran));
     drafts.set(`${key} ran`, null);
-    const poll = () => document.hidden || check();
+    const poll = () => document.hidden || unplaced || check();
     document.addEventListener("visibilitychange", poll);
     setInterval(poll, atOnce ? 15_000 : 60_000);
     // The last player to be ready sets the phase off.
     if ("answered" in form.dataset) for (const wait of [2000, 6000]) setTimeout(poll, wait);
-    form.addEventListener("submit", (event) => {
-      if (picker?.unfinished()) event.preventDefault();
-      else leaving = true;
-    });
     addEventListener("beforeunload", (event) => !kept && !leaving && lines().length && event.preventDefault());
   }
   if (atOnce) {
     document.getElementById("typing").open ||= lines().length > 0;
   }
-  box.addEventListener("input", () => edited(300));
+  box.addEventListener("input", () => {
+    unplaced = null;
+    edited(300);
+  });
   edited(0);
 })();

@@ -20,7 +20,7 @@ from gm.games.diplomacy.nuclear.model.orders import Ballot, CallVote, Intercept,
 from gm.games.diplomacy.nuclear.model.state import NuclearState, NuclearView, Options
 from gm.games.diplomacy.nuclear.parsing.grammar import KEYWORDS, SHAPES
 from gm.games.diplomacy.nuclear.parsing.validation import NuclearValidator
-from gm.games.diplomacy.nuclear.play import sandbox, waiting
+from gm.games.diplomacy.nuclear.play import conflicts, sandbox, waiting
 from gm.games.diplomacy.ruleset import DiplomacyFamily, check_open, seated_board, urgent
 
 NuclearStep = api.Step[NuclearState, NuclearFact]
@@ -139,6 +139,12 @@ class NuclearDiplomacy(DiplomacyFamily[NuclearState, NuclearView]):
 
     def gesture(self, view: NuclearView, order: NuclearOrder) -> api.Gesture:
         return gestures.gesture(view.board, order)
+
+    def make_room(self, view: NuclearView, others: Sequence[Any], order: Any) -> Sequence[Any]:
+        return conflicts.make_room(view, super().make_room(view, others, order), order)
+
+    def shortfalls(self, view: NuclearView, orders: Sequence[Any]) -> Sequence[tuple[Any, str]]:
+        return list(conflicts.shortfalls(view, orders))
 
     def imagine(
         self, view: NuclearView, options: Mapping[str, api.Setting], dice: Dice

@@ -135,6 +135,9 @@ def notes(view: NuclearView, standing: Sequence[Order], accepted: Sequence[Order
             real = real_move(order, view.weapons, view.viewer, standing)
             if real != order:
                 found.append(f"{order} asks for more than will be there. It will run as {real}.")
+    for order in accepted if view.phase[-1] == "M" else ():
+        if isinstance(order, orders.Intercept) and not set(view.ranking) <= set(order.ranking):
+            found.append(f"{order} takes the place of your list {', '.join(view.ranking)}.")
     if accepted and (unordered := _unordered_weapons(view, standing)):
         found.append(f"Weapons with no order: {', '.join(unordered)}.")
     called = view.caller or orders.CallVote() in standing
