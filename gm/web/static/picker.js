@@ -10,7 +10,7 @@ function startPicker(menu, onOrder, noun = "order", checkLine = null) {
   const starts = new Map(); // the first step's buttons
   let trail = [root];
   let standing = [];
-  const MANY = 20, DOUBLE_TAP = 350, LAST = { minor: 1, main: 2 };
+  const MANY = 20, DOUBLE_TAP = 350, LAST = { urgent: -1, minor: 1, main: 2 };
 
   const here = () => trail.at(-1);
   const leaves = (branch) => branch.order ? [branch.order] : branch.next.flatMap(leaves);
