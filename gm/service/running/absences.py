@@ -7,7 +7,7 @@ from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
 from gm.service.clocks import timing
-from gm.service.core import dates, wording
+from gm.service.core import dates, durations, wording
 from gm.service.core.context import Declined
 from gm.service.core.loaded_game import LoadedGame
 from gm.service.running import absence_costs, seating
@@ -82,7 +82,8 @@ def book(game: LoadedGame, seat: Seat, first: date, last: date) -> str:
             "An absence starts between today and a year ahead, and ends after it starts."
         )
     if days > (left := days_left(game, seat)):
-        raise Declined(f"That is {days} days, and you have {left} left. Ask the GM for a pause.")
+        length = durations.days(days)
+        raise Declined(f"That is {length}, and you have {left} left. Ask the GM for a pause.")
     starts, ends = (
         datetime.combine(day, time(), zone).astimezone(UTC) for day in (first, last + timing.DAY)
     )
@@ -96,7 +97,8 @@ def book(game: LoadedGame, seat: Seat, first: date, last: date) -> str:
         game_id=seat.game_id, seat=seat.name, starts_at=starts, ends_at=ends, zone=zone.key
     )
     game.db.add(away)
-    told = f"You are away from {described(game, seat, away)}, and have {left - days} days left."
+    rest = durations.days(left - days)
+    told = f"You are away from {described(game, seat, away)}, and have {rest} left."
     clock = game.clock_for(seat)
     if starts <= clock.deadline < ends and seat.name in timing.affected_seats(game, clock):
         told += " The present deadline falls in it, and stands: order now, or ask for a pause."
@@ -123,8 +125,8 @@ def cancel(game: LoadedGame, seat: Seat, day: date | None) -> str:
             game.db.delete(away)
         game.db.flush()
     done = "That absence is" if len(chosen) == 1 else f"Your {len(chosen)} absences are"
-    told = f"{done} cancelled, and you have {days_left(game, seat)} days left."
+    told = f"{done} cancelled, and you have {durations.days(days_left(game, seat))} left."
     if cost:
-        spent = "1 day" if cost == 1 else f"{cost} days"
+        spent = durations.days(cost)
         told += f" A deadline had been put back already, and stays so, which cost you {spent}."
     return told

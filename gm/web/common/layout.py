@@ -40,6 +40,7 @@ class GameInfo:
     at_once: bool  # its orders are carried out as they come
     is_gm: bool
     marks: marks.Marks
+    unread_as_gm: int
 
     def url(self, endpoint: str, **more: Any) -> str:
         parts: dict[str, Any] = {"slug": self.slug, "name": self.name} | more
@@ -66,6 +67,7 @@ def game_info(visit: visits.Visit) -> GameInfo:
         plays=visit.seat is not None and visit.seat.name != GM,
         is_gm=visit.holder is not None and visit.game.is_gm(visit.game.player(visit.holder)),
         marks=marks.of(visit),
+        unread_as_gm=marks.unread_as_gm(visit),
     )
 
 

@@ -41,6 +41,13 @@ def of(visit: visits.Visit) -> Marks:
     )
 
 
+def unread_as_gm(visit: visits.Visit) -> int:
+    """Count the press that waits in the GM's seat of a player who also runs the game."""
+    if visit.seat is None or visit.seat.name == GM:
+        return 0
+    return sum(unread.total(gm) for gm in visit.game.gms if gm.player_id == visit.seat.player_id)
+
+
 @contextmanager
 def reading_press(slug: str, name: str, conversation: str) -> Iterator[visits.Visit]:
     """Open a visit that shows a conversation. It locks only if there is a mark to clear."""

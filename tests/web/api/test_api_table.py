@@ -23,6 +23,8 @@ def test_the_table_shows_a_seats_own_votes_and_absences_alone(club, site, api):
     assert (table["votes"], table["absences"]) == ({"concede": ["Turkey"]}, [booking])
     assert table["absence_days_left"] == 19
     assert italy("/table").data == before
+    last = api("/absences", {"first": "2030-08-01", "last": "2030-08-18"})
+    assert last.json["said"].endswith("and have 1 day left.")
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,8 @@ from tests.web.chromium import chromium
 PHONE = {"viewport": {"width": 390, "height": 664}, "has_touch": True, "is_mobile": True}
 CENTRE_OF = """(space) => {
   const spot = document.querySelector(`.space[data-space="${space}"]`);
-  const { x, y } = new DOMPoint(spot.dataset.x, spot.dataset.y).matrixTransform(spot.getScreenCTM());
+  const point = new DOMPoint(spot.dataset.x, spot.dataset.y);
+  const { x, y } = point.matrixTransform(spot.getScreenCTM());
   return [x, y];
 }"""
 

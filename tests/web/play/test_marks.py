@@ -100,6 +100,13 @@ def test_each_gm_has_a_count_of_their_own(club, site, france):
     assert (waiting(first), waiting(second)) == (["1 unread message"], [])
 
 
+def test_a_gm_who_plays_sees_press_to_the_gm_from_their_own_seat(club, site):
+    club.create(gm=address("France"))
+    write(club, "Italy", "gm")
+    assert tabs(Visitor(site, club, "France")) == {"Console": "1"}
+    assert tabs(Visitor(site, club, "Turkey"), "/games/lantern/turkey") == {}
+
+
 def test_a_proposal_is_marked_for_each_voter_until_they_answer(club, site):
     club.create(gm=address("Italy"), people=["France", "Germany", "Italy"])
     with club.context.writing() as tx:
