@@ -69,7 +69,7 @@ def measure(workload, saved, work, runs):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=15)
+    parser.add_argument("--runs", type=int, default=21)
     runs = parser.parse_args().runs
     print(f"| Queries, and ms | {' | '.join(WORK.values())} |\n{'|---' * (len(WORK) + 1)}|")
     with tempfile.TemporaryDirectory() as folder, Postgres() as postgres:
