@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from io import BytesIO
 from itertools import product
-from math import ceil, floor
+from math import ceil, floor, prod
 from pathlib import Path
 from typing import NamedTuple
 
@@ -24,6 +24,7 @@ FAR = 10_000  # more than any piece reaches from its origin
 OVERHANG = 3  # how far ink may reach past the box of its letters
 
 _STROKE_WIDTH = re.compile(r'stroke-width="([\d.]+)"')
+_SCALE = re.compile(r"scale\(([\d.]+)\)")
 _OPENING = tag("svg", "", xmlns=XMLNS, **STYLE).removesuffix("</svg>")
 
 
@@ -71,14 +72,20 @@ def of_piece(piece: str, scale: float) -> Sprite:
     # resvg measures only so: an SVG without a size ends where its shapes do, less their strokes.
     tree = parse(f'{_OPENING}<g transform="translate({FAR} {FAR})">{piece}</g></svg>')
     turned = parse(f'{_OPENING}<g transform="matrix(-1 0 0 -1 {FAR} {FAR})">{piece}</g></svg>')
-    # A whole stroke, and not half, since a piece may enlarge what is in it.
-    margin = max(map(float, _STROKE_WIDTH.findall(piece)), default=1) + OVERHANG
+    margin = _margin(piece)
     right, bottom = (ceil((end - FAR + margin) * scale) for end in tree.int_size())
     left, top = (floor((FAR - end - margin) * scale) for end in turned.int_size())
     if right <= left or bottom <= top:
         return ()
     shift = (-FAR * scale - left, -FAR * scale - top)
     return tuple(_tiles(_render(tree, scale, shift, (right - left, bottom - top)), left, top))
+
+
+def _margin(piece: str) -> float:
+    """Return how far a piece's ink may reach past its shapes. Joins are round."""
+    widest = max(map(float, _STROKE_WIDTH.findall(piece)), default=1)
+    enlarged = prod(max(float(scale), 1) for scale in set(_SCALE.findall(piece)))
+    return (widest / 2 + (OVERHANG if "<text" in piece else 0)) * enlarged + 1
 
 
 def of_shade(piece: str, scale: float) -> Sprite:

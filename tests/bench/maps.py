@@ -16,7 +16,7 @@ from tests.support.sink import Sink
 
 HERE = Path(__file__).parents[2]
 SENDER = Path(__file__).with_name("maps_sender.py")
-WARM_UP = 20
+WARM_UP = 35
 
 
 class Board(NamedTuple):
@@ -24,11 +24,13 @@ class Board(NamedTuple):
     ruleset: str
     players: int | None = None
     options: dict = {}
+    every_seat: bool = False  # or else one mail a phase or turn, so that no two share news
     is_old: bool = False  # commit 03895cb has it
 
 
 BOARDS = {
-    "fog": Board("Europe, fogged", "nuclear-diplomacy", is_old=True),
+    "fog": Board("Europe, fogged, every seat", "nuclear-diplomacy", every_seat=True, is_old=True),
+    "fog1": Board("Europe, fogged", "nuclear-diplomacy", is_old=True),
     "europe": Board("Europe", "diplomacy", is_old=True),
     "modern": Board("`modern`, fogged", "nuclear-diplomacy", None, {"board": "modern"}),
     "upload": Board("An upload of 300 spaces", "diplomacy", None, {"board": "upload"}),
@@ -49,7 +51,7 @@ def servers_time(sender):
 def measure(folder, python, postgres, board, mails):
     """Return a mail's ms in the sender and in all, the kB of its PNG and SVG, and the MB used."""
     with Sink() as relay:
-        job = [relay.url, postgres.empty(), *board[1:4], WARM_UP, mails]
+        job = [relay.url, postgres.empty(), *board[1:5], WARM_UP, mails]
         with subprocess.Popen(
             [python, "-P", SENDER, json.dumps(job)],
             cwd=folder,
@@ -76,7 +78,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(BOARDS))
     parser.add_argument("--against", type=Path, help="a checkout of 03895cb, with its own .venv")
-    parser.add_argument("--mails", type=int, default=60)
+    parser.add_argument("--mails", type=int, default=70)
     given = parser.parse_args()
     print("| Board | Sender | In all | At `03895cb` | Share | PNG | SVG | Memory |")
     print("|---" * 8 + "|")

@@ -23,7 +23,7 @@ try:
 except ImportError:
     from gm.mail.sending import send_all
 
-MAILS_A_GAME = 10
+TURNS_A_GAME = 10
 
 
 def upload():
@@ -50,25 +50,26 @@ def is_shown(rules, state):
     return bool(getattr(rules.view(state, GM), "fallout", True))
 
 
-def results(ruleset, players, options):
-    """Yield a view and its facts from each phase or turn of bots' games, so no two look alike."""
+def results(ruleset, players, options, every_seat):
+    """Yield what `every_seat`, or else one, is shown after each phase or turn of bots' games."""
     if options.get("board") == "upload":
         options = {"board": upload()}
     for seed in count():
         game = Simulation(registry.load(ruleset), str(seed), players, options)
-        yield from islice(results_of(game), MAILS_A_GAME)
+        for state, events in islice(turns_of(game), TURNS_A_GAME):
+            seats = game.rules.in_play(game.rules.view(state, GM))
+            for seat in seats if every_seat else [seats[game.turns % len(seats)]]:
+                yield seat, game.rules.view(state, seat), facts_for(events, seat)
 
 
-def results_of(game):
+def turns_of(game):
     events, last = [], None
     for action, step in game.play():
         events += step.events
         turn = step.state.table.turn if game.rules.acts_at_once else action.prompt
         ended = turn != last if game.rules.acts_at_once else not action.seat and turn[-1] == "M"
         if ended and is_shown(game.rules, step.state):
-            seats = game.rules.in_play(game.rules.view(step.state, GM))
-            seat = seats[game.turns % len(seats)]
-            yield seat, game.rules.view(step.state, seat), facts_for(events, seat)
+            yield step.state, events
         if ended:
             events, last = [], turn
 
@@ -90,8 +91,9 @@ def queue(context, ruleset, numbered):
             tx.db.add(row)
 
 
-def main(smtp_url, database_url, ruleset, players, options, warm_up, mails):
-    views = list(enumerate(islice(results(ruleset, players, options), warm_up + mails)))
+def main(smtp_url, database_url, ruleset, players, options, every_seat, warm_up, mails):
+    shown = results(ruleset, players, options, every_seat)
+    views = list(enumerate(islice(shown, warm_up + mails)))
     with TemporaryDirectory() as folder:
         club = Club(folder, smtp_url=smtp_url, database_url=database_url)
         context = getattr(club, "context", None) or club.judge
@@ -104,9 +106,9 @@ def main(smtp_url, database_url, ruleset, players, options, warm_up, mails):
         send_all(context)
         print(process_time() - began, flush=True)
         input()
-    last = [shown[1:] for _, shown in views[-5:]]
-    png = mean(len(maps.png(ruleset, *shown)) for shown in last)
-    svg = mean(len(maps.svg(ruleset, *shown).encode()) for shown in last)
+    last = [(view, facts) for _, (_, view, facts) in views[-5:]]
+    png = mean(len(maps.png(ruleset, *one)) for one in last)
+    svg = mean(len(maps.svg(ruleset, *one).encode()) for one in last)
     print(png, svg, psutil.Process().memory_info().rss, flush=True)
 
 

@@ -103,6 +103,7 @@ def after(facts: Sequence[Fact]) -> str:
 
 def standings(base: BaseMap, view: View[Any], footnote: str) -> Group:
     season, doing = heading(view)
+    parts: list[Part]
     if _corner(base):
         height = _panel_height(base)
         plate = tag("rect", width=WIDTH, height=height, fill=PAPER, stroke=INK, stroke_width=2)
@@ -125,7 +126,7 @@ def standings(base: BaseMap, view: View[Any], footnote: str) -> Group:
             (UNITS_X, units, view.dark),
         ):
             at_least = "+" if more and power != view.viewer else ""
-            parts.append(text(f"{count}{at_least}", (left + x, y), 17, "bold"))
+            parts.append(group(text(f"{count}{at_least}", (0, 0), 17, "bold"), at=(left + x, y)))
     if footnote:
         parts.append(text(footnote, (MIDDLE, height - 17), 13, "italic", room=WIDTH - 24))
     return _placed(base, parts, "standings")
