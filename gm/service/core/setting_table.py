@@ -134,7 +134,7 @@ SETTINGS = {
         "A draw",
         matters_in=lambda rules: not rules.cooperative,
     ),
-    "anonymous": HouseRule("anonymous", Switch(yes="hidden", no="shown"), TALK, "Players' names"),
+    "anonymous": HouseRule("anonymous", Switch(yes="hidden", no="shown"), TALK, "Who plays"),
     "listed": HouseRule(
         "listed", Switch(yes="anyone", no="only those with its link"), TABLE, "Who may see and join"
     ),
