@@ -6,6 +6,7 @@ from gm.games.api import Line
 from gm.mail.commands import types
 from gm.mail.commands.types import Parsed
 from gm.mail.commands.words import plain
+from gm.mail.parser import conditions, corrections
 from gm.mail.reading import IncomingMail, Problem
 from gm.render.text import refusal_reason
 from gm.service.core.loaded_game import LoadedGame, is_gm_seat
@@ -16,6 +17,7 @@ HELD = (
     "None of your orders was carried out, since part of your mail is unclear. Send those that you"
     " mean now, one on a line, with nothing else."
 )
+NO_CONDITIONS = "Orders act at once here, so nothing under this condition was done."
 _COMPARED = 100  # characters of a line, since the parser cuts its echoes short
 
 
@@ -25,10 +27,17 @@ def checked(
     """Return the mail with the orders that its chat holds, or with none if they are in doubt."""
     if not game.started or game.row.status == "finished" or is_gm_seat(seat):
         return parsed
+    if game.rules.acts_at_once:
+        problems = (
+            replace(one, why=NO_CONDITIONS) if one.why == conditions.WHY else one
+            for one in parsed.problems
+        )
+        parsed = replace(parsed, problems=tuple(problems))
     read = game.rules.check_prose(game.view(seat.name), _script_and_chat(message, parsed))
     settled = {line[:_COMPARED] for line in (*read.accepted, *(no.line for no in read.refused))}
     chat = tuple(line for line in parsed.chat if plain(line)[:_COMPARED] not in settled)
-    if not read.refused:
+    is_corrected = any(one.why == corrections.WHY for one in parsed.problems)
+    if not (read.refused or (is_corrected and game.rules.acts_at_once)):
         found = [types.Orders(None, read.accepted)] if read.accepted else []
         return replace(parsed, commands=(*parsed.commands, *found), chat=chat)
     reported = {plain(problem.line)[:_COMPARED] for problem in parsed.problems}

@@ -123,7 +123,8 @@ class _Parser:
 
     def _is_owned(self, row: Row) -> bool:
         """Return whether a line that begins with "if" begins an order of the game's own."""
-        return self._owns is not None and self._owns(" ".join(row.plain.split()[:2]))
+        start = " ".join(row.plain.split()[:2])
+        return self._owns is not None and (self._owns(start) or self._owns(row.plain))
 
     def _answer(self, rows: list[Row], answering: str) -> int:
         at = 0

@@ -2,19 +2,13 @@
 
 import random
 import textwrap
-from types import SimpleNamespace
 
 import pytest
 
 from gm.games import registry
 from gm.games.dice import Dice
-from gm.mail.handlers import scripts
-from gm.mail.parser.parse_mail import parse_for
-from gm.mail.reading import read
-from gm.service.play.receipts import Answer
-from tests.games.catan.match import Match
-from tests.support.club import JUDGE, letter
-from tests.support.island import HANDS, POSITION, begin, calm, load_dice, verified
+from tests.mail.handlers import catan_scenes
+from tests.support.island import HANDS, begin, calm, load_dice, verified
 
 RICH = HANDS | {"Red": "4 lumber 6 brick 4 wool 3 grain 4 ore"}
 
@@ -136,13 +130,32 @@ def test_the_first_version_of_the_rules_still_ends_a_turn_on_a_card():
     assert turns == [2, 1]
 
 
-GREETINGS = ("Hi all,", "Hello!", "Good morning", "Sorry for the delay.", "Here are my orders:")
+GREETINGS = (
+    "Hi all,",
+    "Hello!",
+    "Good morning",
+    "Sorry for the delay.",
+    "Here are my orders:",
+    "long day at the office",
+)
 SIGN_OFFS = ("Thanks", "Cheers,\nAnna", "See you next turn!", "Your go, Blue.", "Good luck all")
+# A scene, a script that is legal in it, and orders that its writer does not mean.
+BASE = ("buy", "buy a card", "road 3-11")
 SCRIPTS = (
-    ("settle 12", "road 12-13"),
-    ("road 45-46", "wait"),
-    ("bank 4 wool for 1 ore",),
-    ("buy", "city 10", "end"),
+    ("turn", ("settle 12", "road 12-13"), BASE),
+    ("turn", ("road 45-46", "wait"), BASE),
+    ("turn", ("bank 4 wool for 1 ore",), BASE),
+    ("turn", ("buy", "city 10", "end"), BASE),
+    ("seven", ("robber N Blue", "end"), ("robber A", "buy")),
+    ("sea", ("ship 52-53", "road 12-13"), ("ship 51-52", "build a ship on 51-52")),
+    ("knights", ("recruit 11", "activate 11", "end"), ("wall 44", "improve science")),
+    ("knights", ("improve politics", "wait"), ("recruit 12", "hire a knight at 45")),
+    ("war", ("buy missile", "city 10"), ("launch C", "fire N")),
+    ("attacked", ("retaliate E",), ("hold", "retaliate T")),
+    ("zombies", ("buy wool grain", "settle 12"), ("buy grain ore", "city 10")),
+    ("gods", ("temple A", "end"), ("pray E", "build a temple on D")),
+    ("gods with knights", ("recruit 11", "temple D", "end"), ("pray E", "activate 11")),
+    ("escape", ("road 12-13", "settle 12"), ("stock ore", "give Blue 2 wool")),
 )
 POLITELY = ("{}", "{} please", "Please {}", "I'd like to {}", "Could you {}?", "- {}")
 NOT_MEANT = (
@@ -164,11 +177,11 @@ NOT_MEANT = (
 )
 
 
-def prose_around(script, rng):
+def prose_around(script, others, rng):
     """Return a mail's text, and whether it holds only the script and courtesies."""
     lines = [rng.choice(POLITELY).format(order) for order in script]
     if not (is_plain := rng.random() < 0.4):
-        aside = rng.choice(NOT_MEANT).format(rng.choice(("buy", "buy a card", "road 3-11")))
+        aside = rng.choice(NOT_MEANT).format(rng.choice(others))
         width = rng.randint(60, 90)
         wrapped = [part for line in aside.split("\n") for part in textwrap.wrap(line, width)]
         lines.insert(rng.choice((0, len(lines))), "\n".join(wrapped))
@@ -176,15 +189,15 @@ def prose_around(script, rng):
     return rng.choice(("\n", "\n\n")).join(parts), is_plain
 
 
-@pytest.mark.parametrize("script", SCRIPTS)
-def test_a_script_in_any_prose_is_done_as_meant_or_asked_about(script):
+@pytest.mark.parametrize(("scene", "script", "others"), SCRIPTS)
+def test_a_script_in_any_prose_is_done_as_meant_or_asked_about(scene, script, others):
     rng = random.Random(" ".join(script))
-    for _ in range(60):
-        text, is_plain = prose_around(script, rng)
-        done, asked, on_turn = judged(text)
+    for _ in range(40):
+        text, is_plain = prose_around(script, others, rng)
+        done, questions, turn_is_open = catan_scenes.judged(text, scene)
         assert done == script[: len(done)], text
         if done != script:
-            assert (asked, is_plain, on_turn) == (True, False, "Red"), text
+            assert (bool(questions), is_plain, turn_is_open) == (True, False, True), text
 
 
 @pytest.mark.parametrize(
@@ -278,12 +291,5 @@ def test_a_wait_in_other_words_and_an_undecided_yes_by_mail(club):
 
 def judged(text):
     """Return what a mail from Red does, whether Red is asked anything, and who is then on turn."""
-    match, answer = Match(**POSITION | {"hands": RICH}), Answer()
-    message = read(letter("red@example.org", JUDGE, text).as_bytes())
-    game = SimpleNamespace(
-        rules=match.rules, view=match.view, started=True, row=SimpleNamespace(status="playing")
-    )
-    parsed = parse_for([match.rules], message)
-    parsed = scripts.checked(game, SimpleNamespace(name="Red"), message, parsed, answer)
-    receipt = match.send("Red", "\n".join(parsed.order_lines()))
-    return receipt.accepted, bool(parsed.problems or receipt.refused), match["on_turn"]
+    done, questions, turn_is_open = catan_scenes.judged(text)
+    return done, bool(questions), "Red" if turn_is_open else "Blue"

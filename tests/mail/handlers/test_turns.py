@@ -276,7 +276,9 @@ def test_a_plain_answer_to_press_is_press(club, answer):
 @pytest.mark.parametrize("script", re.findall(r"(?s)```catan\n(.*?)```", manual.markdown("turns")))
 def test_the_manuals_scripts_are_carried_out(club, script):
     begin(club)
-    assert f"\n{len(script.splitlines())} orders done.\n" in club.say("Red", script).text
+    assert re.search(
+        rf"\n{len(script.splitlines())} orders? done\.\n", club.say("Red", script).text
+    )
 
 
 def test_each_command_in_the_help_is_understood(club):

@@ -69,7 +69,7 @@ class RobberMoves:
     def read(self, words: Words) -> Args:
         words.skip("to", "on", "at")
         hex = words.hex()
-        words.skip("steal", "rob")
+        words.skip("steal", "rob", "take")
         if words.left[:2] in (["a", "card"], ["1", "card"]):
             del words.left[:2]
         words.skip("from")

@@ -7,10 +7,11 @@ from functools import lru_cache
 from itertools import dropwhile, islice, pairwise
 
 from gm.games.catan.engine import everyday
-from gm.games.catan.engine.base_classes import Order, Standing, Verb
+from gm.games.catan.engine.base_classes import Order, Standing, Timing, Verb
 from gm.games.catan.model.words import Names, Refused, Words, listed, tokens
 
 LONGEST_LINE = 2000
+MOST_JOINTS = 12  # in a sentence of orders
 LONGEST_NAME = 4  # words
 LINKS = frozenset(("for", "to", "with", "at", "on", "off", "ask", "default"))
 
@@ -34,6 +35,9 @@ NO_SLIPS = _set_of("tel thank thanks over")  # though "steal", "bank" and "offer
 CONDITIONS = _set_of("if unless when only not but after before")
 
 _PIECE = re.compile(r"(?:\([^()]*\)|[^;])+")  # a semicolon in brackets parts nothing
+_JOINT = re.compile(
+    r"((?:[,.!]+ |(?<=buy),| ?[&+] ?| (?=(?:and|then) ))(?:(?:and|then) )*)", re.IGNORECASE
+)
 _ASIDE = re.compile(r"([^()]+)\(([^()]*)\)[. ]*")
 _REMARK = re.compile(r"(?: [-‐-―]+ |[.!,] | # ?| ?// ?)(?=[0-9]?[^\W\d]{2})")
 
@@ -41,6 +45,14 @@ _REMARK = re.compile(r"(?: [-‐-―]+ |[.!,] | # ?| ?// ?)(?=[0-9]?[^\W\d]{2})"
 def split(lines: Iterable[str]) -> list[str]:
     pieces = (piece.strip() for line in lines for piece in _PIECE.findall(line))
     return list(filter(None, pieces))
+
+
+def _may_precede(first: Order, second: Order) -> bool:
+    """Return whether two orders in one sentence are sure to mean one, and then the other."""
+    names = first.verb.name, second.verb.name
+    if not {"yes", "no", "undo"}.isdisjoint(names) or names == ("play roads", "road"):
+        return False
+    return first.verb.timing is not Timing.ANY_TIME and first.verb.name not in ("wait", "end")
 
 
 class Parser:
@@ -86,6 +98,34 @@ class Parser:
             raise
         return order._replace(tried=tried)
 
+    def orders_in(self, line: str) -> list[str]:
+        """Return the orders in "Road 12-13, then end. Thanks!"; else the line, as it is."""
+        pieces = _JOINT.split(everyday.unasked(line[:LONGEST_LINE]))  # with the joints between them
+        if not 1 < len(pieces) <= 2 * MOST_JOINTS + 1 or "(" in line or len(line) > LONGEST_LINE:
+            return [line]
+        found: list[str] = []
+        while pieces:
+            # In "buy, city 21" the comma makes two orders of what would be one.
+            ends = range(len(pieces), 0, -2)
+            if pieces[0].lower().endswith("buy") and self._order_for("".join(pieces[2:3])):
+                ends = range(1, 2)
+            end = next((end for end in ends if self._order_for("".join(pieces[:end]))), 0)
+            if end:
+                found.append("".join(pieces[:end]))
+            elif not everyday.is_courtesy(pieces[0]):
+                return [line]
+            pieces = pieces[(end or 1) + 1 :]
+        orders = [self.read(self._order_for(part)) for part in found]
+        return found if found and all(map(_may_precede, orders, orders[1:])) else [line]
+
+    def _order_for(self, text: str) -> str:
+        """Return the order that some words are, or stand for; "" if none."""
+        words = tokens(text)
+        for line in dict.fromkeys((" ".join(words), everyday.plainly(words))):
+            if order := self._spelling(line):
+                return order if len(order) + len("try ") <= LONGEST_LINE else ""
+        return ""
+
     def _in_plain_words(self, words: list[str]) -> str:
         """Return the order that "I'd like to buy a card" stands for; "" if there is none."""
         order = self._spelling(everyday.plainly(words))
@@ -102,6 +142,9 @@ class Parser:
     def _spelling(self, line: str) -> str:
         """Return a line's canonical spelling; "" if it cannot be read."""
         words = Words(self.names, tokens(line))
+        starts = (" ".join(words.left[: length + 1]) for length in range(LONGEST_NAME))
+        if self.verbs.keys().isdisjoint(starts):
+            return ""  # which spares the search for suggestions
         try:
             order = self.take(words)
             words.done()
@@ -169,7 +212,7 @@ class Parser:
 
     def looks_like_order(self, line: str) -> bool:
         """Tell an order, even a mistyped one, from chat. A script must not run on past a slip."""
-        if self._seems_meant(line):
+        if self._seems_meant(line) or self.orders_in(line) != [line]:
             return True
         head = line[:LONGEST_LINE]
         return "?" not in head and bool(self._before_remark(head) or self._is_goods(tokens(head)))

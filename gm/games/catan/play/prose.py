@@ -6,122 +6,25 @@ Chat is harmless only if it neither asks for something nor bears on the orders b
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from difflib import get_close_matches
 from typing import NamedTuple
 
 from gm.games.api import Receipt, Refusal
-from gm.games.catan.engine import everyday
+from gm.games.catan.actions import robber
 from gm.games.catan.engine.base_classes import Order, Standing
-from gm.games.catan.engine.parser import LONGEST_LINE, split
+from gm.games.catan.engine.parser import LONGEST_LINE
 from gm.games.catan.engine.rules import Rules
-from gm.games.catan.model.state import View
+from gm.games.catan.model.state import NOBODY, ROLLED, View
 from gm.games.catan.model.words import Refused, tokens
+from gm.games.catan.play import clauses, cues, validation
 
 MOST_DOUBTS = 3
+MOST_RESPELT = 8  # words of a clause
 WRAPPED_LENGTH = 55  # a mail program may have broken a line so long
 MISSED = "this may be an order, but it cannot be read as one"
 QUALIFIES = "this may make your orders a plan or a condition, and orders act at once"
+ANSWERS = "this may answer an offer"
 SENTENCE = "this and the order beside it may be one sentence"
-
-
-def _any_of(words: str) -> re.Pattern[str]:
-    """Compile alternatives that are parted by commas."""
-    return re.compile(rf"\b(?:{'|'.join(word.strip() for word in words.split(','))})\b")
-
-
-_CONDITION = _any_of(
-    """if, unless, provided, providing, assuming, suppos(?:e|ing), (?:as|so) long as, in case,
-    on condition, depend(?:s|ing), subject to, in the event, as soon as, otherwise, whether, else,
-    either, only (?:when|once|after), for when, hypothetical(?:ly)?, in theory,
-    pending, whenever, only with, not (?:before|until|till|without),
-    (?:^|(?<=but )|(?<=please ))wait (?:for|until), alternatively, failing that, what would,
-    is (?:this|that|it) (?:legal|allowed|possible|ok|okay),
-    when (?:i|we) (?:have|get|can), (?:^|(?<=[,.;(] )|(?<=but ))(?:should|once|when|after|until)"""
-)
-_LATER = _any_of(
-    r"""(?:next|following|coming|future|another|last|previous) (?:turn|round|time|go|move)s?,
-    (?:turn|round|one) after, in (?:\w+ ){1,3}(?:turns|rounds), later, tomorrow, eventually,
-    some ?day, soon, afterwards, save (?:th\w+|it), future, not (?:yet|now), note,
-    reminder, remind, remember, to-?do,
-    plans?, planning, ideas?, draft, options?, maybe, perhaps, might, thinking, wondering,
-    considering, tempted, hop(?:e|ing) to, example, suggest(?:s|ed), said, says, wrote, told,
-    thinks, ought, i sent, ^(?:on|for|next) (?:mon|tues|wednes|thurs|fri|satur|sun)day\W*$"""
-)
-_NUMBERED = re.compile(r"^(?:(?:my )?orders )?(?:for |in |on )?(turn|round) (\d{1,4})\W*$")
-_RETRACTS = _any_of(
-    r"""scratch, scrap, ignore, disregard, cancel, forget, never ?mind, kidding, joking, jk,
-    instead, actually, meant, second thoughts?, changed my mind, hold off, oops, skip,
-    no\W+wait, wait\W+no, (?:don'?t|do not)(?: (?:do|run|play|act|carry)|(?=\W*$)),
-    make (?:that|it), take (?:that|it) back, (?:strike|delete|drop|leave) (?:that|this|it)(?=\W*$),
-    on reflection, (?:better|rather) not, hang on, not sure, i mean, correction, my mistake,
-    ^one (?:sec|second|moment),
-    wrong (?:game|mail|thread|order|one), ^(?:no|nope|nah)(?=\W*(?:sorry)?\W*$)"""
-)
-_UNDECIDED = _any_of(
-    "but, think(?:ing)?, let me, get back to, not sure, (?:hang|hold) on, one (?:sec|moment), hm+"
-)
-_KEEPS_TURN = _any_of(
-    """(?:don'?t|do not|not) (?:end|finish)(?:ing)? (?:my |the )?(?:turn|go|yet),
-    not (?:quite |yet )?(?:done|finished), haven'?t finished, more to (?:come|follow|do),
-    (?:keep|leave|hold) (?:it|(?:my|the) (?:turn|go)) open, still my (?:turn|go)"""
-)
-_REPEATS = _any_of(
-    r"""same again, ^twice, ^(?:two|three|[23]) of (?:them|those),
-    ^(?:and )?(?:another|one more)\W*$"""
-)
-_POINTS_AT_ORDERS = _any_of(
-    "that, this, these, those, it, them, above, below, following, orders?, moves?, lines?, both"
-)
-_PIECES = _any_of(
-    """roads?, settlements?, city, cities, cards?, knights?, robber, ships?, missiles?, nukes?,
-    warheads?, temples?, walls?, zombies?, pirate, monopoly, plenty, dev, house, town, harbou?r,
-    devcard, yop, village, soldier, thief, bandit, boats?, science, politics, metropolis"""
-)
-_DEEDS = _any_of(
-    r"""build(?:ing)?, buy(?:ing)?, purchase, put(?:ting)?, plac(?:e|ing), lay, settle,
-    upgrad(?:e|ing), extend, swap(?:ping)?, exchange, convert, sell, trad(?:e|ing), offer, bank,
-    discard(?:ing)?, steal, rob, fire, launch, retaliate, pray, recruit, activate, promote,
-    improve, undo, cash in, wake (?:up my|my|him), flip"""
-)
-_WISHES = _any_of(
-    """please, pls, (?:could|would|can|will) (?:you|i|we), i'd, i would, i'll, i will, i want,
-    let's, let me, give, get me, go ahead, also, another, as well, make, use, take, drop, dump,
-    throw, ditch, lose, move, send, play, grab, add"""
-)
-_REMARK = re.compile(
-    r"(?:nice|good|great|lovely|well (?:done|played)|thanks?|congrat\w+|sorry|what an?|your|that"
-    r"|so (?:much|many|close)|no luck|nothing|ouch|ugh|wow|(?:i )?(?:still )?can(?:'t|not)"
-    r"|i (?:\w+ed|have|had|got|need|hate|love|never|always)|my .{1,30} (?:is|are|was|were))\b"
-)
-_GREETING = re.compile(r"^(?:hi|hello|hey|dear)(?: \w+)?, ")
-_PLEASANTRY = re.compile(
-    r"(?:hi|hello|hey|dear|howdy|greetings|morning|afternoon|evening|good|thanks?|many thanks"
-    r"|cheers|best|(?:kind|warm) regards|regards|yours|love|sorry|apologies|hope|have a|happy"
-    r"|back (?:from|home)|here goes|quick one|nice|great|well|what an?|see you|talk|bye"
-    r"|take care|all the best|sent from|over to)\b"
-)
-# These hold the words of a plan or a condition, and are none.
-_IDIOMS = re.compile(
-    r"\b(?:(?:see|talk to|catch) (?:you|ya)(?: all)?|talk|speak|until|till|(?:better|good) luck)"
-    r" (?:later|soon|tomorrow|next \w+)|\blet me know if\b.*|\bif you please\b"
-    r"|\btake care\b|^(?:later|laters)!*$"
-)
-_DANGLING = re.compile(
-    r"(?:\b(?:to|and|or|but|not|never|the|an?|of|for|with|than|then|that|i|we|is|was|be|just|can"
-    r"|will|would|could|should|shall|may|must|cannot|\w+n't|dont|\w+'(?:ll|d)|say|type|write|about"
-    r"|probably|rather|better|like)|\.\.\.|…)[,:]?$"
-)
-_GOES_ON = re.compile(
-    r"(?:is|was|would|will|could|might|seems?|sounds?|looks?|or|but|not|only|because|though|than"
-    r"|to|for|with|from|on|at|in|and|which|before|except|twice|again|x ?[0-9])\b"
-)
-_HEADING = frozenset(
-    """hi hello hey all everyone there ok okay right so well then now here here's goes go we are is
-    it my the this these turn turn's round orders order moves move script for please do following
-    as follows i i'll i'd will would like to want what could can you kindly carry out play go
-    judge fogpost gm thanks and today anyway let's me doing i'm""".split()  # noqa: SIM905
-)
-_EDGE = re.compile(r"(?<![\d-])\d{1,3} ?(?:-|to) ?\d{1,3}\b")
-_PLACE = re.compile(r"\b(?:on|at|to|corner|hex) (?:\d{1,3}|[A-HJ-Z]{1,2})\b(?![:.]\d)")
 
 
 class _Line(NamedTuple):
@@ -146,58 +49,68 @@ class _Mail:
         self.names = {order.verb.name for order in self.orders}
 
     def _line(self, text: str) -> _Line:
-        said = _IDIOMS.sub("", text.lower()).strip()
-        with suppress(Refused):
-            orders = tuple(map(self.parser.read, split([text])))
-            return _Line(text, said, orders, is_chat=False)
-        rest, keeps = _KEEPS_TURN.subn("", said)
-        return _Line(text, rest.strip(), (), not self.parser.looks_like_order(text), keeps > 0)
+        said = cues.IDIOMS.sub("", text.lower()).strip()
+        is_chat = not self.parser.looks_like_order(text)
+        if not is_chat:
+            with suppress(Refused):
+                parts = validation.parts_of(self.rules, self.view, [text])
+                return _Line(text, said, tuple(map(self.parser.read, parts)), is_chat=False)
+        rest, keeps = cues.KEEPS_TURN.subn("", said)
+        return _Line(text, rest.strip(), (), is_chat, keeps > 0)
 
     def check(self) -> Receipt[str]:
         answers = self._answers()
-        if answers and not self.orders and len(set(map(everyday.answer_in, answers))) == 1:
-            order = self.parser.read(everyday.answer_in(answers[0]))
+        if answers and not self.orders and len(set(answers.values())) == 1:
+            text, meant = next(iter(answers.items()))
+            order = self.parser.read(meant)
             self.orders, self.names = [order], {order.verb.name}
-            taken = tuple(answers[:1])
+            taken: tuple[str, ...] = (text,)
         else:
             taken = ()
         if self.orders and all(map(_is_harmless, self.orders)):
             return Receipt(taken)
         doubts: list[Refusal] = []
-        waits = self._wait_asked_for()
         for at, line in enumerate(self.lines):
             if len(doubts) == MOST_DOUBTS:
                 break
             if _is_put_off(line) or (line.asks_to_keep_turn and "end" in self.names):
                 doubts.append(Refusal(line.text, "ambiguous", QUALIFIES))
-                continue
-            if line.orders or not line.said or (taken and line.text in answers):
-                continue
-            if line.text in answers:
-                meant = (everyday.answer_in(line.text),)
-                unanswered = self.names.isdisjoint(("yes", "no", "trade"))
-                if ("ok" not in line.said and unanswered) or (
-                    "yes" in self.names and "no" in meant
-                ):
-                    doubts.append(
-                        Refusal(line.text, "ambiguous", "this may answer an offer", meant)
-                    )
-            elif why := self._doubt(at):
+            elif line.text in answers:
+                if self._is_doubtful_answer(line, answers[line.text], bool(taken)):
+                    doubts.append(Refusal(line.text, "ambiguous", ANSWERS, (answers[line.text],)))
+            elif line.said and not line.orders and (why := self._doubt(at)):
                 advice = self._advice(line) if why == MISSED else ()
                 doubts.append(Refusal(line.text, "ambiguous", why, advice))
-        return Receipt(taken if doubts else (*taken, *waits), tuple(doubts))
+        return Receipt(taken if doubts else (*taken, *self._last_order()), tuple(doubts))
 
-    def _wait_asked_for(self) -> tuple[str, ...]:
-        """Return `wait` if the chat asks to keep the turn, which a last build would end."""
-        asked = any(line.asks_to_keep_turn for line in self.lines)
-        is_open = self.orders and self.names.isdisjoint(("end", "wait", "offer"))
-        return ("wait",) if asked and is_open and self.view.seat == self.view.table.on_turn else ()
+    def _last_order(self) -> tuple[str, ...]:
+        """Return `wait` or `end`, if the chat asks to keep the turn or says that it is over."""
+        table, seat = self.view.table, self.view.seat
+        if seat != table.on_turn or not self.names.isdisjoint(("end", "wait", "offer")):
+            return ()
+        if any(line.asks_to_keep_turn for line in self.lines):
+            return ("wait",) if self.orders else ()
+        is_over = any(line.is_chat and cues.ENDS_TURN.fullmatch(line.said) for line in self.lines)
+        # "I'm done" may as well be said of an answer, or of a haggle.
+        is_busy = table.choice or any(seat in (o.seat, *o.awaited) for o in table.offers)
+        return ("end",) if is_over and table.stage == ROLLED and not is_busy else ()
 
-    def _answers(self) -> list[str]:
-        """Return the chat that says yes or no, if an offer waits for that."""
-        if not self.rules.allows(self.view, "no"):
-            return []
-        return [line.text for line in self.lines if line.is_chat and everyday.answer_in(line.text)]
+    def _answers(self) -> dict[str, str]:
+        """Return the chat that says yes or no to a waiting offer, each line with its order."""
+        chat = (line.text for line in self.lines if line.is_chat)
+        meant = {text: validation.as_answer(self.rules, self.view, text) for text in chat}
+        return {text: order for text, order in meant.items() if order != text}
+
+    def _is_doubtful_answer(self, line: _Line, meant: str, is_taken: bool) -> bool:
+        may_only_acknowledge = re.fullmatch(r"(?:ok|okay|alright|all right)\W*", line.said)
+        if is_taken:
+            others = (other.said for other in self.lines if other.said != line.said)
+            says_more = any(
+                len(said.split()) > 2 and not cues.PLEASANTRY.match(said) for said in others
+            )
+            return bool(may_only_acknowledge) and says_more
+        unanswered = self.names.isdisjoint(("yes", "no", "trade"))
+        return unanswered or ("yes" in self.names and meant == "no")
 
     def _doubt(self, at: int) -> str:
         line = self.lines[at]
@@ -205,41 +118,67 @@ class _Mail:
             return QUALIFIES
         if not line.is_chat:
             return ""  # it will be refused in its place
-        if self._leads_into_order(at) or self._continues_order(at):
+        if cues.ENDS_TURN.fullmatch(line.said):
+            return ""
+        if self._leads_into_order(at) or self._continues_order(at) or self._names_victim(line):
             return SENTENCE
         return MISSED if self._may_be_order(line) else ""
 
     def _names_thing(self, line: _Line) -> bool:
-        return bool(_PIECES.search(line.said) or self._names_goods(line) or self._names_place(line))
+        return bool(
+            cues.PIECES.search(line.said) or self._names_goods(line) or self._names_place(line)
+        )
 
     def _names_goods(self, line: _Line) -> bool:
         return not self.parser.names.good_named.keys().isdisjoint(re.findall(r"\w+", line.said))
 
     def _names_place(self, line: _Line) -> bool:
-        edges = ("-".join(re.findall(r"\d+", edge)) for edge in _EDGE.findall(line.said))
+        edges = ("-".join(re.findall(r"\d+", edge)) for edge in cues.EDGE.findall(line.said))
         known = self.parser.names.frame.edge_named
-        return any(edge in known for edge in edges) or bool(_PLACE.search(line.text))
+        if any(edge in known for edge in edges) or cues.HEX.search(line.text):
+            return True
+        numbers = cues.NUMBER.findall(cues.NO_CORNER.sub("", line.text))
+        return any(int(re.sub(r"\D", "", x)) in self.parser.names.frame.corners for x in numbers)
+
+    def _names_victim(self, line: _Line) -> bool:
+        """Return whether a line names one of several whom a move of the robber could rob."""
+        named = set(map(self.parser.names.seat_named.get, tokens(line.text)))
+        for order in self.orders:
+            if order.verb.takes == "HEX [PLAYER]" and order.args[1:] == (NOBODY,):
+                seats = robber.victims(self.rules, self.view.table, self.view.seat, order.args[0])
+                if len(seats) > 1 and not named.isdisjoint(seats):
+                    return True
+        return False
 
     def _qualifies(self, at: int) -> bool:
         """Return whether a line makes the orders conditional, puts them off or takes them back."""
         line, said = self.lines[at], self.lines[at].said
-        if _CONDITION.search(said):
+        if cues.CONDITION.search(said):
             return True
         if self.names == {"end"}:  # "Nothing to do. Maybe next turn."
             return False
-        if "yes" in self.names and ("?" in said or _UNDECIDED.search(said)):
+        if "yes" in self.names and ("?" in said or cues.UNDECIDED.search(said)):
             return True
         is_above = any(below.orders for below in self.lines[at + 1 :])
         follows = any(above.orders for above in self.lines[:at])
-        if is_above and (heading := _NUMBERED.match(said)):
+        if is_above and (heading := cues.NUMBERED.match(said)):
             table = self.view.table
             return int(heading[2]) > (table.turn if heading[1] == "turn" else table.round)
-        if _RETRACTS.search(said) and (follows or _POINTS_AT_ORDERS.search(said)):
+        points, parts = clauses.points_at_something(said), clauses.split(said)
+        if cues.RETRACTS.search(said) and (follows or points):
             return True
-        if not _LATER.search(said):
-            return False
-        # Below the orders, "Next turn I hope to build a city." is about something else.
-        return is_above or bool(_POINTS_AT_ORDERS.search(said)) or not self._names_thing(line)
+        if follows and (cues.SECOND_THOUGHT.match(said) or re.search(r"\bthe rest\b(?! of)", said)):
+            return True
+        if follows and any(map(cues.CORRECTION.fullmatch, parts)):
+            return True
+        if any(clauses.points_at_something(x) and cues.CASTS_DOUBT.search(x) for x in parts):
+            return True
+        if cues.LATER.search(said):
+            # Below the orders, "Next turn I hope to build a city." is about something else.
+            return is_above or points or not (self._names_thing(line) or clauses.is_statement(said))
+        if cues.MAYBE_LATER.search(said):
+            return points or not (clauses.is_statement(said) or cues.PLEASANTRY.match(said))
+        return False
 
     def _leads_into_order(self, at: int) -> bool:
         line = self.lines[at]
@@ -250,16 +189,25 @@ class _Mail:
         words = re.findall(r"[^\W\d][\w']*", clause)
         seats = self.parser.names.seat_named
         own = [word for word in words if seats.get(word.removesuffix("'s")) != self.view.seat]
-        if _HEADING.issuperset(own) and (clause.endswith(":") or not _DANGLING.search(clause)):
-            return False
-        if _DANGLING.search(clause):
+        dangles = cues.DANGLING.search(clause) and not re.fullmatch(r"\w+,? then,?", clause)
+        if cues.HEADING.issuperset(own) and (clause.endswith(":") or not dangles):
+            return "?" in line.said and clause.endswith(":")  # "Got enough? Then:"
+        if dangles:
             return True
         if clause.endswith(":"):
-            return not (_PLEASANTRY.match(clause) and len(words) <= 3)
+            return not (cues.PLEASANTRY.match(clause) and len(words) <= 3)
         if below > at + 1 or not (clause[-1].isalnum() or clause[-1] in ",-"):
             return False
-        is_whole = len(words) <= 2 or _PLEASANTRY.match(clause) or _REMARK.match(clause)
-        return len(line.text) >= WRAPPED_LENGTH or not is_whole
+        if len(line.text) >= WRAPPED_LENGTH and not self.lines[below].text[0].isupper():
+            return not cues.LAST_WORD.search(clause)
+        if len(words) <= 2 and cues.PLEASANTRY.match(clause):
+            return False
+        if len(words) > 2 or cues.REMARK.match(clause):
+            return clauses.lacks_its_object(clause) or clauses.is_label(clause)
+        # A word or two above an order may be its label: "Backup", "Wish list".
+        is_cry = re.search(rf"{clauses.INTERJECTION}|(\w)\1\1|,$|'m |'s ", clause)
+        is_alone = len(clause) > 1 and clause == line.said and not self._names_thing(line)
+        return is_alone and not is_cry and (len(words) == 1 or self.names != {"end"})
 
     def _continues_order(self, at: int) -> bool:
         if not (at and self.lines[at - 1].orders):
@@ -274,31 +222,63 @@ class _Mail:
                 takes_list and names_hex and "HEX" in verb.takes
             ):
                 return True
-        if not line.text[0].islower() or _PLEASANTRY.match(line.said):
+        if not line.text[0].islower() or cues.PLEASANTRY.match(line.said):
             return False
-        return bool(_GOES_ON.match(line.said)) or len(self.lines[at - 1].text) >= WRAPPED_LENGTH
+        return bool(cues.GOES_ON.match(line.said)) or len(self.lines[at - 1].text) >= WRAPPED_LENGTH
 
     def _may_be_order(self, line: _Line) -> bool:
-        """Return whether any sentence speaks of a move, and is not plainly a remark or a plan."""
-        for text in re.split(r"(?<=[.!?;]) |, (?:and|but|so) ", line.text):
-            said = _GREETING.sub("", _IDIOMS.sub("", text.lower()).strip())
-            part = line._replace(text=text, said=said)
-            wish, deed = _WISHES.search(part.said), _DEEDS.search(part.said)
-            if re.search(r"\bnext (?:turn|round|time)", part.said):
+        """Return whether any clause speaks of a move, and is not plainly a remark or a plan."""
+        for sentence in re.split(r"(?<=[.!?;]) |,? (?=but |for now|this turn)", line.text):
+            if re.search(r"\bnext (?:turn|round|time)", sentence, re.IGNORECASE):
                 continue
-            goes_on = deed and "," in part.said[: deed.start()]  # "Nice roll, build me a city"
-            bargains = "?" in said or said.startswith(("yes ", "yes, "))  # "Anyone got wheat?"
-            if _REPEATS.search(said) or (bargains and self._names_goods(part)):
-                return True
-            if _REMARK.match(part.said) and not (wish or goes_on):
-                continue
-            piece, place = _PIECES.search(part.said), self._names_place(part)
-            counted = re.search(r"\d|\b(?:for|into)\b", " ".join(tokens(said)))
-            if deed or piece or (wish and place) or (self._names_goods(part) and (wish or counted)):
-                return True
-            if place and (_EDGE.search(part.said) or self.rules.owes(self.view)):
-                return True
+            whole = line._replace(text=sentence, said=sentence.lower())
+            if re.search(r"\?|^yes\b", whole.said) and self._names_goods(whole):
+                return True  # "Anyone got wheat?"
+            for text in clauses.split(sentence):
+                said = cues.KEEPS_TURN.sub("", cues.IDIOMS.sub("", text.lower())).strip()
+                if self._speaks_of_move(line._replace(text=text, said=said)):
+                    return True
         return False
+
+    def _speaks_of_move(self, clause: _Line) -> bool:
+        said = clause.said
+        if cues.HEADING.issuperset(re.findall(r"[^\W\d][\w']*", said)) and not said[-1:].isdigit():
+            return False
+        if self._names_place(clause) or (self.orders and clauses.asks_for_something(said)):
+            return True
+        if not clauses.is_statement(said):
+            said = self._respelt(said)
+            clause = clause._replace(said=said)
+        wish, goods = cues.WISHES.search(said), self._names_goods(clause)
+        names_move = cues.PIECES.search(said) or cues.DEEDS.search(said) or cues.BOARD.search(said)
+        if not (goods or names_move):
+            return False
+        if clauses.says_what_must_be(said) or clauses.asks_for_something(said):
+            return True
+        if not wish and (clauses.is_negative(said) or clauses.is_about_others(said)):
+            return "?" in said
+        if cues.WANTED_PIECE.search(said) and not cues.DESCRIBED_PIECE.search(said):
+            return True
+        if cues.REMARK.match(said) and not wish:
+            return False
+        if clauses.tells_how_things_are(said) and not (wish or cues.DEEDS.search(said)):
+            return False
+        if names_move:
+            return True
+        words = tokens(said)
+        # Goods need no article to be the object of a request: "Monopolise wheat".
+        is_pair = len(words) == 2 and not clause.text.istitle()
+        is_object = is_pair and clauses.asks_for_something(f"{words[0]} them")
+        return bool(wish or is_object or re.search(r"\d|\b(?:for|into)\b", " ".join(words)))
+
+    def _respelt(self, said: str) -> str:
+        """Mend the first few slips in the game's longer words, such as "settlment"."""
+        known = ["settlement", *self.parser.openers, *self.parser.names.goods]
+
+        def mended(word: re.Match[str]) -> str:
+            return next(iter(get_close_matches(word[0], known, 1, 0.85)), word[0])
+
+        return re.sub(r"\b[a-z]{5,12}\b", mended, said, count=MOST_RESPELT)
 
     def _advice(self, line: _Line) -> tuple[str, ...]:
         """Return the orders that a line may stand for, of those that could be given now."""
@@ -313,12 +293,13 @@ def _is_put_off(line: _Line) -> bool:
     """Return whether a bracketed note puts its order in doubt, as in "buy (next turn)"."""
     if all(order.verb.name == "end" or _is_harmless(order) for order in line.orders):
         return False
+    doubts = cues.CONDITION, cues.LATER, cues.MAYBE_LATER, cues.RETRACTS
     notes = re.findall(r"\(([^()]*)\)", line.said)
-    return any(words.search(note) for note in notes for words in (_CONDITION, _LATER, _RETRACTS))
+    return any(words.search(note) for note in notes for words in doubts)
 
 
 def _is_harmless(order: Order) -> bool:
     """Return whether an order costs nothing if it was not meant."""
     verb = order.verb
-    replaceable = isinstance(verb, Standing) and verb.name != "prefer"
+    replaceable = isinstance(verb, Standing) and verb.name not in ("prefer", "always trade")
     return replaceable or verb.name in ("no", "undo", "wait", "withdraw", "stay")

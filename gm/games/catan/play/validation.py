@@ -12,7 +12,7 @@ from itertools import islice
 from msgspec.structs import replace
 
 from gm.games.api import Receipt, Refusal
-from gm.games.catan.engine import everyday
+from gm.games.catan.engine import everyday, haggles
 from gm.games.catan.engine.base_classes import Order, Timing
 from gm.games.catan.engine.parser import Parser, split
 from gm.games.catan.engine.rules import Rules
@@ -25,9 +25,9 @@ def check(rules: Rules, view: View, lines: Sequence[str], version: int) -> Recei
     table = view.table
     parser = rules.parser(table.seats)
     read = parser.read
-    parts = split(lines)
-    if version > 1:
-        parts = _answer_first(rules, view, [_as_answer(rules, view, part) for part in parts])
+    parts = (
+        _answer_first(rules, view, parts_of(rules, view, lines)) if version > 1 else split(lines)
+    )
     parts = _joined(read, parts)
     accepted: list[Order] = []
     notes: list[str] = []
@@ -66,12 +66,24 @@ def check(rules: Rules, view: View, lines: Sequence[str], version: int) -> Recei
     return Receipt(tuple(map(str, accepted)), (), standing, (), tuple(notes))
 
 
-def _as_answer(rules: Rules, view: View, line: str) -> str:
-    """Return "yes" or "no" for a line that says so to a waiting offer; else the line itself."""
-    answer = everyday.answer_in(line)
-    if not answer or not rules.allows(view, "no"):
+def parts_of(rules: Rules, view: View, lines: Sequence[str]) -> list[str]:
+    """Return the lines with one order on each, and with answers to an offer spelt out."""
+    parser = rules.parser(view.table.seats)
+    pieces = (as_answer(rules, view, piece) for piece in split(lines))
+    return [part for piece in pieces for part in parser.orders_in(piece)]
+
+
+def as_answer(rules: Rules, view: View, line: str) -> str:
+    """Return the order for a line that says yes or no to a waiting offer; else the line itself."""
+    offers, on_turn = haggles.awaiting(view.table, view.seat), view.seat == view.table.on_turn
+    if not offers or not rules.allows(view, "no") or (on_turn and "pass" in tokens(line)):
         return line
-    return line if view.seat == view.table.on_turn and "pass" in tokens(line) else answer
+    may_be_bare = any(offer.sides for offer in offers) and not (on_turn or rules.owes(view))
+    goods = rules.names(view.table).good_named
+    answer = everyday.answer_in(line) or everyday.choice_in(line, goods, may_be_bare)
+    with suppress(Refused):
+        return rules.read(view.table, answer).text if answer else line
+    return line
 
 
 def _check_pass(rules: Rules, view: View, order: Order, line: str) -> None:
