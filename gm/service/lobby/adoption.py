@@ -17,6 +17,7 @@ from gm.service.lobby import joining, lobby
 
 LONGEST = 50_000
 _FENCE = re.compile(r"(?:`{3,}|~{3,}) ?(?:\w*$)?|\[/?code\]", re.IGNORECASE)
+_TERMINAL_CODES = re.compile(r"\x1b\[[0-9;]*m|\x00")
 _STRAIGHT_QUOTES = str.maketrans("“”", '""')
 
 
@@ -46,8 +47,8 @@ def read(rules: AnyRuleset, text: str) -> Mapping[str, Any]:
 
 
 def _plain(text: str) -> str:
-    """Return text without the no-break spaces and invisible marks that pasting adds."""
-    text = unicodedata.normalize("NFKC", text)
+    """Return text without the no-break spaces, invisible marks and colours that pasting adds."""
+    text = unicodedata.normalize("NFKC", _TERMINAL_CODES.sub("", text))
     return "".join(char for char in text if unicodedata.category(char) != "Cf")
 
 

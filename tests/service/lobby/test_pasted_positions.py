@@ -34,6 +34,7 @@ def saved_otherwise(text):
     yield from (f"{title}\n\n{text}" for title in TITLES)
     yield "\ufeff\n" + text.replace(" ", "\u00a0")
     yield "".join(f"> {line}\n" for line in text.splitlines())
+    yield "".join(f"\x1b[32m{line}\x1b[0m\0\n" for line in text.splitlines())
     yield f"```text\n{text}\n```"
     if "{" not in text:
         yield from (text.upper(), text.lower())

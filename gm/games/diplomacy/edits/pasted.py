@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from typing import Any, ClassVar
 
 from gm.games.api import SetupError
-from gm.games.diplomacy.edits import naming, pasted_headings
-from gm.games.diplomacy.edits.pasted_lines import Statement, statements
+from gm.games.diplomacy.edits import naming, pasted_headings, pasted_notes
+from gm.games.diplomacy.edits.pasted_lines import NOT_RESULTS, Statement, ordered_unit, statements
 from gm.games.diplomacy.engine import positions
 from gm.games.diplomacy.model import examples, phases, phrases
 from gm.games.diplomacy.model.board import Board, space_of
@@ -23,6 +23,7 @@ KEYWORDS = {
     "R": "retreat retreats can_retreat may_retreat must_retreat",  # CAN and MAY may be spaces
     "t": "with_no_valid_retreats",
     "Z": "destroyed",
+    "H": "home",
     "n": "neutral neutrals unowned",
     "0": "none nowhere eliminated",
     "-": "- to",
@@ -40,27 +41,19 @@ SHAPES = (
     ("counted", "#[cu]"),
     ("label", "u?[dR]u?#?|[Acu]c?#?"),
     ("nothing", "0"),
+    ("home", "H"),
     ("place", "P"),
     ("total", "#"),
     ("pause", "[-,]"),
 )
 COUNTED = {"c": "centre", "u": "unit"}
-# What is due follows from the board.
-_DUE = re.compile(
-    r"\b(?:builds?|removes?|disbands?) \d+(?: units?)?|\b\d+ (?:builds?|removals?|disbands?)\b"
-    r"|(?<=[(\[,/]) ?[-+\u2212\u2013]\d+(?=[)\]])",
-    re.IGNORECASE,
-)
-_SIGN = re.compile(
-    r"(?<=[\d)])[ ,:]*(?:[-+\u2212\u2013][-+\u2212\u2013 ]*\d{0,2}|even|no change)\.?$",
-    re.IGNORECASE,
-)
-# A row of a zine's chart ends with its count of centres, and of units in brackets.
-_CHART_ROW = re.compile(r"(?P<row>[^=]*)= ?(?P<c>\d{1,3}) ?[(/] ?(?P<u>\d{1,3}) ?\)?")
+# A row of a zine's chart ends with its count of centres, and perhaps of units in brackets.
+_CHART_ROW = re.compile(r"(?P<row>[^=]*)= ?(?P<c>\d{1,3})(?: ?[(/] ?(?P<u>\d{1,3}) ?\)?)?")
 _ARROW = re.compile("-*>|[→⇒]")
 _PAUSE = re.compile(r"[,;:|•·]")
 COMMA = Token(",", ",")
 NOBODY = ""
+AN_ORDER = "that is an order. Orders do not belong in a position: list units as they now stand"
 
 
 class Reader:
@@ -75,9 +68,11 @@ class Reader:
         self.faults: list[tuple[int, str]] = []
         self.line = Statement(0, "", "")
         self.phase = ""
+        self.played = ""  # the phase whose results the text gives
         self.titles: list[str] = []
         self.owner: str | None = None
         self.owner_line = 0
+        self.is_shared = False  # two powers were named side by side, as above columns
         self.section = ""
         self.scope = ""  # of the label: "open" until it is seen to be "wide" or "narrow"
         self.label_line = 0
@@ -89,18 +84,27 @@ class Reader:
         self.counts: list[tuple[Statement, str, str, int]] = []  # of a power's what, if it says
 
     def read(self, text: str) -> dict[str, Any]:
-        for line in statements(text):
+        lines = statements(text, self.names)
+        results = next((line for line in lines if line.results_of), None)
+        if results:
+            self.played = pasted_headings.phase_in(results.results_of, self.board) or ""
+        for line in lines:
             self.line = line
             with self.collecting_faults(line):
                 self._statement(line)
         self.phase = self.phase or self._phase_of_titles()
+        if results and self.played:
+            with self.collecting_faults(results):
+                self._check_follows_results()
         state = self.blank(self.phase or phases.with_kind(self.board.first_phase, "I"))
         self.fill(state)
+        if not self.faults:
+            self._check_ordered(lines)
         if not self.faults:  # a bad line would put these out too
             self._check_totals(state)
         if not self.faults and self.phase.startswith("W"):
             self._check_occupied(state)
-        if not self.phase:
+        if not self.phase and not self.played:
             self.faults.append((0, 'The phase is missing: add a line such as "Phase: S1904M".'))
         if self.faults:
             raise SetupError("\n".join(text for _, text in sorted(set(self.faults))))
@@ -118,7 +122,10 @@ class Reader:
     def _statement(self, line: Statement) -> None:
         if line.fault:
             raise SetupError(line.fault)
-        if phase := pasted_headings.phase_in(line.text, self.board):
+        phase = pasted_headings.phase_in(line.text, self.board)
+        if not line.text or line.results_of or phase == self.played:
+            return
+        if phase:
             if self.phase not in ("", phase):
                 raise SetupError(f"an earlier line says that the phase is {self.phase}")
             self.phase = phase
@@ -133,11 +140,29 @@ class Reader:
             )
         else:
             naming.check_length(line.text)
-            text = _SIGN.sub("", line.text)
-            if row := _CHART_ROW.fullmatch(text):
-                self._chart_row(row)
-            else:
-                self.scan(self.tokens(text))
+            try:
+                self._pieces(pasted_notes.without_notes(line.text, self.names))
+            except SetupError as error:
+                is_order = self.section != "d" and ordered_unit(line.text, self.names)
+                raise SetupError(AN_ORDER) if is_order else error from None
+
+    def _pieces(self, text: str) -> None:
+        row = _CHART_ROW.fullmatch(text)
+        text = row["row"] if row else text
+        if row or self.section == "c" or "c" in symbols_of(self.names.tokens(text)):
+            text = pasted_notes.without_losses(text, self.board, self.names, bool(row))
+        if row:
+            self._chart_row(self.tokens(text), row)
+        else:
+            self.scan(self.tokens(text))
+
+    def _check_follows_results(self) -> None:
+        """Refuse to open a phase whose moves have just been played, or an earlier one."""
+        if not self.phase or phases.rank(self.phase) <= phases.rank(self.played):
+            example = phases.next_season(self.played)
+            raise SetupError(
+                f'these moves have been played; add the phase that follows, as in "Phase: {example}"'
+            )
 
     def _is_title(self, text: str) -> bool:
         if self.owner is not None or self.section not in ("", "u") or self.faults:
@@ -150,20 +175,20 @@ class Reader:
         phase = pasted_headings.phase_in_title(" ".join(self.titles), self.board)
         return phase if phase and phase[-1] in self.phase_kinds else ""
 
-    def _chart_row(self, row: re.Match[str]) -> None:
-        tokens = self.tokens(row["row"])
+    def _chart_row(self, tokens: list[Token], row: re.Match[str]) -> None:
         if symbols_of(tokens).startswith(POWER):
             self.power([tokens.pop(0)])
         if self.section != "c":
             self.enter("c", "narrow")
         self.scan(tokens)
-        for section in COUNTED:
-            self.claim(section, int(row[section]))
+        if row["u"]:
+            self.claim("u", int(row["u"]))
+        self.claim("c" if row["u"] else self.section, int(row["c"]))
 
     def tokens(self, text: str) -> list[Token]:
         naming.check_length(text)
         found: list[Token] = []
-        for piece in _PAUSE.split(_ARROW.sub(" over ", _DUE.sub("", text))):
+        for piece in _PAUSE.split(_ARROW.sub(" over ", text)):
             if tokens := self.piece(piece):
                 found += [COMMA, *tokens] if found else tokens
         symbols = symbols_of(found)
@@ -190,10 +215,17 @@ class Reader:
         symbols, at = symbols_of(tokens), 0
         if re.search("P.*O[^P0]*$", symbols):  # they would go to the power named before
             raise SetupError("name a power before its units or spaces, not after them")
+        if self.section in ("A", "E") or "A" in symbols:
+            if re.search("P[-^]P", symbols.rpartition("A")[2].partition("c")[0]):
+                raise SetupError(AN_ORDER)
+        if re.search(",-UP", symbols):
+            raise SetupError("is the unit with a minus removed, or not? List units as they stand")
         while at < len(tokens):
             for method, shape in self.shapes():
                 if found := re.compile(shape).match(symbols, at):
                     getattr(self, method)(tokens[at : found.end()])
+                    if method == "power":
+                        self.is_shared = bool(re.search("O[-,]?$", symbols[:at]))
                     at = found.end()
                     break
             else:
@@ -208,7 +240,7 @@ class Reader:
         self.label_line = self.line.number
 
     def name(self, owner: str) -> None:
-        self.owner, self.owner_line = owner, self.line.number
+        self.owner, self.owner_line, self.is_shared = owner, self.line.number, False
         if self.scope == "narrow":
             self.enter("", "")
         elif self.scope == "open":
@@ -218,6 +250,8 @@ class Reader:
         """Return the owner of the next item."""
         if self.owner is None or (self.owner == NOBODY and not nobody):
             raise SetupError("name the power first")
+        if self.is_shared:
+            raise SetupError(f"line {self.owner_line} names several powers; say whose this is")
         if self.scope == "open":
             if self.label_count is not None:
                 self.claim(self.section, self.label_count)
@@ -290,6 +324,13 @@ class Reader:
         unit = self._unit(tokens)
         if tokens[-1].symbol != "Z":
             self.dislodged.append((self.line, unit, []))
+
+    def home(self, tokens: list[Token]) -> None:
+        """Read a zine's word for all of a power's home centres."""
+        if self.section != "c":
+            raise SetupError('"home" belongs in a list of centres')
+        owner = self.whose()
+        self.centers += [(self.line, owner, center) for center in self.board.homes[owner]]
 
     def place(self, tokens: list[Token]) -> None:
         [token] = tokens
@@ -366,6 +407,13 @@ class Reader:
         for power in sorted(state.on_the_board() - self.landless - {*state.centers.values()}):
             text = f'{power} has no centres: add "{power} centers:" with a list, or with "none".'
             self.faults.append((0, text))
+
+    def _check_ordered(self, lines: Sequence[Statement]) -> None:
+        """Refuse orders that were passed over, if they are all that the text says of a unit."""
+        listed = {space_of(one[1].place) for one in (*self.units, *self.dislodged)}
+        for line in [line for line in lines if line.ordered and not listed & {*line.ordered}][:1]:
+            with self.collecting_faults(line):
+                raise SetupError(NOT_RESULTS)
 
     def _check_occupied(self, state: State[Any]) -> None:
         """Refuse a winter whose centres were listed before the fall's moves took them."""

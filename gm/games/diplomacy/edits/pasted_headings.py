@@ -8,7 +8,7 @@ from gm.games.diplomacy.model import phases
 from gm.games.diplomacy.model.board import Board
 from gm.games.diplomacy.parsing.words import FILLER, PLACE, UNKNOWN, symbols_of
 
-_GAME_NAME = re.compile(r"\(\w+\.\d+\)|'(?!\d\d\b)[^']*'")
+_GAME_NAME = re.compile(r"\([\w-]+\.\w+\)|'(?!\d\d\b)[^']*'")
 # webDiplomacy calls the moves phase Diplomacy.
 _AROUND_PHASE = (
     "phase turn season current next status starting position of the for will be diplomacy orders"
@@ -73,6 +73,7 @@ def is_title(text: str, names: naming.Names) -> bool:
     listed = symbols_of(names.tokens(rest))
     if PLACE in listed and UNKNOWN not in listed:
         return False
-    meant = [names.nearest(t.text) or t if t.symbol == UNKNOWN else t for t in tokens[:2]]
-    mended = symbols_of([*meant, *tokens[2:]]).replace(FILLER, "")
+    slips = 1 if UNKNOWN in symbols[2:] and "U" not in symbols else 2  # or it is a sentence
+    meant = [names.nearest(t.text) or t if t.symbol == UNKNOWN else t for t in tokens[:slips]]
+    mended = symbols_of([*meant, *tokens[slips:]]).replace(FILLER, "")
     return not re.search(f"UP|^O.*U|^{_OPENER}[^?]*P", mended)
