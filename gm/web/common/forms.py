@@ -1,7 +1,7 @@
 """The base class and field types of the site's forms, and the pages that answer a post."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import wraps
 from textwrap import shorten
 from typing import Any, Self
@@ -74,11 +74,6 @@ class Form(FlaskForm):  # type: ignore[misc]
         if not form.validate():
             raise Declined(next(field.errors[0] for field in form if field.errors))
         return form
-
-    @classmethod
-    def with_lines(cls, names: Iterable[str]) -> type[Self]:
-        """Return a subclass with more one-line fields, for settings that depend on the ruleset."""
-        return type(cls.__name__, (cls,), {name: line() for name in names})
 
 
 def refused_on(page: Callable[..., str]) -> Callable[[View], View]:
