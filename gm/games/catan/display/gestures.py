@@ -22,6 +22,7 @@ from gm.games.catan.model.words import plural
 CARD, ALWAYS = "Play a card", "Standing orders"
 GROUPS = {CARD: "Which card?", ALWAYS: "These answer for you. Which one?"}
 LINKS = ("for", "to", "at", "with", "more")
+OFFER_ANSWERS = ("yes", "no", "counter")
 LONGEST_LIST = 12
 
 _PLACE = re.compile(r"\d+-\d+|\d+|[A-Z]{1,2}\d*")
@@ -147,6 +148,9 @@ class Gestures:
         """Return the taps that lead to a verb."""
         path = self.tap_path(self.rules.verbs[name])
         role: Role = "main" if name in ("end", "roll") else "usual" if path.usual else ""
+        # What the game waits for must not hide among the buttons that scroll on a phone.
+        if not role and name in (*OFFER_ANSWERS, *self.asked):
+            role = "urgent"
         own = path.first_tap(role)
         return (self._group(path.group), own) if path.group else (own,)
 

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 MOST_WANTED = 9
 MOST_TO_FOLLOW = 12
-CHOICE = Tap("Offer a choice", asks="Whoever takes it will choose:")
+CHOICE = Tap("Offer a choice", role="minor", asks="Whoever takes it will choose:")
 AFTER = Tap("After my offer", asks="Your turn can go on without you:")
 
 
