@@ -82,7 +82,9 @@ def _last_mail_not_done(seat: type[Seat]) -> Any:
     """Select when a seat's last mail came, or null if all of it was done."""
     mail = aliased(Inbox)
     logged = select(mail.id).where(mail.seat_id == seat.id, mail.reading != "")
-    last = logged.order_by(col(mail.id).desc()).limit(1).correlate(seat).scalar_subquery()
+    # By id alone, PostgreSQL may walk the whole inbox for a seat that has never written.
+    newest = logged.order_by(col(mail.received_at).desc(), col(mail.id).desc())
+    last = newest.limit(1).correlate(seat).scalar_subquery()
     # In anything that a person typed, JSON has escaped the quotes.
     not_done = col(Inbox.reading).contains('"trouble":true')
     return select(Inbox.received_at).where(Inbox.id == last, not_done).scalar_subquery()

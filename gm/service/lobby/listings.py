@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, String, cast
-from sqlmodel import col, func, select
+from sqlmodel import col, func, select, union
 
 from gm.service.accounts import gms
 from gm.service.core import access
@@ -15,6 +15,7 @@ from gm.service.core.paging import Page
 from gm.store.tables import Clock, Entrant, Game, Player, Seat, Watcher
 
 MOST_LISTED = 100
+FINISHED_SEARCHED = 500  # for listed ones, since most games are not
 
 _LISTED = col(Game.terms)["listed"].as_boolean()
 RUNNING = ("playing", "paused", "parked")
@@ -22,6 +23,13 @@ FORMING = col(Game.status) == "forming"
 OFFERING = col(Game.status).in_(RUNNING) & col(Game.id).in_(
     select(Seat.game_id).where(col(Seat.offered))
 )
+
+
+class Listed(NamedTuple):
+    id: int
+    name: str
+    slug: str
+    status: str
 
 
 class Place(NamedTuple):
@@ -62,25 +70,30 @@ def all_ids(tx: Transaction) -> Sequence[int]:
     return tx.db.exec(select(Game.id)).all()
 
 
-def newest(tx: Transaction, player: Player | None = None) -> list[Game]:
-    """The listed games and a person's own, by name. If too many, those in play come first."""
+def _newest(
+    tx: Transaction, player: Player | None, unfinished: Sequence[str], *where: Any
+) -> list[Listed]:
     theirs = col(Game.id).in_(access.games_of(tx, player))
-    latest = select(Game).where(_LISTED | theirs, access.LIVE).order_by(col(Game.id).desc())
-    unfinished = col(Game.status).in_(("forming", *RUNNING))
-    games = list(tx.db.exec(latest.where(unfinished).limit(MOST_LISTED)))
-    games += tx.db.exec(latest.where(Game.status == "finished").limit(MOST_LISTED - len(games)))
-    return sorted(games, key=lambda game: game.slug)
+    over = select(Game.id).where(Game.status == "finished").order_by(col(Game.id).desc())
+    lately = over.limit(FINISHED_SEARCHED).subquery()
+    searched = col(Game.id).in_(union(select(lately.c.id), select(Game.id).where(theirs)))
+    known = select(Game.id, Game.name, Game.slug, Game.status).where(_LISTED | theirs, *where)
+    latest = known.where(access.LIVE).order_by(col(Game.id).desc())
+    rows = list(tx.db.exec(latest.where(col(Game.status).in_(unfinished)).limit(MOST_LISTED)))
+    finished = latest.where(searched, Game.status == "finished")
+    rows += tx.db.exec(finished.limit(MOST_LISTED - len(rows)))
+    return sorted((Listed(*row) for row in rows), key=lambda game: game.slug)
 
 
-def to_watch(tx: Transaction, player: Player) -> list[tuple[str, str, str]]:
-    """List the name, slug and status of the newest games that a person may only look at."""
+def newest(tx: Transaction, player: Player | None = None) -> list[Listed]:
+    """The listed games and a person's own, by name. If too many, those in play come first."""
+    return _newest(tx, player, ("forming", *RUNNING))
+
+
+def to_watch(tx: Transaction, player: Player) -> list[Listed]:
+    """Those of the newest games that have started, and in which a person has no seat."""
     seated = select(Seat.game_id).where(Seat.player_id == player.id)
-    known = _LISTED | col(Game.id).in_(access.games_of(tx, player))
-    where = (known, col(Game.id).not_in(seated), access.LIVE)
-    latest = select(Game.name, Game.slug, Game.status).where(*where).order_by(col(Game.id).desc())
-    games = list(tx.db.exec(latest.where(col(Game.status).in_(RUNNING)).limit(MOST_LISTED)))
-    games += tx.db.exec(latest.where(Game.status == "finished").limit(MOST_LISTED - len(games)))
-    return sorted(games, key=lambda game: game[1])
+    return _newest(tx, player, RUNNING, col(Game.id).not_in(seated))
 
 
 def watched(tx: Transaction, player: Player) -> Sequence[Game]:
@@ -91,10 +104,6 @@ def watched(tx: Transaction, player: Player) -> Sequence[Game]:
 def watched_under(tx: Transaction, code: str) -> Game | None:
     """The game whose results a spectator's unsubscribe code would stop."""
     return tx.db.exec(select(Game).join(Watcher).where(Watcher.code == code, access.LIVE)).first()
-
-
-def recruiting(tx: Transaction) -> list[Game]:
-    return [game.row for game in open_games(tx, FORMING, size=1)[0]]
 
 
 def open_games(

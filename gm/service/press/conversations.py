@@ -69,7 +69,7 @@ def part(
 def is_masked(game: LoadedGame, seat: Seat, named: str) -> bool:
     """Whether a signed message now would give away who wrote grey press."""
     telling = or_(Press.sender == seat.name, col(Press.blind))
-    query = select(Press).where(press.visible_to(seat), _belongs_to(game, seat, named), telling)
+    query = select(Press).where(telling, press.visible_to(seat), _belongs_to(game, seat, named))
     last = game.db.exec(query.order_by(col(Press.id).desc()).limit(1)).first()
     return last is not None and (last.grey or last.sender != seat.name)
 

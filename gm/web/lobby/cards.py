@@ -93,7 +93,7 @@ def _owed(game: LoadedGame, seat: Seat) -> list[Line]:
     clock = game.clock_for(seat)
     prompt = game.prompts()[clock.prompt]
     if seat.name in prompt.needed and not readiness.is_ready(prompt, clock, seat):
-        return [Line(f"{clock.title} waits for {seat.name}.")]
+        return [Line(f"Waiting for {seat.name}: {clock.title}.")]
     waiting = marks.of(visits.at_seat(game, seat))
     if waiting.proposal or waiting.offer or waiting.draw:
         return [Line(f"{'An offer' if waiting.offer else 'A proposal'} waits for {seat.name}.")]
