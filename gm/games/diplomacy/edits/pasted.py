@@ -161,7 +161,8 @@ class Reader:
         if not self.phase or phases.rank(self.phase) <= phases.rank(self.played):
             example = phases.next_season(self.played)
             raise SetupError(
-                f'these moves have been played; add the phase that follows, as in "Phase: {example}"'
+                "these moves have been played; add the phase that follows,"
+                f' as in "Phase: {example}"'
             )
 
     def _is_title(self, text: str) -> bool:
@@ -215,9 +216,9 @@ class Reader:
         symbols, at = symbols_of(tokens), 0
         if re.search("P.*O[^P0]*$", symbols):  # they would go to the power named before
             raise SetupError("name a power before its units or spaces, not after them")
-        if self.section in ("A", "E") or "A" in symbols:
-            if re.search("P[-^]P", symbols.rpartition("A")[2].partition("c")[0]):
-                raise SetupError(AN_ORDER)
+        lists_a_kind = self.section in ("A", "E") or "A" in symbols  # as in "Armies: Par, Mar"
+        if lists_a_kind and re.search("P[-^]P", symbols.rpartition("A")[2].partition("c")[0]):
+            raise SetupError(AN_ORDER)
         if re.search(",-UP", symbols):
             raise SetupError("is the unit with a minus removed, or not? List units as they stand")
         while at < len(tokens):
@@ -410,7 +411,8 @@ class Reader:
 
     def _check_ordered(self, lines: Sequence[Statement]) -> None:
         """Refuse orders that were passed over, if they are all that the text says of a unit."""
-        listed = {space_of(one[1].place) for one in (*self.units, *self.dislodged)}
+        listed = {space_of(unit.place) for _, unit in self.units}
+        listed |= {space_of(unit.place) for _, unit, _ in self.dislodged}
         for line in [line for line in lines if line.ordered and not listed & {*line.ordered}][:1]:
             with self.collecting_faults(line):
                 raise SetupError(NOT_RESULTS)

@@ -9,7 +9,8 @@ from gm.games.diplomacy.parsing.words import PLACE, POWER, UNKNOWN, symbols_of
 
 # What is due follows from the board.
 _DUE = re.compile(
-    r"\b(?:builds?|removes?|disbands?) \d+(?: units?)?|\b\d+ (?:builds?|removals?|disbands?)\b(?! \d)"
+    r"\b(?:builds?|removes?|disbands?) \d+(?: units?)?"
+    r"|\b\d+ (?:builds?|removals?|disbands?)\b(?! \d)"
     r"|\b(?:\d+|no) units? (?:may|must|to) (?:be )?(?:buil[dt]|removed?)(?: or remove)?"
     r"|(?<=[(\[,/]) ?[-+\u2212\u2013]\d+(?=[)\]])|(?<=\d) total\b",
     re.IGNORECASE,
