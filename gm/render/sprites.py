@@ -17,8 +17,9 @@ from PIL import Image
 from gm.render.picture import STYLE, XMLNS
 from gm.render.svg import FONTS, tag
 
-MOST_BYTES = 32_000_000
+MOST_BYTES = 24_000_000
 TILE = 96  # pixels along a side
+BAND = 3 * TILE  # rows rasterised at once; whole large layers would swell the heap for good
 TILE_BYTES = 700  # what a tile takes besides its pixels
 FAR = 10_000  # more than any piece reaches from its origin
 OVERHANG = 3  # how far ink may reach past the box of its letters
@@ -70,15 +71,14 @@ def _weight(source: str, sprite: Sprite) -> int:
 def of_piece(piece: str, scale: float) -> Sprite:
     """Rasterise a piece of SVG around its origin."""
     # resvg measures only so: an SVG without a size ends where its shapes do, less their strokes.
-    tree = parse(f'{_OPENING}<g transform="translate({FAR} {FAR})">{piece}</g></svg>')
-    turned = parse(f'{_OPENING}<g transform="matrix(-1 0 0 -1 {FAR} {FAR})">{piece}</g></svg>')
+    turned = f'{_OPENING}<g transform="matrix(-1 0 0 -1 {FAR} {FAR})">{piece}</g></svg>'
     margin = _margin(piece)
+    left, top = (floor((FAR - end - margin) * scale) for end in parse(turned).int_size())
+    tree = parse(f'{_OPENING}<g transform="translate({FAR} {FAR})">{piece}</g></svg>')
     right, bottom = (ceil((end - FAR + margin) * scale) for end in tree.int_size())
-    left, top = (floor((FAR - end - margin) * scale) for end in turned.int_size())
     if right <= left or bottom <= top:
         return ()
-    shift = (-FAR * scale - left, -FAR * scale - top)
-    return tuple(_tiles(_render(tree, scale, shift, (right - left, bottom - top)), left, top))
+    return tuple(_render(tree, scale, -FAR * scale, (left, top, right, bottom)))
 
 
 def _margin(piece: str) -> float:
@@ -98,7 +98,7 @@ def of_document(document: str, scale: float) -> Sprite:
     """Rasterise a whole SVG, with its top left corner for the origin."""
     tree = parse(document)
     width, height = (round(length * scale) for length in tree.int_size())
-    return tuple(_tiles(_render(tree, scale, (0, 0), (width, height)), 0, 0))
+    return tuple(_render(tree, scale, 0, (0, 0, width, height)))
 
 
 def parse(document: str) -> resvg.usvg.Tree:
@@ -117,10 +117,14 @@ def _fonts() -> list[bytes]:
 
 
 def _render(
-    tree: resvg.usvg.Tree, scale: float, shift: tuple[float, float], size: tuple[int, int]
-) -> Image.Image:
-    png = resvg.render(tree, (scale, 0, shift[0], 0, scale, shift[1]), bg_size=size)
-    return Image.open(BytesIO(png), formats=["PNG"])
+    tree: resvg.usvg.Tree, scale: float, shift: float, box: tuple[int, int, int, int]
+) -> Iterator[Tile]:
+    """Rasterise what lies in a box of pixels, once the tree is scaled and shifted both ways."""
+    left, top, right, bottom = box
+    for y in range(top, bottom, BAND):
+        size = (right - left, min(BAND, bottom - y))
+        png = resvg.render(tree, (scale, 0, shift - left, 0, scale, shift - y), bg_size=size)
+        yield from _tiles(Image.open(BytesIO(png), formats=["PNG"]), left, y)
 
 
 def _tiles(image: Image.Image, left: int, top: int) -> Iterator[Tile]:
