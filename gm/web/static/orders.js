@@ -20,7 +20,7 @@
   const lines = () => box.value.split("\n").map((line) => line.trim()).filter(Boolean);
 
   function write(changed, taps = null) {
-    unplaced = taps;
+    [unplaced, leaving] = [taps, false]; // a post may have been stopped
     box.value = changed.map((line) => `${line}\n`).join("");
     edited(0);
   }
@@ -267,7 +267,7 @@
     document.getElementById("typing").open ||= lines().length > 0;
   }
   box.addEventListener("input", () => {
-    unplaced = null;
+    [unplaced, leaving] = [null, false];
     edited(300);
   });
   edited(0);
