@@ -97,7 +97,7 @@ LOBBY_ENTRIES = (
     ),
     Entry(
         "INVITE", (types.Invite,), GM, ("invite <addresses>",),
-        "Sends each address one invitation to your forming game. AS names their first choice.",
+        "Sends each address one invitation to your forming game. AS keeps a seat for them.",
         ("invite ann@example.org", "invite ben@example.org as France"),
         _invite,
     ),

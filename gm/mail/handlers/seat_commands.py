@@ -18,7 +18,7 @@ from gm.service.accounts import accounts
 from gm.service.clocks import readiness
 from gm.service.core import addresses
 from gm.service.core.context import Declined, Transaction
-from gm.service.core.loaded_game import LoadedGame, viewer_of
+from gm.service.core.loaded_game import LoadedGame, is_gm_seat, viewer_of
 from gm.service.play import ahead, orders, receipts, staleness, submit
 from gm.service.play.submission import Request, Submission
 from gm.service.queues import mail_queue
@@ -206,6 +206,8 @@ class SeatHandler(CommandHandler):
             self.answer.said.append(
                 f"This answers a SIGNON from {self.message.sender}, not registered to you."
             )
+        if is_gm_seat(self.holder) and (gm := self.game.gm_seat(self.player)):
+            self._seat_id = gm.id  # a second GM who removes the first takes that seat
         if self.is_gone():
             mail = self.answer.to_mail(in_reply_to=self.message.message_id)
             mail_queue.to_address(self.tx, self.requests.address, mail)

@@ -136,7 +136,8 @@ def keeps_fog_from(game: LoadedGame, gm: Seat) -> bool:
 
 def _failing(game: LoadedGame) -> list[str]:
     people = [(seat, game.player(seat)) for seat in game.players()]
-    return [f"Mail to {seat.name} is not arriving." for seat, p in people if p and p.failing]
+    advice = 'If its player gives you a new address, use "readdress" or the console.'
+    return [f"Mail to {s.name} is not arriving. {advice}" for s, p in people if p and p.failing]
 
 
 def _late(game: LoadedGame, fogged: bool) -> list[str]:

@@ -74,6 +74,7 @@ def adopt(game: LoadedGame, text: str) -> str:
     free = [s for s in game.in_play(state) if not s.bot and not s.player_id]
     if len(free) < len(joining.entrants(game)):
         raise Declined(f"More people have joined than it has seats in play: {', '.join(in_play)}.")
+    joining.check_named_seats(game, [seat.name for seat in free])
     was_short = joining.wanted(game) > 0
     game.settings = msgspec.structs.replace(game.settings, adopted=True)
     row.position, row.terms = dict(position), msgspec.to_builtins(game.settings)

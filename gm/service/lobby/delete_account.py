@@ -21,12 +21,16 @@ from gm.store.tables import (
 )
 
 
-def delete_account(tx: Transaction, player: Player) -> None:
-    db, seats = tx.db, lobby.seats_of(tx, player, dormant_too=True)
-    for row, seat in seats:
+def check(tx: Transaction, player: Player) -> None:
+    for row, seat in lobby.seats_of(tx, player, dormant_too=True):
         running = row.status not in ("finished", "forming") and not row.dormant_since
         if seat.name == GM and running:
             raise Declined(f"You are the GM of {row.name}, which needs you until it is over.")
+
+
+def delete_account(tx: Transaction, player: Player) -> None:
+    check(tx, player)
+    db, seats = tx.db, lobby.seats_of(tx, player, dormant_too=True)
     seat_history.remember(tx, player)
     for row, seat in seats:
         game = LoadedGame(tx, row.id)

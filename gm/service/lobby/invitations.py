@@ -126,6 +126,12 @@ def _role(request: AnyRequest) -> str:
     return "GM" if isinstance(request, Assist) else "player"
 
 
+def _names(request: AnyRequest) -> list[str]:
+    """Return the words, besides its address, by which a GM may mean an invitation."""
+    seat = request.wishes if isinstance(request, Join) else None
+    return [word.lower() for word in (_role(request), seat) if word]
+
+
 def listed(game: LoadedGame, gm: Seat) -> list[tuple[str, str]]:
     """Return a line for each open invitation, after the word by which `cancel` finds it."""
     waiting = _open(game, gm)
@@ -142,7 +148,7 @@ def cancel(game: LoadedGame, gm: Seat, words: str) -> str:
     chosen = [
         sent
         for sent, request in _open(game, gm)
-        if named == _role(request).lower() or addresses.same_account(sent.address, named)
+        if named in _names(request) or addresses.same_account(sent.address, named)
     ]
     if not chosen:
         raise Declined(f'No invitation is open for "{named[:80]}".')
@@ -151,6 +157,19 @@ def cancel(game: LoadedGame, gm: Seat, words: str) -> str:
     if len(chosen) > 1:
         return f"{len(chosen)} invitations are cancelled."
     return "The invitation is cancelled."
+
+
+def cancel_to_be_gm(game: LoadedGame, address: str | None = None) -> bool:
+    """Cancel the open invitations to be a GM: all, or one address's. Returns whether any was."""
+    chosen = [
+        sent
+        for sent, request in _open(game, game.seats[GM])
+        if isinstance(request, Assist)
+        and (address is None or addresses.same_account(sent.address, address))
+    ]
+    for sent in chosen:
+        sent.expires_at = game.tx.now
+    return bool(chosen)
 
 
 def _send_invitation(game: LoadedGame, address: str, request: AnyRequest) -> str:

@@ -3,24 +3,22 @@
 import hmac
 import re
 from collections.abc import Sequence
-from itertools import permutations
 
 import msgspec
 from sqlmodel import col, select
 
 from gm.games.api import GM, Line, Section
 from gm.games.dice import Dice
-from gm.service.accounts import gms, seat_history
-from gm.service.core import addresses
+from gm.service.accounts import accounts, gms, seat_history
 from gm.service.core.context import Declined
 from gm.service.core.loaded_game import LoadedGame, hyphenated, matching_seats
-from gm.service.lobby import lobby
+from gm.service.lobby import dealing, lobby
 from gm.service.lobby.request_types import AnyRequest, Join
 from gm.service.notify.house_rules import known_as
 from gm.service.queues import mail_queue
 from gm.service.queues.mail_queue import OutgoingMail
 from gm.service.running import sent_invitations
-from gm.store.tables import Entrant, Player, Seat
+from gm.store.tables import Confirmation, Entrant, Player, Seat
 
 
 def entrants(game: LoadedGame) -> Sequence[Entrant]:
@@ -59,7 +57,10 @@ def check_may_join(game: LoadedGame, code: str) -> None:
 
 def preferences(game: LoadedGame, words: str) -> list[list[str]]:
     """Parse "France, England" or njudge's "E[FG]RTAI" into ranks, best first. "*" is none."""
-    names = [seat.name for seat in open_seats(game)]
+    return _ranks(words, [seat.name for seat in open_seats(game)])
+
+
+def _ranks(words: str, names: Sequence[str]) -> list[list[str]]:
     ranks: list[list[str]] = []
     whole = [re.escape(name) for name in sorted(names, key=len, reverse=True) if "-" in name]
     one = "|".join([*whole, r"[^\W\d]+"])
@@ -81,22 +82,56 @@ def _named(word: str, names: Sequence[str]) -> list[str]:
     return whole if len(whole) == 1 else [found[0] for found in initials]
 
 
-def _named_seats(game: LoadedGame, player_id: int | None) -> list[str]:
-    """Return the seats that the GM last invited a person to. They bind in an adopted game."""
-    if not game.settings.adopted:
-        return []
-    address = game.db.get_one(Player, player_id).address
-    for sent in reversed(sent_invitations.of_game(game)):
-        stands = sent.used_at is not None or game.tx.now < sent.expires_at
-        if not (stands and addresses.same_account(sent.address, address)):
-            continue
-        for request in msgspec.json.decode(sent.value, type=list[AnyRequest]):
-            if isinstance(request, Join) and request.wishes:
-                try:
-                    return [name for rank in preferences(game, request.wishes) for name in rank]
-                except Declined:  # the position that was adopted since has no such seat
-                    return []
-    return []
+def _naming(game: LoadedGame) -> list[tuple[Confirmation, str]]:
+    """List the invitations, accepted or still open, that name a seat, with the GM's words."""
+    return [
+        (sent, request.wishes)
+        for sent in sent_invitations.of_game(game)
+        if sent.used_at or game.tx.now < sent.expires_at
+        for request in msgspec.json.decode(sent.value, type=list[AnyRequest])
+        if isinstance(request, Join) and request.wishes
+    ]
+
+
+def _is_for(game: LoadedGame, sent: Confirmation, player_id: int) -> bool:
+    player = game.db.get_one(Player, player_id)
+    return sent.player_id == player_id or accounts.has_address(game.tx, player, sent.address)
+
+
+def named_seats(game: LoadedGame, player_id: int) -> list[str]:
+    """Return the seats that the GM last invited a person to, which bind."""
+    theirs = [words for sent, words in _naming(game) if _is_for(game, sent, player_id)]
+    return _seats_in(game, theirs[-1]) if theirs else []
+
+
+def _seats_in(game: LoadedGame, words: str) -> list[str]:
+    names = [name for name in game.seats if name != GM]
+    return [name for rank in _ranks(words, names) for name in rank]
+
+
+def _kept_seats(game: LoadedGame) -> set[str]:
+    """Return the seats that wait for somebody who is invited to them and has not joined."""
+    joined = [one.player_id for one in entrants(game)]
+    awaited = {
+        sent.address: _seats_in(game, words)
+        for sent, words in _naming(game)
+        if not sent.used_at and not any(_is_for(game, sent, player_id) for player_id in joined)
+    }
+    if not awaited:
+        return set()
+    taken = [named_seats(game, player_id) for player_id in joined]
+    kept = {names[0] for names in awaited.values() if len(names) == 1 and names not in taken}
+    return kept.intersection(seat.name for seat in open_seats(game))
+
+
+def check_named_seats(game: LoadedGame, free: Sequence[str]) -> None:
+    """Refuse a position that has no place for somebody who has joined to play a named seat."""
+    for one in entrants(game):
+        if (named := named_seats(game, one.player_id)) and not {*named} & {*free}:
+            raise Declined(
+                f"Somebody has joined as {' or '.join(named)}, which is not open in that position."
+                " First invite them as another seat."
+            )
 
 
 def join(game: LoadedGame, player: Player, wishes: str | None = None, password: str = "") -> str:
@@ -104,15 +139,16 @@ def join(game: LoadedGame, player: Player, wishes: str | None = None, password: 
     lobby.must_be_forming(game)
     if any(seat.player_id == player.id for seat in game.players()):
         raise Declined(f"You have a seat in {game.row.name} already.")
-    by_lot = seats_by_lot(game)
+    by_lot, named = seats_by_lot(game), named_seats(game, player.id)
     gms.must_not_have_looked(game, player)
-    ranks = None if wishes is None or by_lot else preferences(game, wishes)
-    if named := _named_seats(game, player.id):
-        others = [one.player_id for one in entrants(game) if one.player_id != player.id]
-        if len(named) == 1 and any(_named_seats(game, other) == named for other in others):
-            raise Declined(f"{named[0]} has found a player since you were invited.")
-        ranks = [[name] for name in named]
-    one = entrant(game, player) or Entrant(game_id=game.row.id, player_id=player.id)
+    ranks = None if wishes is None or by_lot or named else preferences(game, wishes)
+    one = entrant(game, player)
+    if named:
+        ranks = preferences(game, ", ".join(named))
+        _must_be_unclaimed(game, named, player.id)
+    elif one is None and (kept := _kept_seats(game)) and len(kept) >= wanted(game):
+        raise Declined("The seats that are left are kept for people whom the GM has invited.")
+    one = one or Entrant(game_id=game.row.id, player_id=player.id)
     one.preferences = one.preferences if ranks is None else ranks
     one.password = password or one.password
     game.db.add(one)
@@ -125,6 +161,12 @@ def join(game: LoadedGame, player: Player, wishes: str | None = None, password: 
         return f"{told} It starts when {more} more {'has' if more == 1 else 'have'} joined."
     start(game)
     return f"{told} The table is full, so it has begun."
+
+
+def _must_be_unclaimed(game: LoadedGame, named: list[str], player_id: int) -> None:
+    others = [one.player_id for one in entrants(game) if one.player_id != player_id]
+    if len(named) == 1 and any(named_seats(game, other) == named for other in others):
+        raise Declined(f"{named[0]} has found a player since you were invited.")
 
 
 def leave(game: LoadedGame, player: Player) -> None:
@@ -144,22 +186,23 @@ def leave(game: LoadedGame, player: Player) -> None:
 def start(game: LoadedGame) -> None:
     """Deal the seats to those who have joined, give the rest to bots, and begin."""
     lobby.must_be_forming(game)
-    seats, people = open_seats(game), entrants(game)
+    dice, kept = Dice(game.seed), _kept_seats(game)
+    # Deals that are equally good are told apart by the order, which is drawn.
+    seats = sorted(open_seats(game), key=lambda seat: dice.draw(f"seat {seat.name}", 2**64))
+    people = sorted(entrants(game), key=lambda one: dice.draw(f"entrant {one.id}", 2**64))
+    worst = 2 * len(seats) ** 2  # more than the ranks of any deal
 
-    named = [_named_seats(game, one.player_id) for one in people]
+    def costs(one: Entrant) -> list[int]:
+        """Score each seat. No wish outweighs a seat that is kept, nor that one that is named."""
+        named = named_seats(game, one.player_id)
+        barred = {seat.name for seat in seats if seat.name not in named} if named else kept
+        penalty = worst * (len(seats) + 1) if named else worst
+        return [
+            _rank(one, seat.name, len(seats)) + (penalty if seat.name in barred else 0)
+            for seat in seats
+        ]
 
-    def total_rank(deal: Sequence[Seat]) -> tuple[int, int]:
-        """Score a deal. No wish outweighs a seat that the GM has named."""
-        misplaced = sum(
-            1 for names, seat in zip(named, deal, strict=True) if names and seat.name not in names
-        )
-        return misplaced, sum(
-            _rank(one, seat.name, len(seats)) for one, seat in zip(people, deal, strict=True)
-        )
-
-    deals = list(permutations(seats, len(people)))
-    least = min(map(total_rank, deals))
-    deal = Dice(game.seed).choose("seating", [deal for deal in deals if total_rank(deal) == least])
+    deal = [seats[at] for at in dealing.cheapest([costs(one) for one in people])]
     for seat in seats:
         seat.bot = seat not in deal
     for one, seat in zip(people, deal, strict=True):

@@ -93,7 +93,7 @@ def described(request: AnyRequest) -> str:
         case Assist():
             return f"be a GM of {request.game}"
         case Readdress():
-            return f"go on playing {request.seat} in {request.game} from a new address"
+            return f"go on playing {request.seat} from a new address in {request.game}"
         case Leave():
             return f"leave {request.game} for good"
         case Watch():

@@ -72,9 +72,9 @@ def _in_game(game: LoadedGame, player: Player, request: AnyRequest) -> str:
     if isinstance(request, Invite):
         if not game.is_gm(player):
             raise Declined(f"Only the GM of {name} can invite people to it.")
-        if request.wishes:
-            joining.preferences(game, request.wishes)
-        return " ".join(invite(game, a, wishes=request.wishes) for a in request.addresses)
+        ranks = joining.preferences(game, request.wishes or "")
+        seats = " or ".join(name for rank in ranks for name in rank) or None
+        return " ".join(invite(game, a, wishes=seats) for a in request.addresses)
     if isinstance(request, Join):
         if joining.entrant(game, player) is None and not game.is_gm(player):
             joining.check_may_join(game, request.code)
@@ -135,4 +135,7 @@ def confirm(tx: Transaction, pending: Confirmation, wishes: str | None = None) -
     with tx.db.begin_nested():
         accounts.note_use(tx, pending)
         tx.db.flush()
-        return run_all(tx, accounts.enrol(tx, pending.address), asked)
+        player = accounts.enrol(tx, pending.address)
+        if pending.purpose == INVITED:  # a seat that it names stays theirs at a new address
+            pending.player_id = player.id
+        return run_all(tx, player, asked)

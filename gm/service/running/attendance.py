@@ -12,6 +12,8 @@ from gm.store.tables import Clock, Seat
 
 def mark_present(game: LoadedGame, clock: Clock, seat: Seat) -> None:
     """Record that a seat has ordered, or said that it is ready."""
+    if seat.name not in clock.heard and clock.deadline < game.tx.now:  # late, but no miss yet
+        sent_invitations.lapse(game, seat)
     clock.heard = sorted({*clock.heard, seat.name})
     reclaim_seat(game, seat)
     seat.misses = 0

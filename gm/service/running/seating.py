@@ -16,6 +16,7 @@ from gm.service.press import press
 from gm.service.queues import mail_queue
 from gm.service.queues.mail_queue import OutgoingMail
 from gm.service.running import deadlines, pauses, steps, votes
+from gm.service.running.sent_invitations import INVITED
 from gm.store.tables import Absence, ApiKey, Confirmation, Player, Seat
 
 
@@ -83,7 +84,9 @@ def revoke_access(game: LoadedGame, seat: Seat) -> None:
     seat.player_id, seat.password = None, ""
     seat.token_round += 1
     game.db.exec(delete(ApiKey).where(col(ApiKey.seat_id) == seat.id))
-    game.db.exec(delete(Confirmation).where(col(Confirmation.seat_id) == seat.id))
+    # The game's invitations are filed under the GM's seat, and outlast its holder.
+    codes = (col(Confirmation.seat_id) == seat.id, col(Confirmation.purpose) != INVITED)
+    game.db.exec(delete(Confirmation).where(*codes))
 
 
 def resign(game: LoadedGame, seat: Seat) -> None:

@@ -8,7 +8,7 @@ from wtforms.validators import AnyOf, Length
 from gm.service.accounts import accounts, seat_history, signing_in
 from gm.service.core import wording
 from gm.service.core.context import Declined, Transaction
-from gm.service.lobby import listings, request_types, requests
+from gm.service.lobby import delete_account, listings, request_types, requests
 from gm.store.tables import Player
 from gm.web.common import forms, layout, once, visits
 
@@ -107,6 +107,7 @@ def _addresses(tx: Transaction, player: Player) -> str:
 def delete() -> ResponseReturnValue:
     with visits.writing_as_player() as (tx, player):
         if forms.needs_confirmation():
+            delete_account.check(tx, player)
             what = (
                 "You resign from every game, games that you are forming are called off, and"
                 " your addresses and record are forgotten. This cannot be undone."

@@ -26,7 +26,7 @@ def form(problem: str = "") -> str:
 def ask() -> ResponseReturnValue:
     with once.writing(visits.app_context()) as tx:
         signing_in.ask(tx, SignInForm().address.data, visits.next_page())
-    return redirect(url_for(".code_form"), 303)
+    return redirect(url_for(".code_form", sent="yes"), 303)
 
 
 @routes.get("/code")
@@ -37,6 +37,7 @@ def code_form(problem: str = "") -> str:
         problem=problem,
         code=code,
         links=links,
+        sent="sent" in request.args,
         lost_mailbox=wording.LOST_MAILBOX,
     )
 

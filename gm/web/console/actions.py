@@ -7,7 +7,7 @@ from gm.games.api import GM, PUBLIC
 from gm.mail.inbound import process_inbox
 from gm.service.accounts import gms
 from gm.service.admin import dashboard
-from gm.service.admin.overrides import acts, clock, kinds, rollback, staleness, table
+from gm.service.admin.overrides import acts, clock, kinds, proposals, rollback, staleness, table
 from gm.service.core.context import Declined
 from gm.service.core.loaded_game import LoadedGame
 from gm.service.history import past_phases
@@ -16,7 +16,7 @@ from gm.service.notify import house_rules
 from gm.service.ops import exports
 from gm.web.common import drafts, forms, layout, settings_form, status, visits
 from gm.web.console import access
-from gm.web.console.tools import EXTENSION, TOOLS, SeatsForm, ToolForm, seat_warning
+from gm.web.console.tools import EXTENSION, TOOLS, SeatsForm, ToolForm, warning
 
 routes = Blueprint("console_actions", __name__, url_prefix=access.PREFIX)
 
@@ -46,6 +46,7 @@ def form(slug: str, name: str, tool: str, problem: str = "") -> str:
             key=tool,
             tool=TOOLS[tool],
             also_plays=also_plays,
+            proposes=proposals.has_rivals(game, access.gm_of(visit)),
             problem=problem,
             form=request.form or _defaults(game, tool) | request.args.to_dict(),
             stamp=staleness.stamp(game),
@@ -134,11 +135,11 @@ def _confirmation(visit: visits.Visit, tool: str, override: kinds.Override) -> s
             tool=TOOLS[tool],
         )
     if isinstance(override, kinds.End):
-        what = "Everyone gets the final results and the record, which hides nothing."
+        what = warning(game, access.gm_of(visit), override)
         question = f"End {info.game}, with {table.result(game, override)[1]}?"
         return forms.ask_to_confirm(question, what, "Yes, end it", back)
     if tool == "seats" and (seats := SeatsForm()).successor.data in ("nobody", "bot"):
-        what = seat_warning(game, access.gm_of(visit), override)
+        what = warning(game, access.gm_of(visit), override)
         return forms.ask_to_confirm(f"Take {seats.seat.data} away?", what, "Yes, take it", back)
     return ""
 

@@ -8,7 +8,7 @@ from flask import Blueprint, abort, render_template, request
 from gm.games.api import GM, PUBLIC
 from gm.mail.handlers import gm_lookups
 from gm.service.admin import concerns, dashboard, mail_log
-from gm.service.admin.overrides import rollback, staleness
+from gm.service.admin.overrides import proposals, rollback, staleness
 from gm.service.history import timeline
 from gm.service.lobby import invitations
 from gm.service.play import receipts
@@ -39,6 +39,7 @@ def index(slug: str, name: str) -> str:
             info=layout.game_info(visit),
             phase=status.phase(visit),
             also_plays=also_plays,
+            proposes=proposals.has_rivals(game, access.gm_of(visit)),
             has_not_looked=not also_plays and concerns.keeps_fog_from(game, access.gm_of(visit)),
             concerns=dashboard.needs_attention(game, access.gm_of(visit)),
             reviewing=not also_plays and review.held(game) is not None,

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from wtforms.validators import DataRequired
 
-from gm.service.accounts import gms
 from gm.service.admin.overrides import clock, kinds, proposals
 from gm.service.admin.overrides.kinds import Override
 from gm.service.core import durations
@@ -19,13 +18,14 @@ from gm.web.common import forms, settings_form
 EXTENSION = HouseRule("", Length("15m 1h 6h 12h 1d 2d 3d 7d"), TIME, "Extend it by")
 NO_SEAT = "Choose a seat."
 LOSES_SEAT = "Whoever plays it now loses the seat at once, and everyone is told."
+ENDS_GAME = "Everyone gets the final results and the record, which hides nothing."
 
 
-def seat_warning(game: LoadedGame, gm: Seat | None, override: Override) -> str:
-    """Say what will happen if this GM confirms taking a seat from its player."""
-    if gm and gms.is_also_player(game, gm) and proposals.is_needed(game, gm, override):
-        return "You play too, so this is a proposal. The seat changes hands only if it is approved."
-    return LOSES_SEAT
+def warning(game: LoadedGame, gm: Seat | None, override: Override) -> str:
+    """Say what will happen if this GM confirms ending the game, or taking a seat away."""
+    if proposals.is_needed(game, gm, override):
+        return "You play too, so this is a proposal. It is done only if the other players approve."
+    return ENDS_GAME if isinstance(override, kinds.End) else LOSES_SEAT
 
 
 class ToolForm(forms.Form):

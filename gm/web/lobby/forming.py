@@ -67,7 +67,8 @@ def page(game: LoadedGame, player: Player | None, code: str = "", problem: str =
         seated=[s.name for s in game.players() if player and s.player_id == player.id],
         watches=player is not None and watching.watcher(game, player) is not None,
         seats=[seat.name for seat in joining.open_seats(game)],
-        by_lot=game.rules.seats_by_lot,
+        by_lot=joining.seats_by_lot(game),
+        named=joining.named_seats(game, player.id) if player else [],
         wishes=JoinForm().wish.data or liked,
         ties=tied,
         people=joining.lobby_section(game, for_gm=is_gm).lines,
@@ -108,7 +109,8 @@ def _manage(game: LoadedGame, gm: Player) -> ResponseReturnValue:
             return forms.done(acts.make(game, game.gm_seat(gm), changed, reason=""), here)
         case "fill" if forms.needs_confirmation():
             bots = len(joining.open_seats(game)) - len(joining.entrants(game))
-            what = f"The first phase opens at once, with bots in {bots} of the seats."
+            how = "It starts at once, paused" if game.settings.adopted else "It starts at once"
+            what = f"{how}, with bots in {bots} of the seats. Open invitations lapse."
             return forms.ask_to_confirm(f"Start {name} now?", what, "Yes, start it", here)
         case "fill":
             joining.start(game)

@@ -9,7 +9,7 @@ from flask.typing import ResponseReturnValue
 
 from gm.games.api import GM
 from gm.service.accounts import accounts
-from gm.service.admin.overrides import acts
+from gm.service.admin.overrides import acts, proposals
 from gm.service.core import access
 from gm.service.core.context import Declined
 from gm.service.core.loaded_game import LoadedGame
@@ -21,7 +21,7 @@ from gm.service.running import absences, seating, votes
 from gm.store.tables import Player, Seat
 from gm.web.common import forms, layout, marks, status, visits
 from gm.web.common.visits import Visit
-from gm.web.console.tools import TOOLS, SeatsForm, seat_warning
+from gm.web.console.tools import TOOLS, SeatsForm, warning
 
 routes = Blueprint("table", __name__, url_prefix="/games/<slug>/<name>/table")
 
@@ -67,6 +67,7 @@ def show(slug: str, name: str, problem: str = "") -> str:
             info=layout.game_info(visit),
             phase=status.phase(visit),
             problem=problem,
+            proposes=visit.name == GM and proposals.has_rivals(visit.game, visit.held_seat()),
             form=request.form,
             ticked=form.power.data if form.do.data == "draw" else None,
             own=_seat_details(game, seat) if seat and seating.in_play(game, seat) else None,
@@ -168,6 +169,6 @@ def _as_gm(visit: Visit, here: str) -> ResponseReturnValue:
     override = TOOLS[tool].override(game)
     if form.successor.data == "bot" and forms.needs_confirmation():
         question = f"Give {game.seat_named(form.seat.data).name} to a bot?"
-        what = seat_warning(game, visit.holder, override)
+        what = warning(game, visit.holder, override)
         return forms.ask_to_confirm(question, what, "Yes, replace", here)
     return forms.done(acts.make(game, visit.holder, override, form.reason.data), here)

@@ -1,3 +1,6 @@
+import pytest
+
+from gm.service.admin.overrides import kinds
 from gm.service.core.loaded_game import LoadedGame
 from gm.service.lobby import invitations
 from tests.support.club import JUDGE, Club, address, letter
@@ -66,3 +69,32 @@ def test_a_gm_who_plays_an_anonymous_game_is_shown_no_address(club):
         game = LoadedGame.named(tx, "lantern")
         invitations.invite(game, NEW, game.seats["Germany"])
         assert invitations.listed(game, game.gms[0]) == [("Germany", "As Germany: 1 invited")]
+
+
+def test_an_invitation_lapses_when_a_late_player_orders_in_the_grace(club):
+    club.create(people=TWO, position=ARMED, settings={"grace": "12h"})
+    club.wait(hours=49)
+    club.say("gm", f"replace Germany with {NEW}\nreason: silent")
+    club.say("Germany", "A MUN H")
+    code = club.last(NEW).text.split('"confirm')[1].split('"')[0].strip()
+    page = Visitor(site_of(club), club).get(f"/invitations/{code}")
+    assert "Germany has found a player" in page.text and "Accept" not in page.text
+    club.agree(NEW)
+    assert "has found a player" in club.last(NEW).text
+
+
+def test_demoting_an_invited_gm_cancels_the_invitation(club):
+    club.create(people=TWO)
+    club.say("gm", f"promote {NEW}\nreason: away")
+    assert "invitation is cancelled" in club.say("gm", f"demote {NEW}\nreason: a slip").text
+    assert "No invitation is open" in club.say("gm", "invitations").text
+
+
+@pytest.mark.parametrize(("goes", "stays"), [("gm", "second"), ("second", "gm")])
+def test_a_removed_gm_leaves_no_invitation_to_be_one(club, goes, stays):
+    club.create(people=TWO)
+    club.override(kinds.Promote(address("second")))
+    club.say(goes, f"promote {address('friend')}\nreplace Germany with {NEW}\nreason: x")
+    club.say(stays, f"demote {address(goes)}\nreason: gone")
+    listed = club.say(stays, "invitations").text
+    assert NEW in listed and "friend" not in listed

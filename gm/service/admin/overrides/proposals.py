@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from gm.games.api import GM, PUBLIC, EditError, SetupError
 from gm.games.dice import Dice
 from gm.render import times
-from gm.service.accounts import accounts
+from gm.service.accounts import accounts, gms
 from gm.service.admin.overrides import board, clock, kinds, rollback, staleness, table
 from gm.service.clocks import readiness, timing
 from gm.service.core import durations
@@ -84,11 +84,16 @@ def _is_harmless(game: LoadedGame, override: kinds.Override) -> bool:
     return seat.offered if seat else isinstance(override, kinds.Resume | kinds.Resend)
 
 
-def is_needed(game: LoadedGame, gm: Seat, override: kinds.Override) -> bool:
+def has_rivals(game: LoadedGame, gm: Seat) -> bool:
+    """Whether a GM plays, and against more than bots, so that most overrides are proposals."""
     own = _own_seats(game, gm)
     empty = [seat for seat in game.in_play() if not seat.player_id and not seat.bot]
     others = [seat for seat in (*game.players(), *empty) if seat.name not in own]
-    return bool(others) and not _is_harmless(game, override)
+    return bool(others) and gms.is_also_player(game, gm)
+
+
+def is_needed(game: LoadedGame, gm: Seat | None, override: kinds.Override) -> bool:
+    return gm is not None and has_rivals(game, gm) and not _is_harmless(game, override)
 
 
 def _worded(game: LoadedGame, override: kinds.Override) -> tuple[kinds.Override, str]:

@@ -137,7 +137,8 @@ def readdress(
     said = invitations.invite_to_readdress(game, seat, asked.address, blind)
     told = audit_log.record(game, attribution, f"asked a new address to take {seat.name}'s mail")
     game.news.tell(told)
-    game.news.tell('If you did not ask for that, reply "reject" at once to stop it.', seat.name)
+    how = 'Your seat is about to move. If you did not ask for that, reply "reject" at once.'
+    game.news.tell(how, seat.name)
     _announce(game, f"A new address for {seat.name}")
     return f"{said} {seat.name}'s mail goes there once it accepts."
 
@@ -175,17 +176,23 @@ def promote(game: LoadedGame, address: str, attribution: Attribution) -> str:
 def demote(game: LoadedGame, address: str, attribution: Attribution) -> str:
     """Remove a GM. If it is the first who goes, the second takes that seat."""
     gm = game.gm_seat(accounts.find(game.tx, address.lower()))
+    if gm is None and invitations.cancel_to_be_gm(game, address):
+        return f"{address} was only invited to be a GM, and that invitation is cancelled."
     if gm is None or len(game.gms) == 1:
         raise Declined(f"{address[:80]} is not one of two or more GMs of {game.row.name}.")
     told = audit_log.record(game, attribution, "removed one of the GMs")
     heir = game.gms[1] if gm.name == GM else None
+    # They may have invited a friend, or their own other address.
+    lapsed = (
+        " Open invitations to be a GM have lapsed." if invitations.cancel_to_be_gm(game) else ""
+    )
     seating.vacate(game, gm, told)
     if heir:
         gm.player_id, gm.password, gm.looked = heir.player_id, heir.password, heir.looked
         heir.player_id, heir.password, heir.token_round = None, "", heir.token_round + 1
     game.reload()
     _announce(game, "A GM has gone", told, *gms.disclosure(game))
-    return told
+    return told + lapsed
 
 
 def result(game: LoadedGame, asked: kinds.End) -> tuple[Ending, str]:
