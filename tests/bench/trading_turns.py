@@ -73,7 +73,7 @@ class Reader:
     def standing_orders(self):
         lines = ["always pass on"] if tips.PASSING in self.tips else []
         if tips.STANDING_ANSWER in self.tips:
-            lines.append(re.search(r"(always trade [a-z ]+) \(add it", self.text)[1])
+            lines.append(re.search(r"(always trade [a-z ]+) \(answers", self.text)[1])
         return lines
 
     def past_a_steal(self):
@@ -179,7 +179,7 @@ if __name__ == "__main__":
     print(f"| {' | '.join(columns)} |")
     for habit in sys.argv[2:] or HABITS:
         counts = []
-        for number in range(int(sys.argv[1]) if sys.argv[1:] else 10):
+        for number in range(int(sys.argv[1]) if sys.argv[1:] else 5):
             with TemporaryDirectory() as folder, patch.object(maps, "png", lambda *_: b""):
                 counts.append(play(Club(Path(folder)), number, habit))
         print(row(habit, counts), flush=True)

@@ -1,6 +1,7 @@
 """Scripts as people write them: the judge does what was meant, or asks (B22, B25, B26, B41)."""
 
 import random
+import re
 import textwrap
 
 import pytest
@@ -293,3 +294,13 @@ def judged(text):
     """Return what a mail from Red does, whether Red is asked anything, and who is then on turn."""
     done, questions, turn_is_open = catan_scenes.judged(text)
     return done, bool(questions), "Red" if turn_is_open else "Blue"
+
+
+def test_the_standing_answer_that_an_offers_mail_suggests_can_be_copied_with_its_note(club):
+    begin(club)
+    club.say("Red", "offer brick for ore to White")
+    tip = re.search(r"always trade .*", club.last("White").text)[0]
+    assert "2 orders done" in club.say("White", f"no\n{tip}").text
+    club.say("Red", "offer brick for ore to White\nif accepted, settle 12 and end")
+    assert (club.position()["turn"], "made for you" in club.last("White").text) == (8, True)
+    assert verified(club)

@@ -21,7 +21,7 @@ AFTER_STEAL = (
     ' "{}" line.'
 )
 PASSING = 'With "always pass on", a turn in which you can do nothing ends by itself.'
-STANDING_ANSWER = "add it to your answer, and later offers are taken or declined for you"
+STANDING_ANSWER = "answers offers for you: it gives the first kinds for the second, card for card"
 
 
 def tips(rules: Rules, view: View, news: Sequence[facts.Fact]) -> Iterator[Line]:

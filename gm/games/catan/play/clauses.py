@@ -105,7 +105,8 @@ _OWN_LIFE = re.compile(
     )
 )
 _STATEMENT = re.compile(
-    rf"{_AUXILIARY}|\w'(?:s|m|re|ve|d|ll)\b|^{_SUBJECT} \w"
+    rf"{_AUXILIARY}|{_SUBJECT}(?<!one)(?<!body)'s|\w'(?:m|re|ve|d|ll)\b"
+    rf"|^{_SUBJECT} \w"
     rf"|^(?:{_DETERMINER}|your) \w+ \w+(?:s|ed)\b"
     r"|^(?:the|my) \w+ \w+ (?:me|us)\b"
 )

@@ -20,7 +20,8 @@ CONDITION = _any_of(
     (?:^|(?<=[,.;(] )|(?<=but ))(?:should|once|when|after|until)"""
 )
 LATER = _any_of(
-    r"""(?:next|following|coming|future|another|last|previous) (?:turn|round|time|go|move)s?,
+    r"""(?:is|was|be) this(?=\W*$),
+    (?:next|following|coming|future|another|last|previous) (?:turn|round|time|go|move)s?,
     (?:turn|round|one|go) after, (?:was|were) (?:going|about) to, would have, had planned,
     in (?:\w+ ){1,3}(?:turns|rounds), eventually, some ?day, afterwards, save (?:th\w+|it),
     future, not (?:yet|now), note, reminder, remind, to-?do, plans?, planning, ideas?, draft,
@@ -48,7 +49,7 @@ CORRECTION = re.compile(
     r"(?:no+|nope|stop|halt|abort|wait|undo|revert|retract|void|wrong \w+|the other \w+)"
     r"(?: sorry)?\W*"
 )
-NUMBERED = re.compile(r"^(?:(?:my )?orders )?(?:for |in |on )?(turn|round) (\d{1,4})\W*$")
+NUMBERED = re.compile(r"^(?:(?:my )?orders )?(?:for |in |on )?(turn |round |t)(\d{1,4})\W*$")
 RETRACTS = _any_of(
     r"""scratch, scrap, ignore, disregard, cancel, forget, never ?mind, nvm, kidding, joking,
     jk, instead, ^(?:\w+\W+)?actually, meant, second thoughts?, changed my mind, hold off, oops,
@@ -79,14 +80,14 @@ PIECES = _any_of(
     ones"""
 )
 BOARD = _any_of(
-    """deck, port, coast, island, corner, hex, junction, crossroads, desert, hills, forest,
-    pasture, mountains, (?:north|south|east|west)(?:wards?|ern)?, the bank"""
+    """gods, starship, deck, port, coast, island, corner, hex, junction, crossroads, desert,
+    hills, forest, pasture, mountains, (?:north|south|east|west)(?:wards?|ern)?, the bank"""
 )
 # Nobody says this of a piece but to get one, or to move their own.
 WANTED_PIECE = re.compile(rf"\b(?:an?|another|my) (?:\w+ )?{PIECES.pattern}")
 DESCRIBED_PIECE = re.compile(r"\bwhat an? |^my \w+ (?:is|are|was|were|looks?)\b")
 DEEDS = _any_of(
-    r"""build(?:ing)?, buy(?:ing)?, purchase, put(?:ting)?, plac(?:e|ing), lay, settle,
+    r"""pay, build(?:ing)?, buy(?:ing)?, purchase, put(?:ting)?, plac(?:e|ing), lay, settle,
     upgrad(?:e|ing), extend, swap(?:ping)?, exchange, convert, sell, trad(?:e|ing), offer, bank,
     discard(?:ing)?, steal, rob, fire, launch, retaliate, pray, recruit, activate, promote,
     improve, undo, draw an?, cash in, wake (?:up my|my|him), flip"""
@@ -100,6 +101,9 @@ REMARK = re.compile(
     r"(?:nice|good|great|lovely|well (?:done|played)|thanks?|congrat\w+|sorry|what an?|your|that"
     r"|so (?:much|many|close)|no luck|nothing|ouch|ugh|wow|(?:i )?(?:still )?can(?:'t|not)"
     r"|i (?:\w+ed|have|had|got|need|hate|love|never|always)|my .{1,30} (?:is|are|was|were))\b"
+)
+PRAISE = re.compile(
+    r"(?:nice|good|great|lovely|(?:congrat\w+|well done) on (?:the|your)) \w+ (?:on|at) [\d-]+\W*"
 )
 PLEASANTRY = re.compile(
     r"(?:hi|hello|hey|dear|howdy|greetings|morning|afternoon|evening|good|thanks?|many thanks"
@@ -148,4 +152,4 @@ NO_CORNER = re.compile(
     r"|\d+ (?!(?:gets|goes|becomes|pls|is|thanks)\b)(?:more |victory )?"
     r"(?:[a-z]+s|[ap]m|o'clock|vp|min|in a row|of|more)\b"
 )
-NUMBER = re.compile(r"(?<![\w'£$€#])\d{1,3}(?![\w'])|^[a-zA-Z]{1,2}\d{1,3}$")
+NUMBER = re.compile(r"(?<![\w'£$€#])\d{1,3}(?![\w'])|^(?![tT]\d)[a-zA-Z]{1,2}\d{1,3}$")

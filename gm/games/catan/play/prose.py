@@ -163,7 +163,7 @@ class _Mail:
         follows = any(above.orders for above in self.lines[:at])
         if is_above and (heading := cues.NUMBERED.match(said)):
             table = self.view.table
-            return int(heading[2]) > (table.turn if heading[1] == "turn" else table.round)
+            return int(heading[2]) > (table.round if heading[1] == "round " else table.turn)
         points, parts = clauses.points_at_something(said), clauses.split(said)
         if cues.RETRACTS.search(said) and (follows or points):
             return True
@@ -243,6 +243,8 @@ class _Mail:
     def _speaks_of_move(self, clause: _Line) -> bool:
         said = clause.said
         if cues.HEADING.issuperset(re.findall(r"[^\W\d][\w']*", said)) and not said[-1:].isdigit():
+            return False
+        if cues.PRAISE.fullmatch(said):
             return False
         if self._names_place(clause) or (self.orders and clauses.asks_for_something(said)):
             return True
