@@ -339,7 +339,7 @@ class FormAnswer(SQLModel, table=True):
     __tablename__ = "form_answer"
     key: str = Field(primary_key=True)  # a hash of the form's id
     request_hash: str  # of the route and the fields
-    # Readable only with the form's id. It is empty if the answer was no redirect.
+    # Encrypted, with a key that is made from the form's id.
     answer: bytes = Field(sa_type=LargeBinary)
     created_at: datetime = Field(index=True)
 

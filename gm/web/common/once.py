@@ -88,7 +88,7 @@ class CsrfCheck(CSRFProtect):  # type: ignore[misc]
         except CSRFError:
             # Signing in or out changes the token, so the second of two taps may have the old one.
             first = _first_answer(self._context)
-            if first is None or first.status != 303:
+            if first is None or "csrf_token" not in first.session:
                 raise
             if request.headers.get("Sec-Fetch-Site") == "same-origin":
                 _change_session(first, [MESSAGES])
