@@ -53,3 +53,10 @@ def test_a_tap_replaces_only_its_own_seats_lines(club, site):
     lines = f"France:\n{AT_MUN}\npar-gas\nGermany: A MUN - BUR"
     draft = check(Visitor(site, club, "France"), SANDBOX, orders=lines, tap=f"France: {AT_BER}")
     assert draft["text"] == f"France:\npar-gas\nGermany: A MUN - BUR\nFrance: {AT_BER}\n"
+
+
+def test_a_power_whose_centres_are_only_dark_is_not_eliminated(club, site):
+    club.create(people=TWO, position=FOGGED | {"phase": "F1902M"})
+    page = Visitor(site, club, "France").post(SANDBOX, orders="A PAR H")
+    assert "Sandbox: Fall 1902 moves" not in page.text
+    assert "Germany is eliminated" not in page.text
