@@ -41,7 +41,7 @@ def compose(settings: Settings, row: Outbox) -> bytes:
     if mail.files:
         files = (mime.text(content, filename=name) for name, content in mail.files.items())
         body = mime.multipart("mixed", mark, body, *files)
-    return mime.headers(_headers(settings, row, mail, report)) + body
+    return mime.mail(_headers(settings, row, mail, report), body)
 
 
 def text_of(settings: Settings, row: Outbox) -> str:
@@ -129,5 +129,4 @@ def _headers(settings: Settings, row: Outbox, mail: OutgoingMail, report: Report
         "List-Id": mail.game and f"<{mail.game.lower()}.{settings.domain}>",
         "List-Unsubscribe": f"<{unsubscribe}>" if one_click else "",
         "List-Unsubscribe-Post": "List-Unsubscribe=One-Click" if one_click else "",
-        "MIME-Version": "1.0",
     }

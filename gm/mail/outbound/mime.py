@@ -1,14 +1,16 @@
-"""Writes a mail's headers and parts as bytes.
+"""Builds a mail from its headers and parts.
 
-The email package's generator copies a picture line by line at each level, and parses every header
-that it is given, which together cost about as much as painting the map.
+It uses the email package's older classes: `EmailMessage` parses a header whenever it looks at one,
+which costs about as much as painting the map.
 """
 
-from base64 import encodebytes
-from binascii import b2a_qp
 from collections.abc import Mapping
-from email.policy import SMTP
-from email.utils import quote
+from email.charset import QP, Charset
+from email.message import Message
+from email.mime.image import MIMEImage
+from email.mime.multipart import MIMEMultipart
+from email.mime.text import MIMEText
+from email.policy import SMTP, compat32
 
 CRLF = b"\r\n"
 LONGEST_LINE = 78
@@ -16,10 +18,15 @@ LONGEST_LINE = 78
 # subject may be read with a space before it, which filters do not expect.
 UNFOLDED = ("List-Unsubscribe", "In-Reply-To", "References", "Message-ID", "Subject")
 
+_POLICY = compat32.clone(linesep=SMTP.linesep)
+_UTF8 = Charset("utf-8")
+_UTF8.body_encoding = QP
 
-def headers(values: Mapping[str, str]) -> bytes:
-    """Write the headers that have a value."""
-    return b"".join(_header(name, value) for name, value in values.items() if value)
+
+def mail(headers: Mapping[str, str], body: Message) -> bytes:
+    """Write a mail, with those of the headers that have a value."""
+    lines = (_header(name, value) for name, value in headers.items() if value)
+    return b"".join(lines) + body.as_bytes(policy=_POLICY)
 
 
 def _header(name: str, value: str) -> bytes:
@@ -30,30 +37,22 @@ def _header(name: str, value: str) -> bytes:
     return SMTP.fold_binary(*SMTP.header_store_parse(name, value))
 
 
-def text(words: str, subtype: str = "plain", filename: str = "") -> bytes:
-    """Write a part of text. With a `filename` it is an attachment."""
-    described = {
-        "Content-Type": f'text/{subtype}; charset="utf-8"',
-        "Content-Transfer-Encoding": "quoted-printable",
-        "Content-Disposition": filename and f'attachment; filename="{quote(filename)}"',
-    }
-    lines = b"".join(line + b"\n" for line in words.encode().splitlines())
-    return headers(described) + CRLF + b2a_qp(lines).replace(b"\n", CRLF)
+def text(words: str, subtype: str = "plain", filename: str = "") -> Message:
+    """Return a part of text. With a `filename` it is an attachment."""
+    part = MIMEText(words, subtype, _UTF8)  # type: ignore[arg-type]  # it takes a Charset too
+    if filename:
+        part.add_header("Content-Disposition", "attachment", filename=filename)
+    return part
 
 
-def inline_png(picture: bytes, content_id: str, filename: str) -> bytes:
-    described = {
-        "Content-Type": "image/png",
-        "Content-Transfer-Encoding": "base64",
-        "Content-Disposition": f'inline; filename="{quote(filename)}"',
-        "Content-ID": f"<{content_id}>",
-    }
-    return headers(described) + CRLF + encodebytes(picture).replace(b"\n", CRLF)
+def inline_png(picture: bytes, content_id: str, filename: str) -> Message:
+    part = MIMEImage(picture, "png")
+    part.add_header("Content-Disposition", "inline", filename=filename)
+    part["Content-ID"] = f"<{content_id}>"
+    return part
 
 
-def multipart(subtype: str, mark: str, *parts: bytes) -> bytes:
-    """Write a part that holds others. `mark` sets this mail's boundaries apart from another's."""
+def multipart(subtype: str, mark: str, *parts: Message) -> Message:
+    """Return a part that holds others. `mark` sets this mail's boundaries apart from another's."""
     boundary = f"=_{subtype}_{mark}"  # neither quoted-printable nor base64 can hold "=_"
-    fence = f"\r\n--{boundary}".encode()
-    opening = f'Content-Type: multipart/{subtype};\r\n boundary="{boundary}"\r\n'.encode()
-    return (fence + CRLF).join((opening, *parts)) + fence + b"--" + CRLF
+    return MIMEMultipart(subtype, boundary, parts)

@@ -40,10 +40,9 @@ def make(settings: Settings) -> Probe:
         "Date": format_datetime(now),
         "Message-ID": f"<test.{code}@{settings.domain}>",
         "Auto-Submitted": "auto-generated",  # so a running judge does not answer it
-        "MIME-Version": "1.0",
     }
     body = mime.text("This is a test from `fogpost doctor`. You can delete it.")
-    return Probe(code, address, mime.headers(headers) + body, now)
+    return Probe(code, address, mime.mail(headers, body), now)
 
 
 def _is_probe(probe: Probe, raw: bytes) -> bool:

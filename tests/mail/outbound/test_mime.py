@@ -18,11 +18,11 @@ def read(raw):
 
 
 @settings(derandomize=True, deadline=None, max_examples=150, database=None)
-@given(st.lists(st.text("ab .=-_\té💥\0", max_size=170), min_size=1, max_size=4))
+@given(st.lists(st.text("ab .=-_\té💥\0Å…\u2028\x0c", max_size=170), min_size=1, max_size=4))
 @example([".", "--=_mixed_m", "x" * 75 + " ", "x" * 76, "-- "])
 def test_any_text_comes_back_as_written(lines):
     words = "".join(f"{line}\n" for line in lines)
-    raw = mime.multipart("mixed", "m", mime.text(words))
+    raw = mime.mail({}, mime.multipart("mixed", "m", mime.text(words)))
     [part] = read(raw).iter_parts()
     assert part.get_content().replace("\r\n", "\n") == words
     assert max(map(len, raw.splitlines())) <= 78
@@ -32,9 +32,10 @@ def test_any_text_comes_back_as_written(lines):
 def test_parts_nest_and_keep_their_names(name):
     picture = bytes(range(256)) * 3
     page = mime.multipart(
-        "related", "m", mime.text("<p>", "html"), mime.inline_png(picture, "map@club", name)
+        "related", "m", mime.text("<p>\n", "html"), mime.inline_png(picture, "map@club", name)
     )
-    mail = read(mime.multipart("mixed", "m", page, mime.text("one\r\ntwo\rthree", filename=name)))
+    attached = mime.text("one\r\ntwo\rthree\n", filename=name)
+    mail = read(mime.mail({}, mime.multipart("mixed", "m", page, attached)))
     _, related, html, image, file = mail.walk()
     assert related.get_content_type() == "multipart/related"
     assert mail.get_body() is related and html.get_content() == "<p>\r\n"
@@ -46,12 +47,12 @@ def test_parts_nest_and_keep_their_names(name):
 @pytest.mark.parametrize("subject", ["Plain", "word " * 30 + "end", "Côte d'Azur " * 9 + "end"])
 def test_a_header_comes_back_as_written(subject):
     sender = '"Zoë, Inc. via Fogpost" <judge@club.example>'
-    mail = read(mime.headers({"Subject": subject, "From": sender, "List-Id": ""}) + b"\r\n")
-    assert mail.keys() == ["Subject", "From"]
+    mail = read(mime.mail({"Subject": subject, "From": sender, "List-Id": ""}, mime.text("")))
+    assert "List-Id" not in mail
     assert mail["Subject"] == subject
     assert mail["From"].addresses[0].display_name == "Zoë, Inc. via Fogpost"
 
 
 def test_a_value_cannot_add_a_header():
     with pytest.raises(ValueError, match="linefeed"):
-        mime.headers({"Subject": "Hello\r\nBcc: other@players.example"})
+        mime.mail({"Subject": "Hello\r\nBcc: other@players.example"}, mime.text(""))
