@@ -72,6 +72,44 @@ def test_a_changed_form_is_a_new_submission_even_if_it_is_changed_back(club, fra
         assert club.on_file("France") == [order]
 
 
+@pytest.mark.parametrize("by", ["the next page", "another device", "mail"])
+def test_orders_that_were_replaced_are_filed_again_from_their_old_page(club, site, france, by):
+    old = france.get(FRANCE)
+    france.submit(old, orders="A PAR - BUR")
+    club.work()
+    if by == "mail":
+        club.say("France", "A PAR - GAS")
+    else:
+        device = france if by == "the next page" else Visitor(site, club, "France")
+        device.post(FRANCE, orders="A PAR - GAS")
+    assert club.on_file("France") == ["A PAR - GAS"]
+    france.submit(old, orders="A PAR - BUR")
+    assert club.on_file("France") == ["A PAR - BUR"]
+    receipts = len(club.rows("France"))
+    france.submit(old, orders="A PAR - BUR")
+    assert len(club.rows("France")) == receipts
+
+
+def test_a_form_that_another_has_undone_acts_again_but_once(club, site, france):
+    old = france.get(f"{FRANCE}/tokens")
+    france.submit(old, label="bot")
+    france.post(f"{FRANCE}/press/italy", text="Well?")
+    for tap in (twin(france, site), france, france):  # the first answer is thrown away
+        tap.submit(old, label="bot")
+        assert rows(club, ApiKey) == 2
+
+
+def test_the_next_person_at_a_browser_gets_no_answer_of_the_last(club, france):
+    tokens = france.get(f"{FRANCE}/tokens")
+    france.submit(tokens, label="bot")
+    account = france.get("/account")
+    france.submit(account, "/sign-out")
+    france.sign_in("Italy")
+    assert "fogpost_" not in france.submit(tokens, label="bot").html
+    assert france.submit(account, "/sign-out").status == 400  # not told that it was done
+    assert rows(club, ApiKey) == 1
+
+
 def test_the_same_words_from_a_new_page_are_sent_again(club, france):
     for _ in range(2):
         france.post(f"{FRANCE}/press/italy", text="Well?")
@@ -119,6 +157,16 @@ def test_a_download_is_made_once_and_given_to_both_taps(club, site):
     assert "attachment" in second.headers["Content-Disposition"]
     assert first.data == second.data
     assert Page(gm.get("/games/lantern/gm/overrides").html).text.count("taken a copy") == 1
+
+
+def test_a_later_download_from_the_same_page_is_not_the_old_copy(club, site):
+    club.create()
+    gm, path = Visitor(site, club, "gm"), "/games/lantern/gm/console/do/export"
+    form = dict(gm.get(path).filled(reason="A backup"))
+    assert gm.client.post(path, data=form).status_code == 200
+    club.wait(minutes=1)
+    later = gm.client.post(path, data=form)
+    assert (later.status_code, "the game has changed" in later.text) == (409, True)
 
 
 def test_old_answers_are_forgotten(club, france):
