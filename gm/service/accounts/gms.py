@@ -54,6 +54,12 @@ def is_also_player(game: LoadedGame, gm: Seat) -> bool:
     return person is not None and seat_history.mailbox(person.address) in mailboxes
 
 
+def is_gms_mailbox(game: LoadedGame, address: str) -> bool:
+    """Whether an address reaches one of the GMs, however it is spelled."""
+    people = filter(None, map(game.player, game.gms))
+    return seat_history.mailbox(address) in {seat_history.mailbox(gm.address) for gm in people}
+
+
 def non_playing(game: LoadedGame) -> list[Seat]:
     return [gm for gm in game.gms if not is_also_player(game, gm)]
 

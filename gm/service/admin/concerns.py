@@ -122,7 +122,7 @@ def _concerns(game: LoadedGame, gm: Seat | None, mail: _MailTrouble) -> list[Lin
     urgent += [f"{seat.name} is on offer." for seat in seating.on_offer(game)]
     minor = [] if fogged else _held_mail(game, mail)
     if proposal := proposals.current(game):
-        minor.append(f"The proposal to {proposal.words} waits for approval.")
+        minor.append(f"A proposal waits for approval: to {proposal.words}.")
     if row.status == "paused":
         minor.append("The game is paused.")
     return [*(Line(text, tone="bad") for text in urgent), *map(Line, minor)]

@@ -41,7 +41,7 @@ def delete_account(tx: Transaction, player: Player) -> None:
             continue
         if game.started and game.row.status != "finished" and not is_gm_seat(seat):
             seating.resign(game, game.seats[seat.name])
-        seat.player_id, seat.password = None, ""
+        seat.player_id, seat.password, seat.held_press = None, "", {}
         seat.token_round += 1
         db.exec(delete(ApiKey).where(col(ApiKey.seat_id) == seat.id))
         own_mail = (col(Inbox.account) == f"seat {seat.id}") | (col(Inbox.seat_id) == seat.id)

@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 
 from gm.games.replay import sha256
 from gm.render import times
-from gm.service.accounts import seat_history, shared_mailbox
+from gm.service.accounts import gms, seat_history, shared_mailbox
 from gm.service.core.context import Declined
 from gm.service.core.loaded_game import LoadedGame
 from gm.service.notify import results
@@ -30,20 +30,15 @@ def check(game: LoadedGame, seat: Seat, address: str) -> Player:
     player = game.player(seat)
     if player is None or not seating.in_play(game, seat):
         raise Declined(f'No person plays {seat.name} now. "replace" gives a seat a new player.')
-    if _is_gms(game, address):
+    if gms.is_gms_mailbox(game, address):
         raise Declined("A seat's mail cannot go to a GM's address.")
     return player
 
 
 def must_not_be_gm(game: LoadedGame, player: Player) -> None:
     """Refuse a GM's own seat. Once it had moved, they would count as one who does not play."""
-    if _is_gms(game, player.address):
+    if gms.is_gms_mailbox(game, player.address):
         raise Declined("The seat of a GM is moved only by the host, with the whole account.")
-
-
-def _is_gms(game: LoadedGame, address: str) -> bool:
-    gms = filter(None, map(game.player, game.gms))
-    return seat_history.mailbox(address) in {seat_history.mailbox(gm.address) for gm in gms}
 
 
 def hand_over(game: LoadedGame, seat: Seat, new: Player, not_before: datetime | None) -> str:
@@ -79,6 +74,8 @@ def hand_over(game: LoadedGame, seat: Seat, new: Player, not_before: datetime | 
         game.news.tell(shared_mailbox.DISCLOSURE)
     results.send_news(game)
     seat.player_id = new.id
+    if seat.held_press.get("player_id") == old.id:
+        seat.held_press = seat.held_press | {"player_id": new.id}
     if new.timezone == "UTC":
         new.timezone = old.timezone
     seating.welcome(game, seat)

@@ -72,6 +72,7 @@ def vacate(game: LoadedGame, seat: Seat, why: str) -> None:
     revoke_access(game, seat)
     seat.bot, seat.ready_when_idle = False, False
     seat.ahead, seat.held, seat.votes, seat.untold = {}, [], {}, []
+    seat.held_press = {}
     mine = (col(Absence.game_id) == seat.game_id, col(Absence.seat) == seat.name)
     game.db.exec(delete(Absence).where(*mine))
     for clock in () if is_gm_seat(seat) else game.open_clocks():
@@ -124,7 +125,7 @@ def check_newcomer(game: LoadedGame, seat: Seat, player: Player | None, by_gm: b
     seen = seat_history.seats_seen(game, player) - {GM} if player else set()
     if seen and not by_gm:  # the same seat too, or resigning would buy time
         raise Declined("You have held a seat in this game. Only its GM can seat you again.")
-    if seen - {seat.name} and game.is_gm(player):
+    if player and seen - {seat.name} and gms.is_gms_mailbox(game, player.address):
         raise Declined("A GM who has played one seat cannot take another.")
     if player:
         gms.must_not_have_looked(game, player)

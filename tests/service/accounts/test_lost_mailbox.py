@@ -58,6 +58,14 @@ def test_the_gm_moves_one_seat_with_its_orders_and_nothing_else(club):
     assert Visitor(site_of(club), club, NEW).get("/games/other/france").status == 404
 
 
+def test_held_press_and_its_orders_move_with_the_seat(club):
+    club.create(people=THREE, press="white")
+    club.say("France", "press to Italy\nWhat of this?\nA PAR - BUR")
+    as_gm(club, "France", NEW)
+    club.agree(NEW)
+    assert "What of this?" in Visitor(site_of(club), club, NEW).get(f"{FRANCE}/held-press").text
+
+
 def test_the_console_does_it_too_and_the_link_accepts(club):
     club.create(people=THREE)
     site = site_of(club)

@@ -5,7 +5,8 @@ import re
 import pytest
 
 from gm.service.accounts import accounts
-from gm.service.admin.overrides import kinds
+from gm.service.admin.overrides import acts, kinds
+from gm.service.core.loaded_game import LoadedGame
 from gm.service.lobby import delete_account
 from tests.support.club import JUDGE, Club, address, letter
 from tests.support.positions import FOGGED, TWO
@@ -84,3 +85,37 @@ def test_a_gm_who_has_looked_takes_no_seat_under_a_tag(club):
     club.override(kinds.Eject("Germany"))
     club.deliver(letter("gm+x@players.example", JUDGE, "take over Germany in lantern"))
     assert "cannot take a seat" in club.last("gm+x@players.example").text
+
+
+def offer_italy_to(club, who, **plan):
+    club.create(people=THREE, gm=address("France"), **plan)
+    with club.context.writing() as tx:
+        game = LoadedGame.named(tx, "lantern")
+        game.seats["Italy"].offered = True
+        said = acts.make(game, game.gms[0], kinds.Replace("Italy", who), "gone quiet")
+    club.work()
+    return said
+
+
+@pytest.mark.parametrize(
+    ("who", "anonymous", "at_once"),
+    [
+        (address("ann"), False, True),
+        (address("ann"), True, False),
+        (address("Germany"), False, False),
+        (address("Germany"), True, False),
+        (address("germany+2"), False, False),
+        (address("france+2"), False, False),
+    ],
+)
+def test_a_playing_gm_alone_gives_an_offered_seat_only_to_a_newcomer(club, who, anonymous, at_once):
+    said = offer_italy_to(club, who, anonymous=anonymous)
+    assert ("changes hands when they accept" in said) == at_once
+    assert ("asked to approve" in said) != at_once
+
+
+def test_a_playing_gm_gets_no_second_seat_under_another_spelling(club):
+    offer_italy_to(club, address("france+2"), anonymous=True)
+    club.say("Germany", "approve 1")
+    club.agree(address("france+2"))
+    assert "A GM who has played one seat cannot take another" in told(club, address("france+2"))

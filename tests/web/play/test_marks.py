@@ -7,7 +7,9 @@ import pytest
 from gm.service.accounts import accounts, gms
 from gm.service.admin.overrides import acts, kinds
 from gm.service.core.loaded_game import LoadedGame
+from gm.service.lobby import delete_account
 from gm.service.press import press
+from gm.service.running import seating
 from gm.web.common import marks, visits
 from tests.support import island
 from tests.support.club import Club, address
@@ -72,6 +74,23 @@ def test_held_press_marks_nobody_until_it_is_sent(club, france):
     assert waiting(france) == []
     club.say("Italy", "send")
     assert waiting(france) == ["1 unread message"]
+
+
+@pytest.mark.parametrize("how", ["resigning", "deleting the account after the end"])
+def test_unsent_press_is_not_kept_once_its_writer_has_gone(club, how):
+    club.create(people=["France", "Italy"], press="white")
+    club.say("Italy", "press to France\nWhat of this?\nA VEN - PIE")
+    if how != "resigning":
+        club.override(kinds.End())
+    with club.context.writing() as tx:
+        game = LoadedGame.named(tx, "lantern")
+        italy = game.seats["Italy"]
+        assert italy.held_press
+        if how == "resigning":
+            seating.resign(game, italy)
+        else:
+            delete_account.delete_account(tx, game.player(italy))
+        assert italy.held_press == {}
 
 
 def test_marks_do_not_tell_who_wrote_grey_press(tmp_path):

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from gm.games.api import GM, PUBLIC, EditError, SetupError
 from gm.games.dice import Dice
 from gm.render import times
-from gm.service.accounts import accounts, gms
+from gm.service.accounts import accounts, gms, seat_history
 from gm.service.admin.overrides import board, clock, kinds, rollback, staleness, table
 from gm.service.clocks import readiness, timing
 from gm.service.core import durations
@@ -21,7 +21,7 @@ from gm.service.history.audit_log import Attribution
 from gm.service.notify import results
 from gm.service.play import orders
 from gm.service.running import seating
-from gm.store.tables import Seat
+from gm.store.tables import Player, Seat
 
 
 class Proposal(Struct, frozen=True):
@@ -81,7 +81,18 @@ def _is_harmless(game: LoadedGame, override: kinds.Override) -> bool:
     if isinstance(override, kinds.Readdress):  # it would hand over the secrets of any seat
         return False
     seat = _taken_away(game, override)
+    if seat and isinstance(override, kinds.Replace) and override.address:
+        return seat.offered and _is_newcomer(game, seat, override.address)
     return seat.offered if seat else isinstance(override, kinds.Resume | kinds.Resend)
+
+
+def _is_newcomer(game: LoadedGame, seat: Seat, address: str) -> bool:
+    """Whether an address has had no other seat, which this one's secrets would serve."""
+    if game.row.anonymous:  # the answer would tell who plays
+        return False
+    address = accounts.valid_address(game.tx, address)
+    player = accounts.find(game.tx, address) or Player(address=address, key="")  # never stored
+    return not seat_history.seats_seen(game, player) - {seat.name}
 
 
 def has_rivals(game: LoadedGame, gm: Seat) -> bool:
