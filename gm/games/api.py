@@ -106,6 +106,7 @@ class Prompt(Struct, frozen=True, kw_only=True):
     setup: bool = False  # it comes before the first turn
     lapses_in_hours: int = 0  # secret: like `lapses`, in hours
     lapses_in_evenings: int = 0  # secret: like `lapses`; 1 is that evening, in the game's time zone
+    never_done: tuple[str, ...] = ()  # who must say ready, even with complete orders
 
 
 class Ending(Struct, frozen=True):
@@ -494,6 +495,10 @@ class Ruleset(ABC, Generic[StateT, ViewT, OrderT, FactT]):
     def read_position(self, text: str) -> Mapping[str, Any]:
         """Read a GM's text into a position for `start`, or raise SetupError. Sees neither."""
         raise SetupError(f"{self.title} takes a position only as JSON")
+
+    def respell_position(self, position: Mapping[str, Any]) -> Mapping[str, Any]:
+        """Put a GM's JSON position in the letter case that `start` takes. Sees neither."""
+        return position
 
     # The site
 

@@ -288,6 +288,10 @@ class Catan(api.Ruleset[State, View, str, Fact]):
     def read_position(self, text: str) -> Mapping[str, Any]:
         return position_text.read(self.all_rules(), text)
 
+    def respell_position(self, position: Mapping[str, Any]) -> Mapping[str, Any]:
+        respelled: Mapping[str, Any] = starting.respelled(dict(position), self.seats)
+        return respelled
+
     def scene(self, view: View) -> scene.Scene:
         return scene.scene(self.rules(view.table), view)
 

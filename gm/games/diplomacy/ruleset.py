@@ -221,6 +221,9 @@ class DiplomacyFamily(api.Ruleset[StateT, ViewT, Any, Any], Generic[StateT, View
     def supposed(self, words: str) -> Sequence[str]:
         return [guesses.supposed(words)]
 
+    def respell_position(self, position: Mapping[str, Any]) -> Mapping[str, Any]:
+        return positions.respelled(self.board, position)
+
     def implied(self, view: ViewT, seat: str, line: str) -> Sequence[str]:
         return guesses.implied(self.grammar(view.board), view, seat, line)
 

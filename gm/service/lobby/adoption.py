@@ -4,6 +4,7 @@ import json
 import re
 import secrets
 import unicodedata
+from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
@@ -18,6 +19,7 @@ from gm.service.lobby import joining, lobby
 LONGEST = 50_000
 _FENCE = re.compile(r"(?:`{3,}|~{3,}) ?(?:\w*$)?|\[/?code\]", re.IGNORECASE)
 _TERMINAL_CODES = re.compile(r"\x1b\[[0-9;]*m|\x00")
+_STRING_OR_WORD = re.compile(r'"(?:\\.|[^"\\])*"?|(true|false|null)', re.IGNORECASE)
 _STRAIGHT_QUOTES = str.maketrans("“”", '""')
 
 
@@ -32,18 +34,33 @@ def read(rules: AnyRuleset, text: str) -> Mapping[str, Any]:
         if start is None:
             return rules.read_position("\n".join(lines))
         # Blank lines in the title's place keep the line numbers of an error right.
-        given = json.loads("\n" * start + "\n".join(unquoted[start:]).translate(_STRAIGHT_QUOTES))
+        position = _from_json(rules, "\n" * start + "\n".join(unquoted[start:]))
     except SetupError as error:
         raise Declined(f"The position cannot be read: {error}") from error
     except (ValueError, RecursionError) as error:
         raise Declined(f"The position is not JSON: {error}") from error
-    # A case, or the output of `judge` or `game show`, holds its position under that key.
-    position = given.get("position", given)
-    if not isinstance(position, dict):
-        raise Declined("The position must be a JSON object.")
     if re.search(r"\d", "".join(lines[:start])) and not position.keys() & {"phase", "turn"}:
         raise Declined("The lines above the JSON are not read. Give the phase or turn inside it.")
     return position
+
+
+def _from_json(rules: AnyRuleset, text: str) -> Mapping[str, Any]:
+    text = text.translate(_STRAIGHT_QUOTES)
+    text = _STRING_OR_WORD.sub(lambda found: found[1].lower() if found[1] else found[0], text)
+    given = json.loads(text, object_pairs_hook=_without_repeats)
+    # A case, or the output of `judge` or `game show`, holds its position under that key.
+    position = next((value for key, value in given.items() if key.lower() == "position"), given)
+    if not isinstance(position, dict):
+        raise Declined("The position must be a JSON object.")
+    return rules.respell_position(position)
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """Build a JSON object. Of two like keys, the parser would drop the first without a word."""
+    for key, times in Counter(key.lower() for key, _ in pairs).items():
+        if times > 1:
+            raise SetupError(f'"{key[:40]}" is given twice in one object. Join the two.')
+    return dict(pairs)
 
 
 def _plain(text: str) -> str:

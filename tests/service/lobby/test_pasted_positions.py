@@ -10,6 +10,7 @@ from gm.games.api import GM
 from gm.games.dice import Dice
 from gm.service.core.context import Declined
 from gm.service.lobby import adoption
+from tests.web.visitors import ARMED
 
 FOLDER = Path(__file__).parent / "positions"
 EXPECTED = json.loads((FOLDER / "expected.json").read_text(encoding="utf-8"))
@@ -36,8 +37,7 @@ def saved_otherwise(text):
     yield "".join(f"> {line}\n" for line in text.splitlines())
     yield "".join(f"\x1b[32m{line}\x1b[0m\0\n" for line in text.splitlines())
     yield f"```text\n{text}\n```"
-    if "{" not in text:
-        yield from (text.upper(), text.lower())
+    yield from (text.upper(), text.lower())
 
 
 def unordered(value):
@@ -68,6 +68,29 @@ def test_a_position_reads_the_same_however_it_was_saved(name):
 def test_a_slip_on_top_of_a_catan_position_is_no_title(line):
     with pytest.raises(Declined, match="line 1"):
         adoption.read(registry.load("catan"), f"{line}\nRed: settlements 10")
+
+
+@pytest.mark.parametrize("name", registry.BUILT_IN)
+def test_json_gives_the_same_game_in_any_letter_case(name):
+    rules = registry.load(name)
+    options, seats = registry.settle(rules, {}), rules.seating(rules.seats[: rules.usual_size])
+
+    def started(position):
+        return rules.position(
+            rules.view(rules.start(seats, options, Dice("a"), position).state, GM)
+        )
+
+    position = started(ARMED if name == "nuclear-diplomacy" else None)
+    text = json.dumps({"position": position})
+    for typed in (text, text.upper(), text.lower(), text.title()):
+        assert started(adoption.read(rules, typed)) == started(position)
+
+
+@pytest.mark.parametrize("again", ["France", "FRANCE"])
+def test_a_key_that_is_given_twice_loses_no_units(again):
+    text = f'{{"units": {{"France": ["A PAR"], "{again}": ["A MAR"]}}}}'
+    with pytest.raises(Declined, match='"france" is given twice'):
+        adoption.read(registry.load("diplomacy"), text)
 
 
 def test_a_phase_above_json_is_not_dropped():

@@ -89,6 +89,17 @@ def new_game(
     return game
 
 
+def respelled(value: Any, seats: Sequence[str]) -> Any:
+    """Return a position, or a part of one, with all but the seats' names in lower case."""
+    if isinstance(value, dict):
+        return {respelled(key, seats): respelled(item, seats) for key, item in value.items()}
+    if isinstance(value, list):
+        return [respelled(item, seats) for item in value]
+    if isinstance(value, str):
+        return next((seat for seat in seats if seat.lower() == value.lower()), value.lower())
+    return value
+
+
 @contextmanager
 def _reading(key: str) -> Iterator[None]:
     try:

@@ -42,6 +42,20 @@ def read(board: Board, given: Mapping[str, Any] | None, form: type[PositionT]) -
     return position
 
 
+def respelled(board: Board, given: Mapping[str, Any]) -> dict[str, Any]:
+    """Return a position with its keys in lower case, its powers as named, and codes in capitals."""
+    powers = {power.upper(): power for power in board.powers}
+
+    def respell(value: Any, names: Mapping[str, str]) -> Any:
+        if isinstance(value, dict):
+            return {names.get(k.upper(), k.upper()): respell(v, {}) for k, v in value.items()}
+        if isinstance(value, list):
+            return [respell(item, {}) for item in value]
+        return value.upper() if isinstance(value, str) else value
+
+    return {key.lower(): respell(value, powers) for key, value in given.items()}
+
+
 def by_power(board: Board, lists: Mapping[str, list[str]]) -> Iterable[tuple[str, str]]:
     for power, items in lists.items():
         if power not in board.powers:
