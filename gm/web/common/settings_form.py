@@ -130,11 +130,22 @@ def changes(game: LoadedGame) -> dict[str, str]:
     """Return the settings that the posted form changes. A changed field wins over a preset."""
     now, table = _now(game), setting_table.for_ruleset(game.rules)
     sent = {key: checked(key, table[key]) for key in now if key in request.form}
-    pace = plans.PACES.get(request.form.get("pace", ""))
+    preset = pace_values(game).get(request.form.get("pace", ""), {})
+    return _differing(preset, now) | _differing(sent, now)
+
+
+def pace_values(game: LoadedGame) -> dict[str, dict[str, str]]:
+    """Return the settings that each pace makes, as the controls spell them."""
+    table = setting_table.for_ruleset(game.rules)
     # A pace sets all the lengths, so none is left over from the pace before it.
-    preset = dict.fromkeys(("delay", *game.rules.clocks), USUAL) | pace if pace else {}
-    spelled = {key: table[key].kind.typed(table[key].kind.read(preset[key])) for key in preset}
-    return _differing(spelled, now) | _differing(sent, now)
+    lengths = dict.fromkeys(("delay", *game.rules.clocks), USUAL)
+    return {
+        name: {
+            key: table[key].kind.typed(table[key].kind.read(text))
+            for key, text in (lengths | pace).items()
+        }
+        for name, pace in plans.PACES.items()
+    }
 
 
 def _differing(settings: Mapping[str, str], now: Mapping[str, str]) -> dict[str, str]:

@@ -56,6 +56,7 @@ def form(slug: str, name: str, tool: str, problem: str = "") -> str:
             zone=game.settings.zone,
             settings=settings_form.of_game(game) if tool == "settings" else {},
             paces=settings_form.paces(),
+            pace_values=settings_form.pace_values(game),
             extension=settings_form.control(
                 "by", EXTENSION, "", unset="Set a day and time instead"
             ),

@@ -75,6 +75,7 @@ def page(game: LoadedGame, player: Player | None, code: str = "", problem: str =
         rules=house_rules.table_rules(game).lines,
         settings=settings_form.of_game(game) if is_gm else {},
         paces=settings_form.paces(),
+        pace_values=settings_form.pace_values(game),
         invite_code=row.invite_code if is_gm else "",
         invited=invitations.listed(game, gm) if gm else [],
         judge_address=game.tx.settings.address,

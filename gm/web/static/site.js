@@ -79,6 +79,23 @@ const showChosen = () => {
 for (const radio of rulesets) radio.addEventListener("change", showChosen);
 if (rulesets.length) addEventListener("pageshow", showChosen);
 
+// A pace fills in the settings below it. Once one of those is changed, they alone count.
+for (const picks of document.querySelectorAll("[data-paces]")) {
+  const paces = JSON.parse(picks.dataset.paces), fields = picks.form.elements;
+  let replaced = {}; // what the fields held before the chosen pace
+  picks.form.addEventListener("change", ({ target }) => {
+    if (target.name === "pace") {
+      for (const [name, value] of Object.entries(replaced)) fields[name].value = value;
+      const filled = Object.entries(paces[target.value] ?? {}).filter(([name]) => fields[name]);
+      replaced = Object.fromEntries(filled.map(([name]) => [name, fields[name].value]));
+      for (const [name, value] of filled) fields[name].value = value;
+    } else if (target.name in (paces[fields.pace.value] ?? {})) {
+      picks.querySelector("input[value='']").checked = true;
+      replaced = {};
+    }
+  });
+}
+
 // A board is either from the list or from a file.
 for (const list of document.querySelectorAll(".boards")) {
   const file = list.parentElement.querySelector("input[type=file]");

@@ -21,7 +21,15 @@ def test_a_mark_is_followed_and_a_setting_is_changed(club):
         expect(tab).to_have_count(0)
 
         page.goto("/games/lantern/gm/console/do/settings")
+        page.get_by_label("Live").tap()
+        expect(page.locator("#delay option:checked")).to_have_text("1 minute")
+        page.get_by_label("As set below").tap()
+        expect(page.locator("#deadline option:checked")).to_have_text("2 days")
         page.get_by_label("Weekly").tap()
+        expect(page.locator("#deadline option:checked")).to_have_text("1 week")
+        expect(page.locator("#absence")).to_have_value("35")
+        page.locator("#delay").select_option("0")  # as it is now, and not as the pace says
+        expect(page.get_by_label("As set below")).to_be_checked()
         other = page.get_by_label("Another length: Grace for the late")
         expect(other).to_be_hidden()
         page.locator("#grace").select_option(label="Another length…")
@@ -33,4 +41,5 @@ def test_a_mark_is_followed_and_a_setting_is_changed(club):
         told = page.get_by_role("status")
         for words in ("turn: 1 week", "late: 1 day 8 hours", "deadlines: any", "no deadline: none"):
             expect(told).to_contain_text(words)
+        expect(told).not_to_contain_text("second thoughts")
     assert gm.faults == []
