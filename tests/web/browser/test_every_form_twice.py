@@ -24,6 +24,27 @@ from tests.web.visitors import FRANCE, serving, site_of
 NO_FORMS = {"game.check", "sandbox.check"}  # these, and the API, only answer scripts
 CONSOLE = "/games/lantern/gm/console"
 POSITION = "Spring 1901\nFrance: A PAR\nGermany: A MUN\nItaly: A ROM"
+# Each call into the browser costs more than the site's answer, so a step is one script.
+FILL = """(fields) => {
+  for (const part of document.querySelectorAll("details")) part.open = true;
+  for (const [name, value] of Object.entries(fields)) {
+    const field = document.querySelector(`[name="${name}"]:not([type=hidden])`);
+    if (field.disabled || !field.checkVisibility()) throw Error(`${name} cannot be filled in`);
+    field[value === true ? "checked" : "value"] = value;
+    for (const type of ["input", "change"]) field.dispatchEvent(new Event(type, { bubbles: true }));
+  }
+}"""
+TAP = """(label) => {
+  window.isOld = true;
+  const fits = (button) => RegExp(`^${label}`).test(button.ariaLabel ?? button.innerText.trim());
+  const shown = [...document.querySelectorAll("button")].filter((one) => one.checkVisibility());
+  shown.find(fits).click();
+}"""
+SHOWN = """() => ({
+  text: document.querySelector("main").textContent.replace(/\\s+/g, " "),
+  refused: document.querySelector("main > .note.bad")?.textContent,
+  boxes: [...document.querySelectorAll("textarea")].map((box) => box.value),
+})"""
 
 
 @dataclass
@@ -62,31 +83,20 @@ class Hasty(Player):
         self.become(self.front.app, who)
 
     def fill(self, path, fields):
-        page = self.page
         if path:
-            page.goto(path)
-        page.evaluate("for (const part of document.querySelectorAll('details')) part.open = true")
-        for name, value in fields.items():
-            field = page.locator(f"[name='{name}']:not([type=hidden])").first
-            if value is True:
-                field.check()
-            elif field.evaluate("(field) => field.options !== undefined"):
-                field.select_option(value)
-            else:
-                field.fill(value)
+            self.page.goto(path)
+        self.page.evaluate(FILL, fields)
 
     def tap_twice(self, label):
         """Return both posts, and the database as it was just before each."""
         page, front = self.page, self.front
-        button = page.get_by_role("button", name=re.compile(f"^{label}")).first
         before, front.lose = front.rows(), True
         with page.expect_response(lambda answer: answer.status == 204):
-            button.click()
+            page.evaluate(TAP, label)
         self.club.work()
         between = front.rows()
-        page.evaluate("window.isOld = true")
         with page.expect_response(lambda answer: answer.request.is_navigation_request()):
-            button.click()
+            page.evaluate(TAP, label)
         first, second = front.posts[-2:]
         assert (second.status, second.location) == (first.status, first.location), label
         assert second.rows == between, f"the second tap on {label} did something"
@@ -108,19 +118,18 @@ class Hasty(Player):
         before, first = self.tap_twice(label)
         assert (first.status, first.rows != before) == (303, True), label
         self.arrive()
-        expect(self.page.locator("main")).to_contain_text(shows)
-        expect(self.page.locator("main > .note.bad")).to_have_count(0)
+        shown = self.page.evaluate(SHOWN)
+        assert (shows in shown["text"], shown["refused"]) == (True, None), label
         self.reload_and_go_back()
         if typed := fields.get("text") or fields.get("orders"):
-            for box in self.page.locator("textarea").all():
-                assert box.input_value() != typed
+            assert typed not in self.page.evaluate(SHOWN)["boxes"]
 
     def reload_and_go_back(self):
         posts = len(self.front.posts)
         self.page.reload()
         if self.page.go_back() is None and self.page.url == "about:blank":
             self.page.go_forward()  # a form that leads to its own page takes its place in history
-        expect(self.page.get_by_role("link", name="Fogpost")).to_be_visible()
+        expect(self.page.locator(".brand")).to_be_visible()
         assert len(self.front.posts) == posts
 
     def use(self, tool, label, confirm="", **fields):
@@ -229,7 +238,7 @@ def mastering(club, player):
 def approving(club, player):
     club.create("quay", people=TWO, gm=address("Germany"))
     player.be("Germany")
-    player.send("/games/quay/gm/table", "Pause the game", reason="A wedding")
+    player.send("/games/quay/gm/table", "Propose a pause", reason="A wedding")
     player.be("France")
     player.send("/games/quay/france", "Approve", "Paused by the GM")
     player.asked("/games/quay/france/table", "Resign")

@@ -66,14 +66,15 @@ class Game:
 
     def glance(self, phase=None):
         past = [f"/history/{phase}"] * bool(phase)
-        then = [f"/map.svg?phase={phase}"] * bool(phase)
+        then = [f"/map.svg?phase={phase}", f"/sandbox?phase={phase}"] * bool(phase)
         for page in ("", "/table", "/history", "/sandbox", "/map.svg", *past, *then):
             yield self.ask(self.home + page)
         if self.seated:
             yield self.ask("/")
             yield self.ask(f"{self.home}/check", data=self.form | {"menu": ""})
-            for path in ("/view", "/legal-orders", "/history", "/map.svg", *past):
+            for path in ("/view", "/table", "/legal-orders", "/history", "/map.svg", *past):
                 yield self.ask(f"/api/v1{path}")
+            yield self.ask("/api/v1/sandbox", json={"orders": []})
 
     def experience(self):
         yield from self.glance()
