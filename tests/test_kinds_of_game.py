@@ -14,6 +14,8 @@ MAY_CHOOSE = {
     "gm/service/history/sandbox.py": "how a trial is played",
     "gm/service/admin/overrides/board.py": "orders that a GM gives for a seat",
     "gm/service/admin/overrides/rollback.py": "what a rollback can keep",
+    "gm/service/core/setting_table.py": "house rules that only phases have",
+    "gm/mail/handlers/scripts.py": "when doubt holds back a whole script",
     "gm/mail/handlers/lookups.py": "HELP and HISTORY",
     "gm/web/common/layout.py": "the site's order form",
 }

@@ -13,13 +13,20 @@ from tests.support.club import JUDGE, Club, address, letter
 from tests.support.positions import FOGGED, TWO
 from tests.web.visitors import FRANCE, Visitor, play, site_of
 
+WITH_A_NUKE = {"units": {"France": ["A PAR", "A MAR", "F BRE"]}, "nukes": {"France": ["PAR"]}}
 
-@pytest.mark.parametrize(("plan", "ready"), [({}, True), ({"position": FOGGED}, False)])
+
+@pytest.mark.parametrize(
+    ("plan", "ready"),
+    [({}, True), ({"position": FOGGED}, False), ({"position": WITH_A_NUKE}, False)],
+)
 def test_the_order_form_says_whether_plain_send_makes_one_ready(club, site, plan, ready):
     club.create(people=TWO, **plan)
     france = Visitor(site, club, "France")
-    assert ("complete set of orders can make you ready" in france.get(FRANCE).text) == ready
-    orders = "A PAR H\nA MAR H\nF BRE H" if ready else "A PAR H"
+    before = france.get(FRANCE).text
+    assert ("complete set of orders can make you ready" in before) == ready
+    assert ("Sending orders does not make you ready" in before) != ready
+    orders = "\n".join(f"{unit} H" for unit in club.position()["units"]["France"])
     page = france.post(FRANCE, orders=orders, do="send")
     assert ("You are not ready" not in page.text) == ready
 

@@ -63,6 +63,14 @@ def is_ready(prompt: Prompt, clock: Clock, seat: Seat) -> bool:
     return _has_answered(prompt, clock, seat) and clock.said.get(seat.name) not in (WAIT, UNSURE)
 
 
+def phase_needing(game: LoadedGame, seat: Seat) -> Prompt | None:
+    """Return the open phase if it needs the seat to be ready. A turn is ended by an order."""
+    prompt = game.prompts().get(game.clock_for(seat).prompt)
+    if game.rules.acts_at_once or prompt is None or seat.name not in prompt.needed:
+        return None
+    return prompt
+
+
 def awaited(game: LoadedGame, clock: Clock) -> list[str]:
     """List the unready seats that anyone may be told of: in fog, none."""
     prompt = game.prompts().get(clock.prompt)

@@ -33,6 +33,11 @@ class Sandbox:
         self._start = view
         self._own = ""  # the seat that gets the lines which name none and fit no other
 
+    @property
+    def is_script(self) -> bool:
+        """Whether lines are carried out one after another, so that none replaces another."""
+        return self.rules.acts_at_once
+
     def take_over(self, seat: str) -> None:
         """Start from what the viewer, who plays this seat, has on file."""
         if seat not in self.views():

@@ -154,7 +154,8 @@ def find(game: LoadedGame, prompt: str, replay: int | None) -> Clock | None:
 def past_phase(game: LoadedGame, clock: Clock, viewer: str, prompt: str = "") -> PastPhase:
     """Return a clock's phase or, with `prompt`, a turn that passed in its last step."""
     past = in_hindsight(game, [clock], viewer)[0]
-    if (ended := turn_ends.view_after(game, clock, viewer, prompt)) is not None:
+    in_turns = game.rules.acts_at_once
+    if in_turns and (ended := turn_ends.view_after(game, clock, viewer, prompt)) is not None:
         past = replace(past, view=ended)
     if turn := _facts_of_turn(game, clock, viewer, prompt or clock.prompt):
         return replace(past, facts=turn)

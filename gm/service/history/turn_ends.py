@@ -16,8 +16,6 @@ def view_after(game: LoadedGame, clock: Clock, viewer: str, prompt: str = "") ->
 
     Return None if no turn began later in that step, so that its snapshot is right.
     """
-    if not game.rules.acts_at_once:
-        return None
     closed = clock.closed_position or clock.opened_position
     if prompt in ("", clock.prompt):
         return _view_before(game, closed, viewer, _turns_begun(game, closed, viewer))

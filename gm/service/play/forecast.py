@@ -24,8 +24,8 @@ class Forecast:
 def of_draft(game: LoadedGame, seat: Seat, by_phase: ahead.Sorted) -> Forecast:
     """File the lines in a copy of the game, as `submit` would, and say what follows."""
     rules, clock = game.rules, game.clock_for(seat)
-    prompt = game.prompts().get(clock.prompt)
-    if rules.acts_at_once or clock.review_until or not prompt or seat.name not in prompt.needed:
+    prompt = readiness.phase_needing(game, seat)
+    if clock.review_until or not prompt:
         return Forecast()
     state, result, said = game.state, Submission(), dict(clock.said)
     view = before = game.view(seat.name)
@@ -65,11 +65,17 @@ def of_draft(game: LoadedGame, seat: Seat, by_phase: ahead.Sorted) -> Forecast:
     return Forecast(send, _when(game, seat, prompt, ready))
 
 
+def sending_can_make_ready(game: LoadedGame, seat: Seat) -> bool:
+    """Whether complete orders would count as ready, for a page that cannot ask about a draft."""
+    prompt = readiness.phase_needing(game, seat)
+    return prompt is not None and seat.name not in prompt.never_done
+
+
 def of_file(game: LoadedGame, seat: Seat) -> str:
     """Say whether the seat is ready now, and what follows, or return "" if nothing waits for it."""
     clock = game.clock_for(seat)
-    prompt = game.prompts().get(clock.prompt)
-    if game.rules.acts_at_once or not prompt or seat.name not in prompt.needed:
+    prompt = readiness.phase_needing(game, seat)
+    if not prompt:
         return ""
     if clock.said.get(seat.name) == readiness.WAIT:
         return "The phase will wait for you."

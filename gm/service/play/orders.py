@@ -26,6 +26,7 @@ class OrderKind(Protocol):
     # Prompts that wait for nobody run on in the same commit, so that their results share a mail.
     MOST_PROMPTS_AT_ONCE: int
     REPEATS_ACT_AGAIN: bool  # an order that is sent twice has a second effect
+    MAILS_SITE_RECEIPTS: bool  # one turn can be a dozen posts, so it gets none
 
     def take(self, game: LoadedGame, seat: Seat, request: Request) -> Submission: ...
     def stamp(self, game: LoadedGame, seat: Seat) -> str | None: ...

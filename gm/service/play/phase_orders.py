@@ -12,6 +12,7 @@ from gm.store.tables import Clock, Seat
 
 MOST_PROMPTS_AT_ONCE = 12
 REPEATS_ACT_AGAIN = False
+MAILS_SITE_RECEIPTS = True
 
 
 def take(game: LoadedGame, seat: Seat, request: Request) -> Submission:

@@ -17,6 +17,7 @@ from gm.store.tables import Clock, Journal, Seat
 
 MOST_PROMPTS_AT_ONCE = 60  # enough for a round of bots, each asked several times
 REPEATS_ACT_AGAIN = True
+MAILS_SITE_RECEIPTS = False
 NOT_AGAIN = (
     "This mail repeats your last one, so its orders were not carried out again."
     " If you mean them twice, send them in reply to this receipt."

@@ -10,7 +10,7 @@ from gm.mail.handlers import held_press
 from gm.render.text import refusal_reason
 from gm.service.core.context import Declined
 from gm.service.core.loaded_game import LoadedGame, as_json
-from gm.service.play import receipts, submit
+from gm.service.play import orders, receipts, submit
 from gm.service.play.submission import Request
 from gm.service.press import press
 from gm.store.tables import Seat
@@ -57,7 +57,7 @@ def settle(game: LoadedGame, seat: Seat, action: Action, stamp: str) -> str:
 
 def _file(game: LoadedGame, seat: Seat, command: types.Orders) -> str:
     result = submit.submit(game, seat, Request(command.lines, via="site"))
-    if not game.rules.acts_at_once:
+    if orders.kind(game).MAILS_SITE_RECEIPTS:
         receipts.send(game, seat, result)
     said = [f"Taken: {'; '.join(result.accepted) or 'nothing'}."]
     said += [f'Not taken: "{no.line}" ({refusal_reason(no)}).' for no in result.refused]

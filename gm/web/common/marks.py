@@ -36,7 +36,7 @@ def of(visit: visits.Visit) -> Marks:
         press=press,
         held=held_press.of(seat) is not None,
         proposal=proposals.waits_for(game, seat),
-        offer=game.rules.acts_at_once and seat.name in game.invited(),
+        offer=seat.name in game.invited(),
         draw=votes.has_unseen_proposal(game, seat),
     )
 

@@ -57,8 +57,9 @@ def board(slug: str, name: str, outcome: Outcome | None = None) -> str:
         about = [house_rules.table_rules(game), house_rules.roster(game, addresses=info.seated)]
         outcome = outcome or once.take_result(game.tx, Outcome)
         has_run = bool(outcome and outcome.page and not _is_open(outcome.page, phase))
-        will, readiness = forecast.Forecast(), ""
+        will, readiness, by_sending = forecast.Forecast(), "", False
         if file:
+            by_sending = forecast.sending_can_make_ready(game, visit.playing_seat())
             will = forecast.of_draft(game, visit.playing_seat(), ahead.Sorted())
             readiness = forecast.of_file(game, visit.playing_seat()) if outcome else ""
     filed = rules.check(view, ()) if file else None
@@ -76,6 +77,7 @@ def board(slug: str, name: str, outcome: Outcome | None = None) -> str:
         has_run=has_run and not info.at_once,
         will=will,
         readiness=readiness,
+        sending_can_make_ready=by_sending,
         report=rules.report(view, facts),
         map=layout.drawn(info.ruleset, view, facts),
         order_help=rules.order_help,
@@ -145,7 +147,10 @@ def hand_in(slug: str, name: str) -> ResponseReturnValue:
             page = staleness.Page(form.phase.data, form.replay.data, form.stamp.data)
             sent = Request(via="site", seen=page, confirmed=form.sure.data)
             act = _act_in_turn if info.at_once else _act_in_phase
+            before = _own_part(visit)
             outcome = act(visit.game, seat, sent, text, action, what)
+            if not info.at_once:
+                once.changed_state(before, _own_part(visit))
             outcome.phase, outcome.page = phase.title, staleness.Page(phase.id, phase.replay)
     except submit.NeedsConfirmation as ask:
         words = {"cautions": ask.cautions, "warnings": ask.warnings, "form": request.form}
@@ -156,6 +161,13 @@ def hand_in(slug: str, name: str) -> ResponseReturnValue:
     except Declined as no:
         return board(slug, name, Outcome(text, problem=str(no))), 400
     return once.redirect_with(outcome)
+
+
+def _own_part(visit: visits.Visit) -> object:
+    """Return what the seat has on file and has said, which a mail or another device may undo."""
+    game, seat = visit.game, visit.playing_seat()
+    said = game.clock_for(seat).said.get(seat.name)
+    return orders.on_file(game, seat), seat.ahead, said
 
 
 def _act_in_phase(

@@ -89,7 +89,7 @@ def _add_tap(
 ) -> tuple[list[str], str]:
     """Return the lines after a tap, which may take the place of some of its seat's."""
     [(seat, order)] = trial.by_seat([tapped])
-    if not seat or trial.rules.acts_at_once:
+    if not seat or trial.is_script:
         return [*lines, tapped], f"Added {tapped}."
     places = [at for at, line in enumerate(lines) if line not in guesses]
     given = zip(places, trial.by_seat([lines[at] for at in places]), strict=True)

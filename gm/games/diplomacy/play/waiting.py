@@ -61,6 +61,7 @@ def prompt(
     needed: Iterable[str],
     done: Iterable[str] = (),
     in_the_open: bool = True,
+    never_done: Iterable[str] = (),
 ) -> Prompt:
     needed = tuple(needed)
     return Prompt(
@@ -73,4 +74,5 @@ def prompt(
         needed=needed,
         done=tuple(done),
         awaited=needed if in_the_open else (),
+        never_done=tuple(never_done),
     )

@@ -11,7 +11,7 @@ def prompt(state: NuclearState) -> Prompt:
     playing = waiting.playing(state)
     asked = [power for power in playing if _has_orders_to_give(state, power)]
     if state.fallout:  # N46
-        return waiting.prompt(state, asked, playing, in_the_open=False)
+        return waiting.prompt(state, asked, playing, in_the_open=False, never_done=playing)
     kind = state.phase[-1]
     needed = asked
     if kind == "I":  # who is asked depends on secret lists, and is never published (N45)
@@ -21,18 +21,23 @@ def prompt(state: NuclearState) -> Prompt:
             if len(state.flying.keys() & cover(state.board, s)) > 1
         }
         needed = [power for power in playing if power in with_choice]
-    return waiting.prompt(state, asked, needed, [p for p in asked if _complete(state, p)])
+    never_done = [power for power in asked if _must_say_ready(state, power)]
+    done = [power for power in asked if power not in never_done and _complete(state, power)]
+    return waiting.prompt(state, asked, needed, done, never_done=never_done)
+
+
+def _must_say_ready(state: NuclearState, power: str) -> bool:
+    if state.phase[-1] == "M":
+        # Even if all its weapons have orders, or being ready would give away how many there are.
+        return any(weapon.power == power and not weapon.over for weapon in state.weapons)
+    # A winter list that is just long enough would give away a stock, and a ballot is secret.
+    return state.phase[-1] == "A" and _armed(state, power)
 
 
 def _complete(state: NuclearState, power: str) -> bool:
-    # Even if all its weapons have orders, or being ready would give away how many there are.
-    if state.phase[-1] == "M" and any(w.power == power and not w.over for w in state.weapons):
-        return False
     if state.phase[-1] != "A":
         return waiting.complete(state, power)
-    # A winter list that is just long enough would give away a stock, and a ballot is secret.
-    filed = state.orders.get(power, ())
-    return not _armed(state, power) and waiting.settles(filed, _winter_due(state, power))
+    return waiting.settles(state.orders.get(power, ()), _winter_due(state, power))
 
 
 def _winter_due(state: NuclearState, power: str) -> int:
