@@ -14,6 +14,7 @@ def test_sequence_rises_whichever_way_the_deadline_moves(club):
         with club.context.writing() as tx:
             game = LoadedGame.named(tx, "lantern")
             game.clock_for(None).deadline += timedelta(hours=hours)
+        with club.context.reading() as tx:
             [event] = Calendar.from_ical(calendars.feed(tx, "Games", [game.row])).events
             return event["sequence"]
 
