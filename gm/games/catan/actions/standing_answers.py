@@ -12,6 +12,9 @@ from gm.games.catan.model.cards import Cards, covers
 from gm.games.catan.model.state import Offer, Table
 from gm.games.catan.model.words import Refused, Words
 
+AWARD_POINTS = 2  # one road can bring so many
+MOST_GIVEN = 2  # cards, in a deal that its owner has not seen
+
 
 class AlwaysTrade(Standing):
     """Its arguments are a setting, or the kinds to give and the kinds to take."""
@@ -38,9 +41,9 @@ class AlwaysTrade(Standing):
         return tuple(kinds)
 
 
-def could_win(rules: Rules, table: Table, seat: int) -> bool:
-    """Return whether one more building could win for a seat, if a face-down card is a point."""
-    return rules.goal - rules.points(table, seat) <= 1 + min(table.face_down[seat], 1)
+def could_win(rules: Rules, table: Table, seat: int, gain: int = 1) -> bool:
+    """Return whether so many more points could win for a seat, if a face-down card is a point."""
+    return rules.goal - rules.points(table, seat) <= gain + min(table.face_down[seat], 1)
 
 
 def answer(game: Game) -> bool:
@@ -58,7 +61,7 @@ def answer(game: Game) -> bool:
                 continue
             if any(_take(game, seat, offer, terms) for offer in offers):
                 return True
-            offers = [offer for offer in offers if not _is_generous(game.rules, offer)]
+            offers = [offer for offer in offers if not _is_unusual(game.rules, offer)]
         haggles.decline(game, seat, offers)
     return False
 
@@ -73,13 +76,16 @@ def _is_put_to(table: Table, offer: Offer, seat: int) -> bool:
 def _needs_thought(rules: Rules, table: Table, seat: int) -> bool:
     """Return whether a deal could give the game away, or be repeated until a pile is gone."""
     has_dealt = any(d.turn == table.turn and seat in (d.seat, d.partner) for d in table.deals)
-    return has_dealt or could_win(rules, table, table.on_turn)
+    return has_dealt or could_win(rules, table, table.on_turn, gain=AWARD_POINTS)
 
 
-def _is_generous(rules: Rules, offer: Offer) -> bool:
-    """Return whether an offer gives more cards than it asks, or any of a variant's wares."""
+def _is_unusual(rules: Rules, offer: Offer) -> bool:
+    """Return whether an offer is large, or gives more cards than it asks, or a variant's wares."""
     ways, kinds = trading.deals(rules, offer), len(rules.resources)
-    return any(sum(deal.give) > sum(deal.take) or any(deal.give[kinds:]) for deal in ways)
+    return any(
+        sum(deal.take) > MOST_GIVEN or sum(deal.give) > sum(deal.take) or any(deal.give[kinds:])
+        for deal in ways
+    )
 
 
 def _is_among(cards: Cards, kinds: Iterable[int]) -> bool:
@@ -91,7 +97,7 @@ def _take(game: Game, seat: int, offer: Offer, terms: Args) -> bool:
     rules, view, (gives, takes) = game.rules, game.view(seat), terms
     for deal in trading.deals(rules, offer):
         fits = _is_among(deal.take, gives) and _is_among(deal.give, takes)
-        if not fits or sum(deal.give) < sum(deal.take):
+        if not fits or sum(deal.take) > min(sum(deal.give), MOST_GIVEN):
             continue
         line = f"trade {trading.taking_terms(rules.names(game.table), deal)}"
         can_pay = covers(trading.goods_of(rules, game.view(offer.seat)), deal.give)

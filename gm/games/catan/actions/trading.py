@@ -267,7 +267,9 @@ class Trade(Verb):
         game.tell_only([maker], fact, fact, urgent=True)
         haggles.close(game, deal.offer, seat)
         closed = ClosedDeal(table.turn, seat, maker, deal.take, deal.give)
-        table.deals = (*table.deals, closed)[-DEALS_KEPT:]
+        # `always trade` must see all of this turn's deals, so as to make no second one.
+        kept = max(DEALS_KEPT, 1 + sum(old.turn == table.turn for old in table.deals))
+        table.deals = (*table.deals, closed)[-kept:]
         if maker == table.on_turn and game.version > 1:
             game.informed = True  # which gives the player on turn time to use the deal
 

@@ -59,6 +59,37 @@ def test_a_second_deal_in_a_turn_and_one_with_a_leader_are_left_to_the_person():
     assert (game.hand("Blue")["brick"], game.prompt.invited) == (2, ("Blue",))
 
 
+def test_it_sells_no_road_to_a_leader_whom_the_award_would_make_the_winner():
+    game = standing(cities={"Red": [1, 10, 21, 44]}, settlements={"Red": []})
+    game.do("Red", "offer wool for brick")
+    assert (game.hand("Blue")["brick"], game.prompt.invited) == (2, ("Blue",))
+
+
+@pytest.mark.parametrize("bricks", [1, 5])
+def test_an_offer_for_a_whole_pile_is_left_to_the_person_whatever_they_hold(bricks):
+    game = standing(hands=HANDS | {"Red": "5 wool", "Blue": f"{bricks} brick"})
+    game.do("Red", "offer 5 wool for 5 brick")
+    assert (game.hand("Blue"), game.prompt.invited) == ({"brick": bricks}, ("Blue",))
+
+
+def test_it_makes_no_second_deal_however_many_others_came_between():
+    game = standing(white="always trade ask", hands=HANDS | {"Red": "9 wool", "White": "6 grain"})
+    game.do("Red", "offer wool for brick to Blue")
+    for _ in range(6):
+        game.do("Red", "offer wool for grain to White")
+        game.do("White", "yes")
+    game.do("Red", "offer wool for brick to Blue")
+    assert (game.hand("Blue")["brick"], game.prompt.invited) == (1, ("Blue",))
+
+
+@pytest.mark.parametrize("cleared", ["default", "ask"])
+def test_it_does_nothing_once_cleared(cleared):
+    game = standing()
+    game.do("Blue", f"always trade {cleared}")
+    game.do("Red", "offer wool for brick")
+    assert (game.hand("Blue")["brick"], game.prompt.invited) == (2, ("Blue",))
+
+
 def test_it_answers_an_offer_that_waits_unless_the_same_mail_does():
     for mail, brick in ((BLUE, 1), (f"{BLUE}; no", 2)):
         game = table()
