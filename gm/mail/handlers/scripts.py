@@ -1,5 +1,7 @@
 """Holds back a mail's script when the chat around it leaves a doubt about what was meant."""
 
+import re
+import unicodedata
 from dataclasses import replace
 
 from gm.games.api import Line
@@ -69,8 +71,17 @@ def _script_and_chat(message: IncomingMail, parsed: Parsed) -> list[str]:
 
     def kept(line: str) -> str:
         tidy = plain(line)
+        if tidy not in ordered and _is_own_name(line, message):
+            return ""
         if tidy in ordered or line.strip()[:_COMPARED] in known:
             return tidy
+        if not any(map(str.isalnum, line)) and "So" in map(unicodedata.category, line):
+            return line.strip()  # a picture may take an order back, or be one
         return tidy.partition(";")[0] if tidy[:8] in starts else ""
 
     return list(map(kept, typed))
+
+
+def _is_own_name(line: str, message: IncomingMail) -> bool:
+    words = re.findall(r"\w+", line.lower())
+    return bool(words) and set(words) <= set(re.findall(r"\w+", message.sender_name.lower()))

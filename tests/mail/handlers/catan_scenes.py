@@ -77,10 +77,11 @@ class Outcome(NamedTuple):
     turn_is_open: bool
 
 
-def judged(text, scene="turn"):
+def judged(text, scene="turn", name=""):
     seat, set_up = SCENES[scene]
     match = set_up()
-    turn, message = match.state.table.turn, read(letter("red@example.org", JUDGE, text).as_bytes())
+    turn = match.state.table.turn
+    message = read(letter(f"{name} <red@example.org>", JUDGE, text).as_bytes())
     game = SimpleNamespace(
         rules=match.rules, view=match.view, started=True, row=SimpleNamespace(status="playing")
     )

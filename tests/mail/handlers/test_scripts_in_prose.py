@@ -304,3 +304,17 @@ def test_the_standing_answer_that_an_offers_mail_suggests_can_be_copied_with_its
     club.say("Red", "offer brick for ore to White\nif accepted, settle 12 and end")
     assert (club.position()["turn"], "made for you" in club.last("White").text) == (8, True)
     assert verified(club)
+
+
+def test_chat_that_is_not_known_to_be_harmless_keeps_the_turn_open(club):
+    begin(club)
+    before = club.position()
+    for chat in ("Ich kaufe eine Karte", "as discussed", "🏠"):
+        receipt = club.say("Red", f"{chat}\nroad 45-46\nend").text
+        assert chat in receipt.partition("Not done:")[2], receipt
+        assert club.position() == before
+
+
+@pytest.mark.parametrize(("name", "done"), [("Jennifer Okafor", ("road 45-46",)), ("Red", ())])
+def test_a_lone_word_below_the_orders_is_a_signature_if_it_is_the_senders_name(name, done):
+    assert catan_scenes.judged("road 45-46\nJennifer", name=name).done == done

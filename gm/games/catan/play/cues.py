@@ -16,7 +16,7 @@ CONDITION = _any_of(
     whenever, only with, not (?:before|until|till|without),
     (?:^|(?<=but )|(?<=please ))wait (?:for|until), alternatively, failing that, what would,
     is (?:this|that|it) (?:legal|allowed|possible|ok|okay), contingent, conditional, given that,
-    when (?:i|we) (?:have|get|can), sh(?:all|ould) (?:i|we),
+    permitting, when (?:i|we) (?:have|get|can), sh(?:all|ould) (?:i|we),
     (?:^|(?<=[,.;(] )|(?<=but ))(?:should|once|when|after|until)"""
 )
 LATER = _any_of(
@@ -26,7 +26,7 @@ LATER = _any_of(
     in (?:\w+ ){1,3}(?:turns|rounds), eventually, some ?day, afterwards, save (?:th\w+|it),
     future, not (?:yet|now), note, reminder, remind, to-?do, plans?, planning, ideas?, draft,
     options?, thinking, wondering, considering, tempted, example, test(?:ing)?, suggest(?:s|ed),
-    ought, i sent, ^(?:on|for|next) (?:mon|tues|wednes|thurs|fri|satur|sun)day\W*$"""
+    advice, ought, i sent, ^(?:on|for|next) (?:mon|tues|wednes|thurs|fri|satur|sun)day\W*$"""
 )
 # These are as often about the writer's own life.
 MAYBE_LATER = _any_of(
@@ -41,13 +41,17 @@ CASTS_DOUBT = re.compile(
         after, before, when, once, wrong, old, mistake, typo, error, accident"""
     )
 )
+HELLO = re.compile(
+    r"(?:hi|hiya|hello|hey|dear|(?:good )?(?:morning|afternoon|evening))(?: \w+)?\W*"
+    r"|(?:sorry|apologies) for the (?:delay|wait)\W*"
+)
 SECOND_THOUGHT = re.compile(
     r"(?:or|only|just(?= \w+ing\W*$)|except|whoops|oops|hm+|erm?|u[mh]+|but)\b"
 )
 # Below the orders, a clause that is no more than this takes them back or corrects them.
 CORRECTION = re.compile(
-    r"(?:no+|nope|stop|halt|abort|wait|undo|revert|retract|void|wrong \w+|the other \w+)"
-    r"(?: sorry)?\W*"
+    r"(?:(?:oh )?no+|nope|non|nein|nee|nej|nie|não|stopp?|halt|abort|wait|undo(?: undo)*"
+    r"|revert|retract|void|wrong \w+|the other \w+)(?: sorry)?\W*"
 )
 NUMBERED = re.compile(r"^(?:(?:my )?orders )?(?:for |in |on )?(turn |round |t)(\d{1,4})\W*$")
 RETRACTS = _any_of(
@@ -60,13 +64,15 @@ RETRACTS = _any_of(
     back in a, wrong (?:game|mail|thread|order|one), ^(?:no|nope|nah)(?=\W*(?:sorry)?\W*$)"""
 )
 UNDECIDED = _any_of(
-    "but, think(?:ing)?, let me, get back to, not sure, (?:hang|hold) on, one (?:sec|moment), hm+"
+    r"""but, think(?:ing)?, let me, get back to, not sure, (?:hang|hold) on, one (?:sec|moment),
+    hm+, ^right(?=\W*$)"""
 )
 KEEPS_TURN = _any_of(
     """(?:don'?t|do not|not) (?:end|finish)(?:ing)? (?:my |the )?(?:turn|go|yet),
-    not (?:quite |yet )?(?:done|finished), haven'?t finished,
+    not (?:quite |yet )?(?:done|finished|ready), haven'?t finished,
     more (?:to (?:come|follow|do)|coming),
-    (?:keep|leave|hold) (?:it|(?:my|the) (?:turn|go)) open, still my (?:turn|go)"""
+    (?:keep|leave|hold) (?:it|(?:my|the) (?:turn|go)) open, still my (?:turn|go),
+    hold on a (?:moment|minute)"""
 )
 ENDS_TURN = re.compile(
     r"(?:(?:and|ok|so|right),? )?(?:(?:i'?m|i am|that's me|all) done"
@@ -84,23 +90,13 @@ BOARD = _any_of(
     hills, forest, pasture, mountains, (?:north|south|east|west)(?:wards?|ern)?, the bank"""
 )
 # Nobody says this of a piece but to get one, or to move their own.
-WANTED_PIECE = re.compile(rf"\b(?:an?|another|my) (?:\w+ )?{PIECES.pattern}")
+WANTED_PIECE = re.compile(rf"\b(?:an?|another|my|this) (?:\w+ )?{PIECES.pattern}")
 DESCRIBED_PIECE = re.compile(r"\bwhat an? |^my \w+ (?:is|are|was|were|looks?)\b")
 DEEDS = _any_of(
     r"""pay, build(?:ing)?, buy(?:ing)?, purchase, put(?:ting)?, plac(?:e|ing), lay, settle,
     upgrad(?:e|ing), extend, swap(?:ping)?, exchange, convert, sell, trad(?:e|ing), offer, bank,
     discard(?:ing)?, steal, rob, fire, launch, retaliate, pray, recruit, activate, promote,
     improve, undo, draw an?, cash in, wake (?:up my|my|him), flip"""
-)
-WISHES = _any_of(
-    """please, pls, (?:could|would|can|will) (?:you|i|we), i'd, i would, i'll, i will, i want,
-    let's, let me, give, get me, go ahead, also, another, as well, make, use, take, drop, dump,
-    throw, ditch, lose, move, send, play, grab, add"""
-)
-REMARK = re.compile(
-    r"(?:nice|good|great|lovely|well (?:done|played)|thanks?|congrat\w+|sorry|what an?|your|that"
-    r"|so (?:much|many|close)|no luck|nothing|ouch|ugh|wow|(?:i )?(?:still )?can(?:'t|not)"
-    r"|i (?:\w+ed|have|had|got|need|hate|love|never|always)|my .{1,30} (?:is|are|was|were))\b"
 )
 PRAISE = re.compile(
     r"(?:nice|good|great|lovely|(?:congrat\w+|well done) on (?:the|your)) \w+ (?:on|at) [\d-]+\W*"
@@ -116,10 +112,11 @@ PLEASANTRY = re.compile(
 IDIOMS = re.compile(
     r"\b(?:(?:see|talk to|catch) (?:you|ya)(?: all)?|talk|speak|until|till|(?:better|good) luck)"
     r" (?:later|soon|tomorrow|next \w+)|\blet me know if\b.*|\bif you please\b"
-    r"|\btake care\b|^(?:later|laters)!*$|(?<=sorry) if\b[^,.]*|(?<=apologies) if\b[^,.]*"
+    r"|\bonly (?=just s(?:aw|een))|\btake care\b|^(?:later|laters)!*$"
+    r"|(?<=sorry) if\b[^,.]*|(?<=apologies) if\b[^,.]*"
     r"|(?<=thanks) for the \w+|\b(?:don't|do not) forget (?=it's|that|we|i\b)"
     r"|\b(?:did|has) \w+ (?:reach|arrive|get|receive|go through|come through)\w*(?: \w+){0,3}\?"
-    r"|\b(?:even|as|see|wonder) if\b|(?:(?<=thing)|(?<=one)|(?<=body)|(?<=much)) else\b"
+    r"|\b(?:even|as|see|wonder) if(?= \w)|(?:(?<=thing)|(?<=one)|(?<=body)|(?<=much)) else\b"
 )
 DANGLING = re.compile(
     r"(?:\b(?:to|and|or|but|not|never|the|an?|of|for|with|than|then|that|i|we|is|was|be|just|can"
@@ -153,3 +150,8 @@ NO_CORNER = re.compile(
     r"(?:[a-z]+s|[ap]m|o'clock|vp|min|in a row|of|more)\b"
 )
 NUMBER = re.compile(r"(?<![\w'£$€#])\d{1,3}(?![\w'])|^(?![tT]\d)[a-zA-Z]{1,2}\d{1,3}$")
+
+
+def without_idioms(text: str) -> str:
+    """Return text in lower case, without the phrases that only look like plans or conditions."""
+    return IDIOMS.sub("", text.lower()).strip()

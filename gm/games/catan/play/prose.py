@@ -1,30 +1,32 @@
 """Reads the chat around a mail's orders, since an order that was not meant cannot be mended (B41).
 
-Chat is harmless only if it neither asks for something nor bears on the orders beside it.
+Beside orders, chat is passed over only if it is known small talk and does not bear on them.
 """
 
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from difflib import get_close_matches
 from typing import NamedTuple
 
 from gm.games.api import Receipt, Refusal
 from gm.games.catan.actions import robber
+from gm.games.catan.engine import haggles
 from gm.games.catan.engine.base_classes import Order, Standing
 from gm.games.catan.engine.parser import LONGEST_LINE
 from gm.games.catan.engine.rules import Rules
 from gm.games.catan.model.state import NOBODY, ROLLED, View
 from gm.games.catan.model.words import Refused, tokens
-from gm.games.catan.play import clauses, cues, validation
+from gm.games.catan.play import clauses, cues, small_talk, validation
 
 MOST_DOUBTS = 3
-MOST_RESPELT = 8  # words of a clause
+SHORT_NAME = 5  # letters
 WRAPPED_LENGTH = 55  # a mail program may have broken a line so long
 MISSED = "this may be an order, but it cannot be read as one"
 QUALIFIES = "this may make your orders a plan or a condition, and orders act at once"
+UNKNOWN = "this was not understood, and may be an order or change yours"
 ANSWERS = "this may answer an offer"
 SENTENCE = "this and the order beside it may be one sentence"
+_SENTENCE_BREAK = re.compile(r"(?<=[.!?;]) |,? (?=but |for now|this turn|today|now )")
 
 
 class _Line(NamedTuple):
@@ -47,9 +49,10 @@ class _Mail:
         self.lines = [self._line(text[:LONGEST_LINE]) for text in lines]
         self.orders = [order for line in self.lines for order in line.orders]
         self.names = {order.verb.name for order in self.orders}
+        self.answers = self._answers()
 
     def _line(self, text: str) -> _Line:
-        said = cues.IDIOMS.sub("", text.lower()).strip()
+        said = cues.without_idioms(text)
         is_chat = not self.parser.looks_like_order(text)
         if not is_chat:
             with suppress(Refused):
@@ -59,7 +62,7 @@ class _Mail:
         return _Line(text, rest.strip(), (), is_chat, keeps > 0)
 
     def check(self) -> Receipt[str]:
-        answers = self._answers()
+        answers = self.answers
         if answers and not self.orders and len(set(answers.values())) == 1:
             text, meant = next(iter(answers.items()))
             order = self.parser.read(meant)
@@ -73,7 +76,7 @@ class _Mail:
         for at, line in enumerate(self.lines):
             if len(doubts) == MOST_DOUBTS:
                 break
-            if _is_put_off(line) or (line.asks_to_keep_turn and "end" in self.names):
+            if _is_put_off(line) or self._contradicts(line):
                 doubts.append(Refusal(line.text, "ambiguous", QUALIFIES))
             elif line.text in answers:
                 if self._is_doubtful_answer(line, answers[line.text], bool(taken)):
@@ -82,6 +85,15 @@ class _Mail:
                 advice = self._advice(line) if why == MISSED else ()
                 doubts.append(Refusal(line.text, "ambiguous", why, advice))
         return Receipt(taken if doubts else (*taken, *self._last_order()), tuple(doubts))
+
+    def _contradicts(self, line: _Line) -> bool:
+        """Return whether a line asks to wait after all, or is a `no` with no offer to decline."""
+        says_yes = "yes" in self.names
+        if line.asks_to_keep_turn:
+            return "end" in self.names or (says_yes and "hold on" in line.text.lower())
+        offers = haggles.awaiting(self.view.table, self.view.seat)
+        is_no = line.orders and re.fullmatch(r"\W*no\W*", line.said)
+        return bool(is_no) and len(offers) <= (1 if says_yes else 0)
 
     def _last_order(self) -> tuple[str, ...]:
         """Return `wait` or `end`, if the chat asks to keep the turn or says that it is over."""
@@ -116,13 +128,21 @@ class _Mail:
         line = self.lines[at]
         if self.orders and self._qualifies(at):
             return QUALIFIES
-        if not line.is_chat:
-            return ""  # it will be refused in its place
+        if self._names_victim(line) or self._narrows_offer(line):
+            return SENTENCE
+        if not line.is_chat or re.fullmatch("[a-z]", line.said):
+            return ""  # it will be refused in its place, unless it is an initial below the orders
         if cues.ENDS_TURN.fullmatch(line.said):
             return ""
-        if self._leads_into_order(at) or self._continues_order(at) or self._names_victim(line):
+        if self._leads_into_order(at) or self._continues_order(at):
             return SENTENCE
-        return MISSED if self._may_be_order(line) else ""
+        if self._may_settle_something(at):
+            return UNKNOWN
+        if self._is_passed_over(at):
+            return ""
+        if self._names_thing(line) or cues.DEEDS.search(line.said):
+            return MISSED
+        return UNKNOWN if self.orders else ""
 
     def _names_thing(self, line: _Line) -> bool:
         return bool(
@@ -155,12 +175,14 @@ class _Mail:
         line, said = self.lines[at], self.lines[at].said
         if cues.CONDITION.search(said):
             return True
+        if cues.ENDS_TURN.fullmatch(said):
+            return False
         if self.names == {"end"}:  # "Nothing to do. Maybe next turn."
             return False
         if "yes" in self.names and ("?" in said or cues.UNDECIDED.search(said)):
             return True
         is_above = any(below.orders for below in self.lines[at + 1 :])
-        follows = any(above.orders for above in self.lines[:at])
+        follows = any(above.orders or above.text in self.answers for above in self.lines[:at])
         if is_above and (heading := cues.NUMBERED.match(said)):
             table = self.view.table
             return int(heading[2]) > (table.round if heading[1] == "round " else table.turn)
@@ -171,13 +193,15 @@ class _Mail:
             return True
         if follows and any(map(cues.CORRECTION.fullmatch, parts)):
             return True
+        if follows and line.is_chat and any(map(small_talk.may_be_regret, parts)):
+            return True
         if any(clauses.points_at_something(x) and cues.CASTS_DOUBT.search(x) for x in parts):
             return True
         if cues.LATER.search(said):
             # Below the orders, "Next turn I hope to build a city." is about something else.
-            return is_above or points or not (self._names_thing(line) or clauses.is_statement(said))
+            return is_above or points or not (self._names_thing(line) or _has_a_subject(said))
         if cues.MAYBE_LATER.search(said):
-            return points or not (clauses.is_statement(said) or cues.PLEASANTRY.match(said))
+            return points or not (_has_a_subject(said) or cues.PLEASANTRY.match(said))
         return False
 
     def _leads_into_order(self, at: int) -> bool:
@@ -186,28 +210,18 @@ class _Mail:
         if below is None or not self.lines[below].orders:
             return False
         clause = re.split(r"[.!?] ", line.said)[-1]
-        words = re.findall(r"[^\W\d][\w']*", clause)
-        seats = self.parser.names.seat_named
-        own = [word for word in words if seats.get(word.removesuffix("'s")) != self.view.seat]
         dangles = cues.DANGLING.search(clause) and not re.fullmatch(r"\w+,? then,?", clause)
-        if cues.HEADING.issuperset(own) and (clause.endswith(":") or not dangles):
+        if self._is_heading(clause) and (clause.endswith(":") or not dangles):
             return "?" in line.said and clause.endswith(":")  # "Got enough? Then:"
         if dangles:
             return True
         if clause.endswith(":"):
-            return not (cues.PLEASANTRY.match(clause) and len(words) <= 3)
+            return not (cues.PLEASANTRY.match(clause) and len(clause.split()) <= 3)
         if below > at + 1 or not (clause[-1].isalnum() or clause[-1] in ",-"):
             return False
         if len(line.text) >= WRAPPED_LENGTH and not self.lines[below].text[0].isupper():
             return not cues.LAST_WORD.search(clause)
-        if len(words) <= 2 and cues.PLEASANTRY.match(clause):
-            return False
-        if len(words) > 2 or cues.REMARK.match(clause):
-            return clauses.lacks_its_object(clause) or clauses.is_label(clause)
-        # A word or two above an order may be its label: "Backup", "Wish list".
-        is_cry = re.search(rf"{clauses.INTERJECTION}|(\w)\1\1|,$|'m |'s ", clause)
-        is_alone = len(clause) > 1 and clause == line.said and not self._names_thing(line)
-        return is_alone and not is_cry and (len(words) == 1 or self.names != {"end"})
+        return clauses.lacks_its_object(clause)
 
     def _continues_order(self, at: int) -> bool:
         if not (at and self.lines[at - 1].orders):
@@ -226,61 +240,72 @@ class _Mail:
             return False
         return bool(cues.GOES_ON.match(line.said)) or len(self.lines[at - 1].text) >= WRAPPED_LENGTH
 
-    def _may_be_order(self, line: _Line) -> bool:
-        """Return whether any clause speaks of a move, and is not plainly a remark or a plan."""
-        for sentence in re.split(r"(?<=[.!?;]) |,? (?=but |for now|this turn)", line.text):
+    def _may_settle_something(self, at: int) -> bool:
+        """Return whether even a remark may answer an offer, or choose a discard."""
+        line, table = self.lines[at], self.view.table
+        if not self.orders or self._is_signature(at):
+            return False
+        is_answered = not self.names.isdisjoint(("yes", "no", "trade", "offer", "counter"))
+        if haggles.awaiting(table, self.view.seat) and not is_answered:
+            if any(below.orders for below in self.lines[at:]):  # "Great, thanks!" may be a yes
+                return not (cues.HELLO.fullmatch(line.said) or line.said.endswith(":"))
+            is_sign_off = all(map(small_talk.is_greeting, clauses.split(line.text)))
+            return not (is_sign_off and re.search(r"\w", line.said))
+        must_discard = table.choice is not None and table.choice.kind == "discard"
+        return must_discard and "discard" not in self.names and self._names_goods(line)
+
+    def _narrows_offer(self, line: _Line) -> bool:
+        """Return whether a line names another player, beside an offer that names nobody."""
+        is_to_all = any(o.verb.name == "offer" and not o.args[0].named for o in self.orders)
+        if not is_to_all or all(map(small_talk.is_greeting, clauses.split(line.text))):
+            return False
+        named = set(map(self.parser.names.seat_named.get, tokens(line.text)))
+        return bool(named - {None, self.view.seat})
+
+    def _is_passed_over(self, at: int) -> bool:
+        """Return whether a line is a heading, a signature, or small talk in each of its clauses."""
+        line = self.lines[at]
+        if cues.NUMBERED.match(line.said) or self._is_signature(at):
+            return True
+        for sentence in _SENTENCE_BREAK.split(line.text):
             if re.search(r"\bnext (?:turn|round|time)", sentence, re.IGNORECASE):
-                continue
-            whole = line._replace(text=sentence, said=sentence.lower())
-            if re.search(r"\?|^yes\b", whole.said) and self._names_goods(whole):
-                return True  # "Anyone got wheat?"
-            for text in clauses.split(sentence):
-                said = cues.KEEPS_TURN.sub("", cues.IDIOMS.sub("", text.lower())).strip()
-                if self._speaks_of_move(line._replace(text=text, said=said)):
-                    return True
-        return False
+                continue  # a plan, which `_qualifies` has found to be about something else
+            if not all(map(self._is_small_talk, clauses.split(small_talk.without_name(sentence)))):
+                return False
+        return True
 
-    def _speaks_of_move(self, clause: _Line) -> bool:
-        said = clause.said
-        if cues.HEADING.issuperset(re.findall(r"[^\W\d][\w']*", said)) and not said[-1:].isdigit():
+    def _is_signature(self, at: int) -> bool:
+        line = self.lines[at]
+        if not at or any(below.orders for below in self.lines[at:]) or self._names_place(line):
             return False
-        if cues.PRAISE.fullmatch(said):
-            return False
-        if self._names_place(clause) or (self.orders and clauses.asks_for_something(said)):
-            return True
-        if not clauses.is_statement(said):
-            said = self._respelt(said)
-            clause = clause._replace(said=said)
-        wish, goods = cues.WISHES.search(said), self._names_goods(clause)
-        names_move = cues.PIECES.search(said) or cues.DEEDS.search(said) or cues.BOARD.search(said)
-        if not (goods or names_move):
-            return False
-        if clauses.says_what_must_be(said) or clauses.asks_for_something(said):
-            return True
-        if not wish and (clauses.is_negative(said) or clauses.is_about_others(said)):
-            return "?" in said
-        if cues.WANTED_PIECE.search(said) and not cues.DESCRIBED_PIECE.search(said):
-            return True
-        if cues.REMARK.match(said) and not wish:
-            return False
-        if clauses.tells_how_things_are(said) and not (wish or cues.DEEDS.search(said)):
-            return False
-        if names_move:
-            return True
-        words = tokens(said)
-        # Goods need no article to be the object of a request: "Monopolise wheat".
-        is_pair = len(words) == 2 and not clause.text.istitle()
-        is_object = is_pair and clauses.asks_for_something(f"{words[0]} them")
-        return bool(wish or is_object or re.search(r"\d|\b(?:for|into)\b", " ".join(words)))
+        above, text = self.lines[at - 1], line.text
+        if above.orders and not any(below.text for below in self.lines[at + 1 :]):
+            # A phone gives any line a capital, so a lone word may as well be "Annulez".
+            is_signed = len(text) <= SHORT_NAME or text.startswith(("-", "–", "—", "~"))
+            return is_signed and small_talk.is_signature(text)
+        is_lone_name = text.isalpha() and cues.PLEASANTRY.match(above.said)
+        return small_talk.is_signature(text.title() if is_lone_name else text)
 
-    def _respelt(self, said: str) -> str:
-        """Mend the first few slips in the game's longer words, such as "settlment"."""
-        known = ["settlement", *self.parser.openers, *self.parser.names.goods]
+    def _is_small_talk(self, text: str) -> bool:
+        said, keeps_turn = cues.KEEPS_TURN.subn("", cues.without_idioms(text))
+        clause = _Line(text, said.strip(), (), is_chat=True)
+        if keeps_turn:
+            text = clause.said.removeprefix("i'm").removesuffix("yet")
+        is_question = re.search(r"\?|^(?:what )?(?:can|could) i\b", clause.said)
+        if (self._is_heading(clause.said) and not is_question) or cues.PRAISE.fullmatch(
+            clause.said
+        ):
+            return True
+        if self._names_place(clause):
+            return False
+        return small_talk.is_small_talk(text, self._names_goods(clause))
 
-        def mended(word: re.Match[str]) -> str:
-            return next(iter(get_close_matches(word[0], known, 1, 0.85)), word[0])
-
-        return re.sub(r"\b[a-z]{5,12}\b", mended, said, count=MOST_RESPELT)
+    def _is_heading(self, said: str) -> bool:
+        seats = self.parser.names.seat_named
+        words = re.findall(r"[^\W\d][\w']*", said)
+        own = [word for word in words if seats.get(word.removesuffix("'s")) != self.view.seat]
+        has_number = re.search(r"(?<!turn )(?<!round )\b\d", said)
+        return bool(words) and cues.HEADING.issuperset(own) and not has_number
 
     def _advice(self, line: _Line) -> tuple[str, ...]:
         """Return the orders that a line may stand for, of those that could be given now."""
@@ -289,6 +314,10 @@ class _Mail:
         except Refused as refusal:
             return tuple(x for x in refusal.suggestions if self.rules.allows(self.view, x))
         return ()
+
+
+def _has_a_subject(said: str) -> bool:
+    return any(map(clauses.is_statement, clauses.split(said)))
 
 
 def _is_put_off(line: _Line) -> bool:
