@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, String, cast
-from sqlmodel import col, func, select, union
+from sqlmodel import col, func, select
 
 from gm.service.accounts import gms
 from gm.service.core import access
@@ -15,14 +15,14 @@ from gm.service.core.paging import Page
 from gm.store.tables import Clock, Entrant, Game, Player, Seat, Watcher
 
 MOST_LISTED = 100
-FINISHED_SEARCHED = 500  # for listed ones, since most games are not
+FINISHED_SEARCHED = 500  # by the home page, which must not slow as unlisted games pile up
 
 _LISTED = col(Game.terms)["listed"].as_boolean()
 RUNNING = ("playing", "paused", "parked")
 FORMING = col(Game.status) == "forming"
-OFFERING = col(Game.status).in_(RUNNING) & col(Game.id).in_(
-    select(Seat.game_id).where(col(Seat.offered))
-)
+_IN_PLAY = col(Game.status).in_(RUNNING)
+_FINISHED = col(Game.status) == "finished"
+OFFERING = _IN_PLAY & col(Game.id).in_(select(Seat.game_id).where(col(Seat.offered)))
 
 
 class Listed(NamedTuple):
@@ -70,30 +70,47 @@ def all_ids(tx: Transaction) -> Sequence[int]:
     return tx.db.exec(select(Game.id)).all()
 
 
-def _newest(
-    tx: Transaction, player: Player | None, unfinished: Sequence[str], *where: Any
-) -> list[Listed]:
-    theirs = col(Game.id).in_(access.games_of(tx, player))
-    over = select(Game.id).where(Game.status == "finished").order_by(col(Game.id).desc())
-    lately = over.limit(FINISHED_SEARCHED).subquery()
-    searched = col(Game.id).in_(union(select(lately.c.id), select(Game.id).where(theirs)))
-    known = select(Game.id, Game.name, Game.slug, Game.status).where(_LISTED | theirs, *where)
-    latest = known.where(access.LIVE).order_by(col(Game.id).desc())
-    rows = list(tx.db.exec(latest.where(col(Game.status).in_(unfinished)).limit(MOST_LISTED)))
-    finished = latest.where(searched, Game.status == "finished")
-    rows += tx.db.exec(finished.limit(MOST_LISTED - len(rows)))
-    return sorted((Listed(*row) for row in rows), key=lambda game: game.slug)
+def _known(tx: Transaction, player: Player | None) -> tuple[Any, ...]:
+    """Select the listed games and a person's own."""
+    return _LISTED | col(Game.id).in_(access.games_of(tx, player)), access.LIVE
+
+
+def _watchable(tx: Transaction, player: Player) -> tuple[Any, ...]:
+    seated = select(Seat.game_id).where(Seat.player_id == player.id)
+    return *_known(tx, player), col(Game.id).not_in(seated)
+
+
+def _newest(tx: Transaction, most: int, *where: Any, skip: int = 0) -> list[Listed]:
+    query = select(Game.id, Game.name, Game.slug, Game.status).where(*where)
+    rows = tx.db.exec(query.order_by(col(Game.id).desc()).limit(most).offset(skip or None))
+    return [Listed(*row) for row in rows]
 
 
 def newest(tx: Transaction, player: Player | None = None) -> list[Listed]:
     """The listed games and a person's own, by name. If too many, those in play come first."""
-    return _newest(tx, player, ("forming", *RUNNING))
+    known = _known(tx, player)
+    games = _newest(tx, MOST_LISTED, *known, col(Game.status).in_(("forming", *RUNNING)))
+    games += _newest(tx, MOST_LISTED - len(games), *known, _FINISHED)
+    return sorted(games, key=lambda game: game.slug)
 
 
-def to_watch(tx: Transaction, player: Player) -> list[Listed]:
-    """Those of the newest games that have started, and in which a person has no seat."""
-    seated = select(Seat.game_id).where(Seat.player_id == player.id)
-    return _newest(tx, player, RUNNING, col(Game.id).not_in(seated))
+def to_watch(tx: Transaction, player: Player) -> tuple[list[Listed], bool]:
+    """List recent games that a person may watch, by name, and whether there may be more."""
+    watchable = _watchable(tx, player)
+    games = _newest(tx, MOST_LISTED, *watchable, _IN_PLAY)
+    over = select(Game.id).where(_FINISHED).order_by(col(Game.id).desc())
+    too_old = tx.db.exec(over.offset(FINISHED_SEARCHED).limit(1)).first()
+    recent = () if too_old is None else (col(Game.id) > too_old,)
+    games += _newest(tx, MOST_LISTED - len(games), *watchable, _FINISHED, *recent)
+    is_cut = too_old is not None or len(games) == MOST_LISTED
+    return sorted(games, key=lambda game: game.slug), is_cut
+
+
+def all_to_watch(tx: Transaction, player: Player, number: int) -> tuple[list[Listed], Page]:
+    """Return a page of all the games that a person may watch, the newest first."""
+    where = (*_watchable(tx, player), _IN_PLAY | _FINISHED)
+    page = Page.of(tx.db.exec(select(func.count()).where(*where)).one(), MOST_LISTED, number)
+    return _newest(tx, page.size, *where, skip=page.offset), page
 
 
 def watched(tx: Transaction, player: Player) -> Sequence[Game]:

@@ -19,8 +19,18 @@ def games() -> str:
             return render_template("welcome.html")
         mine = cards.of_player(tx, player, request.args.get("page", 1, int))
         may_create = requests.may_create(tx, player.address)
-        others = listings.to_watch(tx, player)
-    return render_template("games.html", mine=mine, others=others, may_create=may_create)
+        if (number := request.args.get("watch", type=int)) is None:
+            (others, has_more), page = listings.to_watch(tx, player), None
+        else:
+            (others, page), has_more = listings.all_to_watch(tx, player, number), False
+    return render_template(
+        "games.html",
+        mine=mine,
+        may_create=may_create,
+        others=others,
+        more_to_watch=has_more,
+        watch_page=page,
+    )
 
 
 @routes.get("/games/<slug>")
@@ -33,6 +43,8 @@ def enter(slug: str) -> ResponseReturnValue:
         seats = [*playing, *filter(None, [game.gm_seat(player)])]
         if len(playing) > 1:
             mine = cards.Listing(cards.of_seats([(game, seat) for seat in seats]))
-            return render_template("games.html", mine=mine, others=[], may_create=False)
+            return render_template(
+                "games.html", mine=mine, others=[], more_to_watch=False, may_create=False
+            )
     name = game.role(seats[0]).name.lower() if seats else PUBLIC
     return redirect(url_for("game.board", slug=game.row.slug, name=name))

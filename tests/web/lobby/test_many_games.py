@@ -13,7 +13,7 @@ from gm.service.admin.overrides.proposals import Proposal
 from gm.service.core.game_settings import GameSettings
 from gm.service.core.loaded_game import LoadedGame
 from gm.service.core.plans import Plan
-from gm.service.lobby import lobby
+from gm.service.lobby import listings, lobby
 from gm.service.queues import server_errors
 from gm.store.tables import Game, Player
 from tests.support import ageing
@@ -166,3 +166,29 @@ def test_orders_that_are_owed_come_before_nearer_deadlines(club, site):
     page = Visitor(site, club, "France").get("/")
     assert cards(page)[:3] == [names[-2], names[-1], "lantern"]
     assert "more game" not in page.text
+
+
+def test_an_old_listed_game_is_found_behind_many_unlisted_ones(club, site, monkeypatch):
+    monkeypatch.setattr(listings, "FINISHED_SEARCHED", 4)
+    monkeypatch.setattr(listings, "MOST_LISTED", 3)
+    club.create("classic", ruleset="diplomacy", settings={"listed": "yes"})
+    club.create(ruleset="diplomacy")
+    ageing.change(club, "game", {"status": "finished", "agreed": {"how": "draw"}})
+    ageing.change(club, "clock", {"closed_at": club.time, "due_at": None})
+    fan = Visitor(site, club, "fan")
+
+    def watchable(path):
+        return re.findall(r'<li><a href="/games/([\w-]+)"', fan.get(path).html)
+
+    assert watchable("/") == ["classic"]
+    assert "All games to watch" not in fan.get("/").text
+    ageing.copy_game(club, 5)
+    assert 'href="/?watch=1#watch"' in fan.get("/").html
+    assert watchable("/?watch=1") == ["classic"]
+    with club.context.reading() as tx:
+        assert [game.slug for game in listings.newest(tx)] == ["classic"]
+
+    later = ageing.copy_game(club, 4, "classic")
+    assert watchable("/?watch=1") + watchable("/?watch=2") == [*later[::-1], "classic"]
+    assert watchable("/?watch=-1") == watchable("/?watch=1")
+    assert watchable(f"/?watch={10**30}") == watchable("/?watch=2")
