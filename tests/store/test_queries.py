@@ -1,5 +1,7 @@
 """A query that is built once sees all that its transaction has done."""
 
+import re
+import sys
 from datetime import timedelta
 
 import pytest
@@ -36,6 +38,15 @@ def test_a_query_knows_the_tables_of_its_joins_subqueries_and_aliases():
     seated = select(aliased(Seat).id).exists()
     assert Query(select(Game.id).where(seated)).tables == {"game", "seat"}
     assert Query(select(Seat.id).outerjoin(Player)).tables == {"seat", "player"}
+
+
+def test_each_query_of_the_program_knows_every_table_in_its_sql():
+    modules = [module for name, module in list(sys.modules.items()) if name.startswith("gm.")]
+    found = [one for module in modules for one in vars(module).values() if isinstance(one, Query)]
+    assert len(found) > 40
+    for query in found:
+        named = set(re.findall(r'(?:FROM|JOIN|,) "?(\w+)', str(query._statement)))
+        assert named & set(Game.metadata.tables) == query.tables, query._statement
 
 
 def test_changes_are_written_first_only_if_the_query_could_see_them(game):
