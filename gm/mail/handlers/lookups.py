@@ -1,6 +1,6 @@
 """STATUS, HISTORY, CHART and LIST, each from one viewer's view."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from gm.games.api import GM, PUBLIC, Line, Section
 from gm.mail.commands.types import History
@@ -95,16 +95,19 @@ def chart(game: LoadedGame, viewer: str) -> Section:
 
 def past(game: LoadedGame, viewer: str, asked: History) -> list[Section]:
     in_turns, period = game.rules.acts_at_once, wording.period(game)
-    clocks = game.clocks() if in_turns else past_phases.played(game)
-    spans = [(asked.phase, asked.phase), (asked.since, asked.until)]
-    for first, last in spans[:1] if in_turns and asked.phase else spans:
-        clocks = [c for c in clocks if not first or _compare(game, c, first) >= 0]
-        clocks = [c for c in clocks if not last or _compare(game, c, last) <= 0]
+    usual, most = (2 * len(game.in_play()), MOST_TURNS) if in_turns else (USUAL_PHASES, MOST_PHASES)
+    played = () if in_turns else (past_phases.CLOSED,)
+    has_span = asked.phase or asked.since or asked.until
+    size = most if has_span or asked.lines else usual
+    if has_span:
+        clocks = _within(game, game.clocks(*played), asked)
+    else:
+        clocks = past_clocks.newest(
+            game, size + 1, *played
+        )  # one more tells that some are left out
     if not clocks:
         raise Declined(f"No such {period} has been played.")
-    usual, most = (2 * len(game.in_play()), MOST_TURNS) if in_turns else (USUAL_PHASES, MOST_PHASES)
-    chosen = asked.phase or asked.since or asked.until or asked.lines
-    shown = clocks[-(most if chosen else usual) :]
+    shown = clocks[-size:]
     if in_turns:
         sections = _turns(game, viewer, shown)
     else:
@@ -148,18 +151,32 @@ def _last_lines(sections: list[Section], most: int) -> list[Section]:
     return kept
 
 
-def _compare(game: LoadedGame, clock: Clock, words: str) -> int:
-    """Compare a phase with a named phase or date. Below zero means that it came before."""
+def _within(game: LoadedGame, clocks: Sequence[Clock], asked: History) -> list[Clock]:
+    """Keep the clocks of the phases, or the days, that were asked for."""
+    kept = list(clocks)
+    spans = [(asked.phase, asked.phase), (asked.since, asked.until)]
+    for first, last in spans[:1] if game.rules.acts_at_once and asked.phase else spans:
+        if first and kept:
+            since = _distance_from(game, clocks, first)
+            kept = [clock for clock in kept if since(clock) >= 0]
+        if last and kept:
+            since = _distance_from(game, clocks, last)
+            kept = [clock for clock in kept if since(clock) <= 0]
+    return kept
+
+
+def _distance_from(game: LoadedGame, clocks: Sequence[Clock], words: str) -> Callable[[Clock], int]:
+    """Return how far any clock is from a named phase or date. Below zero, it came before."""
     rules = game.rules
     if day := dates.day_named(words, game.tx.now.date(), ahead=False):
-        return ((clock.closed_at or game.tx.now).date() - day).days
+        return lambda clock: ((clock.closed_at or game.tx.now).date() - day).days
     if rules.acts_at_once:
-        named = [c for c in game.clocks() if c.prompt.lower() == words.lower()]
+        named = [clock for clock in clocks if clock.prompt.lower() == words.lower()]
         if not named:
             now = game.clock_for(None).prompt
             raise Declined(f'"{words}" is neither a turn that waited, such as {now}, nor a date.')
-        return clock.id - named[-1].id
+        return lambda clock: clock.id - named[-1].id
     rank = rules.rank(rules.prompt_named(game.view(PUBLIC), words) or "")
     if rank is None:
-        raise Declined(f'"{words}" is neither a phase such as {clock.prompt} nor a date.')
-    return (rules.rank(clock.prompt) or 0) - rank
+        raise Declined(f'"{words}" is neither a phase such as {clocks[0].prompt} nor a date.')
+    return lambda clock: (rules.rank(clock.prompt) or 0) - rank

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from gm.games.api import GM, NO_ORDER, Line, Section
 from gm.render.text import refusal_reason
 from gm.service.core.loaded_game import LoadedGame
-from gm.service.history import sandbox
+from gm.service.history import past_clocks, sandbox
 from gm.service.play.receipts import LONGEST_ECHO, MOST_ECHOES
 
 
@@ -31,7 +31,7 @@ def _shortened(news: Sequence[Section], viewer: str) -> Iterator[Section]:
 
 
 def answer(game: LoadedGame, viewer: str, lines: Sequence[str]) -> Tried:
-    clock, trial = sandbox.begin(game, viewer, game.clocks())
+    clock, trial = sandbox.begin(game, viewer, past_clocks.newest_first(game))
     title = f"Sandbox, {clock.title}"
     trial.take_over(viewer)
     sandbox.check_length(lines)

@@ -71,6 +71,18 @@ def backwards(game: LoadedGame, *where: Any) -> Iterator[list[Clock]]:
         size *= 2
 
 
+def newest_first(game: LoadedGame, *where: Any) -> Iterator[Clock]:
+    """Yield the clocks one by one, reading no more than a batch beyond those that are wanted."""
+    for batch in backwards(game, *where):
+        yield from reversed(batch)
+
+
+def back_from(game: LoadedGame, clock: Clock) -> Iterator[Clock]:
+    """Yield a clock, and then the earlier ones."""
+    yield clock
+    yield from newest_first(game, tuple_(*_ORDER) < (clock.opened_position, clock.id))
+
+
 def _stretch(game: LoadedGame, clocks: list[Clock], begins: bool, ends: bool) -> Stretch:
     """Make a stretch. Unless it ends the game, the last of `clocks` is the one that follows it."""
     start = 0 if begins else clocks[0].opened_position

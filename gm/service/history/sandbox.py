@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import Any
 
@@ -202,9 +202,9 @@ class Sandbox:
         self.state = state
 
 
-def begin(game: LoadedGame, viewer: str, clocks: Sequence[Clock]) -> tuple[Clock, Sandbox]:
-    """Start a sandbox at the last of these phases at which one can start."""
-    for clock in reversed(clocks if game.started else ()):
+def begin(game: LoadedGame, viewer: str, clocks: Iterable[Clock]) -> tuple[Clock, Sandbox]:
+    """Start a sandbox at the first of these phases, given newest first, at which one can start."""
+    for clock in clocks if game.started else ():
         if game.rules.acts_at_once:
             view = timeline.to_order_from(game, clock, viewer)
         else:

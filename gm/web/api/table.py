@@ -9,7 +9,7 @@ from msgspec import Struct
 from gm.games.api import GM, Line, Refusal, Report
 from gm.service.admin.overrides import acts
 from gm.service.core.context import Declined
-from gm.service.history import audit_log, sandbox
+from gm.service.history import audit_log, past_clocks, sandbox
 from gm.service.notify import house_rules
 from gm.service.play import orders, submission, submit
 from gm.service.running import absences, seating, votes
@@ -200,7 +200,7 @@ def settle_held_press(visit: Visit) -> shapes.Done:
 )
 def try_orders() -> Trial:
     with routing.reading() as visit:
-        _, trial = sandbox.begin(visit.game, visit.viewer, visit.game.clocks())
+        _, trial = sandbox.begin(visit.game, visit.viewer, past_clocks.newest_first(visit.game))
     trial.take_over(visit.viewer)
     if refused := trial.play(orders.lines_of("\n".join(routing.body(shapes.Lines).orders))):
         return Trial(refused)

@@ -9,7 +9,7 @@ from werkzeug.exceptions import NotFound
 
 from gm.games.api import GM, Refusal
 from gm.service.core.context import Declined
-from gm.service.history import sandbox
+from gm.service.history import past_clocks, sandbox
 from gm.service.history.sandbox import Sandbox
 from gm.service.play import orders, tapping
 from gm.store.tables import Clock
@@ -28,11 +28,12 @@ class SandboxForm(forms.Form):
 def _begin(visit: Visit) -> tuple[Clock, Sandbox]:
     """Start a sandbox at the named phase or, if none can start there, the nearest before it."""
     game, given = visit.game, request.values
-    clocks = list(game.clocks())
+    clocks = past_clocks.newest_first(game)
     if "phase" in given:
-        named = (given["phase"], given.get("replay", 0, int))
-        names = [(clock.prompt, clock.replay) for clock in clocks]
-        clocks = clocks[: names.index(named) + 1] if named in names else []
+        replay = given.get("replay", 0, int)
+        same = game.clocks(Clock.prompt == given["phase"])
+        named = next((clock for clock in same if clock.replay == replay), None)
+        clocks = past_clocks.back_from(game, named) if named else iter(())
     try:
         return sandbox.begin(game, visit.viewer, clocks)
     except Declined as no:

@@ -5,12 +5,14 @@ from html import unescape
 
 import pytest
 
+from gm.mail.commands.types import History
+from gm.mail.handlers import lookups
 from gm.service.admin.overrides import kinds
 from gm.service.core.loaded_game import LoadedGame
 from gm.service.history import audit_log, past_clocks, past_phases, score_chart, timeline
 from tests.support import ageing
 from tests.support.club import Club, address
-from tests.support.reads import reads_of
+from tests.support.reads import measuring_reads, reads_of
 from tests.web.island import POSITION, RED, SEATS
 from tests.web.visitors import ARMED, FRANCE, Visitor
 
@@ -78,6 +80,27 @@ def test_turn_300_costs_what_turn_40_does(club, site):
     for young, old in zip(*costs, strict=True):
         assert old.queries <= young.queries + 1 <= 30  # a turn may or may not end with a question
         assert old.size < 1.5 * young.size
+
+
+def test_history_by_mail_and_the_sandbox_do_not_slow_with_age(club, site):
+    quiet_island(club)
+    red, costs = Visitor(site, club, "Red"), []
+
+    def history(**asked):
+        with measuring_reads(club) as reads, club.context.reading() as tx:
+            sections = lookups.past(LoadedGame.named(tx, "lantern"), "Red", History(**asked))
+        assert any(section.lines for section in sections)
+        return reads
+
+    for turn in (20, 120):
+        ageing.play_on(club, ageing.turn(turn))
+        sandboxes = (f"{RED}/sandbox", f"{RED}/sandbox?phase=T10")
+        pages = [reads_of(red, path) for path in sandboxes]
+        costs.append([history(until="T10"), history(), *pages])
+    young, old = costs
+    assert [reads.queries for reads in old] == [reads.queries for reads in young]
+    for before, after in zip(young[1:], old[1:], strict=True):
+        assert after.size < 1.5 * before.size
 
 
 def test_earlier_and_later_walk_through_every_turn_once_even_after_a_rollback(club, site):
