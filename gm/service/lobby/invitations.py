@@ -19,7 +19,7 @@ from gm.service.running.sent_invitations import INVITED
 from gm.store.tables import Confirmation, Player, Seat
 
 INVITATION_LIFE = timedelta(days=30)
-MOST_INVITATIONS = 40  # for one game
+MOST_INVITATIONS = 40  # for one game, within that time
 
 
 def invite(
@@ -178,8 +178,10 @@ def _send_invitation(game: LoadedGame, address: str, request: AnyRequest) -> str
     sent, live = sent_invitations.of_game(game), sent_invitations.unanswered(game)
     if any(addresses.same_account(one.address, address) and one.value == value for one in live):
         return f"{address} was invited before, and is not mailed again."
-    if len(sent) >= MOST_INVITATIONS:
-        raise Declined(f"A game sends at most {MOST_INVITATIONS} invitations. Pass on its code.")
+    if sum(one.created_at > tx.now - INVITATION_LIFE for one in sent) >= MOST_INVITATIONS:
+        limit = f"{MOST_INVITATIONS} invitations in {INVITATION_LIFE.days} days"
+        instead = "" if isinstance(request, Assist | Readdress) else " Pass on its code."
+        raise Declined(f"A game sends at most {limit}.{instead}")
     pending = Confirmation(purpose=INVITED, address=address, seat_id=gm.id, value=value)
     code = accounts.issue(tx, pending, INVITATION_LIFE)
     host = house_rules.known_as(tx.db.get_one(Player, gm.player_id))

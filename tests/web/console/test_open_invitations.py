@@ -98,3 +98,14 @@ def test_a_removed_gm_leaves_no_invitation_to_be_one(club, goes, stays):
     club.say(stays, f"demote {address(goes)}\nreason: gone")
     listed = club.say(stays, "invitations").text
     assert NEW in listed and "friend" not in listed
+
+
+def test_old_invitations_do_not_keep_a_gm_from_replacing_a_player(club, monkeypatch):
+    monkeypatch.setattr(invitations, "MOST_INVITATIONS", 2)
+    club.create(people=TWO, settings={"deadline": "14d", "miss": "run"})
+    for name in ("ann", "ben"):
+        club.say("gm", f"promote {address(name)}\nreason: away")
+    replace = f"replace Germany with {NEW}\nreason: silent"
+    assert "at most 2 invitations in 30 days" in club.say("gm", replace).text
+    club.wait(days=31)
+    assert f"{NEW} is invited" in club.say("gm", replace).text
