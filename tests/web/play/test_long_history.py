@@ -34,12 +34,12 @@ def quiet_island(club):
     club.create(ruleset="catan", players=players, position=position)
 
 
-def test_forty_years_cost_what_ten_do(club, site):
+def test_a_hundred_years_cost_what_ten_do(club, site):
     club.create()
     france = Visitor(site, club, "France")
     bearer = {"Authorization": f"Bearer {france.token(FRANCE)}"}
     costs = []
-    for year in (1911, 1941):  # by the first, a page is full
+    for year in (1911, 2001):  # by the first, a page is full
         ageing.play_on(club, ageing.year(year))
         paths = ["", "/history", "/history/S1903M", f"/history/F{year - 1}M"]
         paths = [*(FRANCE + path for path in paths), "/api/v1/history?page=1", "/api/v1/view"]
@@ -49,10 +49,10 @@ def test_forty_years_cost_what_ten_do(club, site):
         assert old.size < 1.1 * young.size
 
     whole = france.client.get("/api/v1/history", headers=bearer).json
-    assert len(whole["standings"]) == 41
+    assert len(whole["standings"]) == 101
     parts = [
         france.client.get(f"/api/v1/history?page={number}", headers=bearer).json
-        for number in range(20, 0, -1)
+        for number in range(40, 0, -1)
     ]
     for key in ("phases", "standings"):
         assert [one for part in parts for one in part[key]] == whole[key]
@@ -65,14 +65,14 @@ def test_forty_years_cost_what_ten_do(club, site):
         page = france.get(f"{FRANCE}/history{link(page, 'next')}")
     assert [url.rpartition("/")[2] for url in urls[::-1]] == [one["id"] for one in whole["phases"]]
     assert listed(france.get(f"{FRANCE}/history?page={10**30}")) == listed(page)
-    chart = france.get(f"{FRANCE}/chart").text
-    assert all(str(year) in chart for year in range(1900, 1941))
+    chart = " ".join(france.get(f"{FRANCE}/chart?page={number}").text for number in (1, 2))
+    assert all(str(year) in chart for year in range(1900, 2001))
 
 
-def test_turn_300_costs_what_turn_40_does(club, site):
+def test_turn_400_costs_what_turn_40_does(club, site):
     quiet_island(club)
     red, costs = Visitor(site, club, "Red"), []
-    for turn in (40, 300):
+    for turn in (40, 400):
         ageing.play_on(club, ageing.turn(turn))
         passed = next(url for url in listed(red.get(f"{RED}/history?page=99")) if "near=" in url)
         paths = (RED, f"{RED}/history", f"{RED}/history/T10", passed)
@@ -92,7 +92,7 @@ def test_history_by_mail_and_the_sandbox_do_not_slow_with_age(club, site):
         assert any(section.lines for section in sections)
         return reads
 
-    for turn in (20, 120):
+    for turn in (30, 300):
         ageing.play_on(club, ageing.turn(turn))
         sandboxes = (f"{RED}/sandbox", f"{RED}/sandbox?phase=T10")
         pages = [reads_of(red, path) for path in sandboxes]
