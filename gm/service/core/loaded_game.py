@@ -239,6 +239,17 @@ class LoadedGame:
             return msgspec.json.decode(self._stored_state, type=self.rules.state_type)
         return self.state_at(self.row.head)
 
+    @property
+    def is_broken(self) -> bool:
+        """Whether it is parked, with a state that cannot be read. A list shows only its name."""
+        if self.row.status != "parked":
+            return False
+        try:
+            self.prompts()
+        except Exception:  # whatever parked it, which the worker has logged
+            return True
+        return False
+
     def state_at(self, position: int) -> Any:
         return self._stored(position).state
 

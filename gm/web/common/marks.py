@@ -30,7 +30,7 @@ def of(visit: visits.Visit) -> Marks:
     if seat is None:
         return Marks()
     press = unread.total(visit.held_seat())
-    if seat.name == GM or not game.started:
+    if seat.name == GM or not game.started or game.is_broken:
         return Marks(press=press)
     return Marks(
         press=press,

@@ -26,7 +26,7 @@ Seated = tuple[LoadedGame, Seat | None]  # no seat for one who has joined a form
 @dataclass(frozen=True)
 class Card:
     info: layout.GameInfo
-    phase: status.Phase | None  # none before the start
+    phase: status.Phase | None  # none before the start, or if the game is broken
     file: status.File | None
     wanted: int = 0  # people, before the start
     concerns: Sequence[Line] = ()  # what needs the GM
@@ -90,6 +90,8 @@ def _needs(seats: Sequence[Seated]) -> list[list[Line]]:
 
 
 def _owed(game: LoadedGame, seat: Seat) -> list[Line]:
+    if game.is_broken:
+        return []
     clock = game.clock_for(seat)
     prompt = game.prompts()[clock.prompt]
     if seat.name in prompt.needed and not readiness.is_ready(prompt, clock, seat):
@@ -118,6 +120,8 @@ def _card(game: LoadedGame, seat: Seat | None, its_concerns: Sequence[Line]) -> 
     info = layout.game_info(visit)
     if not game.started:
         return Card(info, None, None, joining.wanted(game))
+    if game.is_broken:
+        return Card(info, None, None, concerns=its_concerns)
     personal = game.rules.glance(visit.view()).personal if info.at_once else ()
     phase, file = status.phase(visit), status.file(visit)
     return Card(info, phase, file, concerns=its_concerns, personal=personal)

@@ -192,3 +192,17 @@ def test_an_old_listed_game_is_found_behind_many_unlisted_ones(club, site, monke
     assert watchable("/?watch=1") + watchable("/?watch=2") == [*later[::-1], "classic"]
     assert watchable("/?watch=-1") == watchable("/?watch=1")
     assert watchable(f"/?watch={10**30}") == watchable("/?watch=2")
+
+
+@pytest.mark.databases("sqlite")
+def test_a_game_whose_state_is_broken_leaves_the_others_listed(club, site):
+    club.create("broken", ruleset="diplomacy")
+    club.create(ruleset="diplomacy")
+    ageing.change(club, "snapshot", {"state": "{}"}, game_id=id_of(club, "broken"))
+    club.wait(hours=49)
+    for person, words in (("France", "stopped after a fault"), ("gm", "parked after a fault")):
+        page = Visitor(site, club, person).get("/")
+        assert sorted(cards(page)) == ["broken", "lantern"]
+        assert words in page.text
+    sound = next(mail for mail in club.mails("gm") if "[lantern]" in mail.subject)
+    assert "broken: parked" in club.say("gm", "my games", to=sound).text
