@@ -97,11 +97,12 @@ def run(folder, parts, games, faults, hits, seed=0, deadline=60, pause=0.8, sabo
 
 
 def _draw(kinds, report, faults, hits, random):
+    most = 3 * max(faults, hits * len(kinds)) + 20
     while not enough.is_set():
         lacking = [kind for kind in kinds if report.hits[kind] < hits]
         if not lacking and report.faults.total() >= faults:
             return
-        assert report.faults.total() < 3 * faults + 20, f"there is no work to hit\n{report}"
+        assert report.faults.total() < most, f"there is no work to hit\n{report}"
         pack = kinds if report.faults.total() < faults else lacking
         yield from random.sample(pack, len(pack))
 
