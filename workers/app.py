@@ -8,7 +8,6 @@ from typing import Any
 from celery import Celery
 from kombu import Connection
 from kombu.exceptions import OperationalError
-from redis import RedisError
 
 from gm.mail.inbound import polling, process_inbox
 from gm.mail.outbound import sending
@@ -54,8 +53,14 @@ ON_REDIS: dict[str, Any] = {
 def publish(app: Celery, task: str) -> None:
     try:
         app.send_task(f"fogpost.{task}", queue=f"fogpost.{ROUTES[task]}")
-    except (OperationalError, RedisError) as error:
+    except _broker_errors() as error:
         log.warning("The broker is not answering (%s); the work waits in the database", error)
+
+
+def _broker_errors() -> tuple[type[Exception], ...]:
+    from redis import RedisError  # 7 MB, which `serve` does without
+
+    return OperationalError, RedisError
 
 
 def _broker_tls(settings: Settings) -> dict[str, Any]:

@@ -16,7 +16,7 @@ PATIENCE_AT_START = 20
 
 def run(context: AppContext, site: WSGIApplication, ready: Callable[[], None]) -> None:
     """Serve until Ctrl-C or SIGTERM. The site opens last, so once it answers, all of it does."""
-    stop = parts.stop_signal()
+    stop = parts.start_process()
     app = make_app(context, stop.is_set)
     closed = Event()
 

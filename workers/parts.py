@@ -1,6 +1,8 @@
 """What a running judge is made of. One process runs all of it, or several run a part each."""
 
+import ctypes
 import gc
+import platform
 import signal
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager
@@ -25,10 +27,14 @@ from workers.app import ROUTES, publish
 THREADS = len(ROUTES) + 1  # a job takes one at most, so none waits for another
 PATIENCE_AT_END = 20
 LONGEST_STALL = 5  # seconds
+M_ARENA_MAX = -8  # from glibc's malloc.h
 
 
-def stop_signal() -> Event:
-    """Return an event that Ctrl-C or SIGTERM sets."""
+def start_process() -> Event:
+    """Set a process up, before its threads start. Return an event that Ctrl-C or SIGTERM sets."""
+    if platform.libc_ver()[0] == "glibc":
+        # Otherwise each thread has a heap of its own, which stays as large as its largest map.
+        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
     stop = Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stop.set())
@@ -38,7 +44,9 @@ def stop_signal() -> Event:
 def idle(stop: Event) -> None:
     """Wait until `stop` is set."""
     gc.freeze()  # the libraries are loaded, and need not be searched for garbage again
-    gc.set_threshold(20_000)  # most of what a request or a mail makes is freed as it ends
+    # Most of what a request or a mail makes is freed as it ends, so collections can be rare.
+    # Then they must soon reach the older generations too, or garbage piles up there.
+    gc.set_threshold(20_000, 1, 1)
     while not stop.wait(1):
         pass
 

@@ -15,7 +15,7 @@ log = logging.getLogger(__name__)
 
 
 def web(context: AppContext, site: WSGIApplication) -> None:
-    stop = parts.stop_signal()
+    stop = parts.start_process()
     make_app(context)
     with parts.web_server(context, site):
         log.info("The site listens on %s", context.settings.http_bind)
@@ -23,7 +23,7 @@ def web(context: AppContext, site: WSGIApplication) -> None:
 
 
 def mail_in(context: AppContext) -> None:
-    stop, settings = parts.stop_signal(), context.settings
+    stop, settings = parts.start_process(), context.settings
     make_app(context)
     put_off = Event()
     with ExitStack() as running:
@@ -34,7 +34,7 @@ def mail_in(context: AppContext) -> None:
 
 
 def worker(context: AppContext, queues: Sequence[str]) -> None:
-    stop = parts.stop_signal()
+    stop = parts.start_process()
     app = make_app(context, stop.is_set)
     parts.resume_work(context)
     heartbeats.expect(context, INBOX, OUTBOX)
@@ -47,7 +47,7 @@ def worker(context: AppContext, queues: Sequence[str]) -> None:
 
 
 def beat(context: AppContext) -> None:
-    stop = parts.stop_signal()
+    stop = parts.start_process()
     with parts.beat(context, make_app(context)):
         log.info("A sweep is asked for every %g s", context.settings.sweep_seconds)
         parts.idle(stop)

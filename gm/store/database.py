@@ -51,6 +51,8 @@ def _sqlite(url: str, foreign_keys: bool, options: dict[str, Any]) -> Engine:
     def prepare(connection: Any, record: object) -> None:
         connection.isolation_level = None
         connection.execute("PRAGMA journal_mode=WAL")
+        # In kB, for each connection. A write by any other empties it, so more would be idle.
+        connection.execute("PRAGMA cache_size=-256")
         connection.execute(f"PRAGMA foreign_keys={'ON' if foreign_keys else 'OFF'}")
 
     @event.listens_for(engine, "begin")

@@ -12,7 +12,7 @@ from imapclient import IMAPClient
 from imapclient.exceptions import LoginError
 
 from gm.mail.reading import limits
-from gm.mail.transport import connections, oauth
+from gm.mail.transport import connections
 from gm.mail.transport.connections import ServerFault
 from gm.service.core.endpoints import Endpoint, endpoint
 from gm.service.core.settings import Settings
@@ -215,6 +215,8 @@ def _log_in(settings: Settings, server: Endpoint) -> Any:
         if server.security == "starttls":
             client.starttls(context)
         if server.oauth:
+            from gm.mail.transport import oauth  # 7 MB, which only Microsoft's servers need
+
             client.oauth2_login(server.user, oauth.access_token(settings, server))
         elif (server.user + server.password).isascii():  # LOGIN can carry nothing else
             client.login(server.user, server.password)

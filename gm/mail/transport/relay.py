@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from typing import Any
 
-from gm.mail.transport import connections, oauth, refusals, signing
+from gm.mail.transport import connections, refusals, signing
 from gm.mail.transport.connections import ServerFault
 from gm.service.core.endpoints import Endpoint, endpoint
 from gm.service.core.settings import Settings
@@ -98,6 +98,8 @@ def _connect(settings: Settings, server: Endpoint) -> smtplib.SMTP:
             smtp.starttls(context=context)
         smtp.ehlo_or_helo_if_needed()
         if server.oauth:
+            from gm.mail.transport import oauth  # 7 MB, which only Microsoft's servers need
+
             answer = oauth.xoauth2(settings, server)
             # A challenge describes a refusal, and takes an empty answer.
             smtp.auth("XOAUTH2", lambda challenge=None: answer if challenge is None else "")

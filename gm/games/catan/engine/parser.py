@@ -69,7 +69,7 @@ class Parser:
         self._keywords = {word for verb in verbs.values() for word in verb.keywords}.union(
             *(verb.settings for verb in verbs.values() if isinstance(verb, Standing))
         )
-        self.read = lru_cache(maxsize=8192)(self._read)
+        self.read = lru_cache(maxsize=2048)(self._read)
 
     def _read(self, line: str) -> Order:
         if len(line) > LONGEST_LINE:

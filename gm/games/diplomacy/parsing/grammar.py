@@ -81,7 +81,7 @@ class Grammar:
         self.vocabulary = words.Vocabulary(board, keywords)
         self._shapes = shapes
         # Players send the same few lines and fewer shapes, again and again.
-        self.read = lru_cache(maxsize=8192)(self._read)
+        self.read = lru_cache(maxsize=4096)(self._read)
         self._match = lru_cache(maxsize=1024)(self._first_shape)
 
     def _first_shape(self, symbols: str) -> tuple[str, list[tuple[str, slice]]]:
