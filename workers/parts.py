@@ -29,12 +29,14 @@ PATIENCE_AT_END = 20
 LONGEST_STALL = 5  # seconds
 M_ARENA_MAX = -8  # from glibc's malloc.h
 
+_glibc = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
+
 
 def start_process() -> Event:
     """Set a process up, before its threads start. Return an event that Ctrl-C or SIGTERM sets."""
-    if platform.libc_ver()[0] == "glibc":
+    if _glibc:
         # Otherwise each thread has a heap of its own, which stays as large as its largest map.
-        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
+        _glibc.mallopt(M_ARENA_MAX, 1)
     stop = Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stop.set())
@@ -48,7 +50,8 @@ def idle(stop: Event) -> None:
     # Then they must soon reach the older generations too, or garbage piles up there.
     gc.set_threshold(20_000, 1, 1)
     while not stop.wait(1):
-        pass
+        if _glibc:
+            _glibc.malloc_trim(0)  # give back the gaps that freed images leave between sprites
 
 
 def resume_work(context: AppContext) -> None:
