@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Sequence
-from io import BytesIO
+from functools import lru_cache
 from math import sqrt
 
 from PIL import Image, ImageColor, ImageOps
 
-from gm.render import sprites
+from gm.render import png_file, sprites
 from gm.render.picture import Group, Part, Picture, Wash
 from gm.render.svg import Point
 
@@ -37,27 +37,33 @@ def paint(drawing: Picture | str) -> Image.Image:
 def png(drawing: Picture | str) -> bytes:
     """Return a drawing in at most `PNG_BYTES`. It gives up colours, then size, then detail."""
     image = paint(drawing)
-    while (coded := _coded(image)) is None:
+    specimen = drawing.specimen if isinstance(drawing, Picture) else None
+    while (coded := _coded(image, specimen)) is None:
         image = ImageOps.scale(image, 0.85, Image.Resampling.BOX)
         if image.width < NARROWEST and isinstance(drawing, Picture) and drawing.plainer:
             return png(drawing.plainer.draw())
     return coded
 
 
-def _coded(image: Image.Image) -> bytes | None:
+def _coded(image: Image.Image, specimen: Picture | None) -> bytes | None:
     # With fewer colours than these, the sea and the land become one.
-    for colours, effort in ((256, 4), (112, 6)):
-        file = BytesIO()
-        _reduced(image, colours).save(file, "PNG", compress_level=effort)
-        if file.tell() <= PNG_BYTES:
-            return file.getvalue()
+    for colours, effort in ((256, 1), (112, 6)):
+        palette = _kept_palette(specimen, colours) if specimen else _palette(image, colours)
+        coded = png_file.write(image.quantize(palette=palette, dither=Image.Dither.NONE), effort)
+        if len(coded) <= PNG_BYTES:
+            return coded
     return None
 
 
-def _reduced(image: Image.Image, colours: int) -> Image.Image:
+def _palette(image: Image.Image, colours: int) -> Image.Image:
     sample = ImageOps.scale(image, 1 / SAMPLE, Image.Resampling.NEAREST)
-    palette = sample.quantize(colours, Image.Quantize.FASTOCTREE)
-    return image.quantize(palette=palette, dither=Image.Dither.NONE)
+    return sample.quantize(colours, Image.Quantize.FASTOCTREE)
+
+
+@lru_cache(maxsize=8)
+def _kept_palette(specimen: Picture, colours: int) -> Image.Image:
+    """Pillow's palette remembers its nearest colours, so it is thrice as quick when used again."""
+    return _palette(paint(specimen), colours)
 
 
 def _scale(width: float, height: float, detailed: bool) -> float:

@@ -1,6 +1,7 @@
 """Painting from sprites: the picture is right, and the cache is bounded and tells nothing."""
 
 from io import BytesIO
+from itertools import cycle
 
 import pytest
 from msgspec.structs import replace
@@ -77,10 +78,34 @@ def test_the_png_keeps_the_colours_of_the_picture():
     assert max(most for _, most in apart.extrema) < 56
 
 
+@pytest.mark.parametrize("name", catalogue.GEOGRAPHIES)
+def test_a_boards_shared_palette_has_the_colour_of_every_space(name):
+    ruleset = "nuclear-diplomacy"
+    view = maps.opening_view(ruleset, {"board": name})
+    board = view.board
+    view = replace(
+        view,
+        centers=view.centers | dict(zip(sorted(board.centers)[::2], cycle(board.powers))),
+        fallout=dict.fromkeys(sorted(board.adjacent)[::3], "S1903M"),
+        destroyed=tuple(sorted(board.centers)[1::8]),
+    )
+    picture = maps.drawing(ruleset, view, [])
+    assert picture.specimen
+    assert not maps.drawing(ruleset, replace(view, whole=True), []).specimen  # the GM's haze
+    coded = Image.open(BytesIO(raster.png(picture))).convert("RGB")
+    painted = raster.paint(picture)
+    # Only a patch of one colour outlasts the filter; the edges of letters may be further out.
+    patches = ImageChops.difference(painted, coded).filter(ImageFilter.MinFilter(5))
+    off = sum(patches.convert("L").histogram()[5:])
+    assert off < 500  # a space has some 2,500 pixels, and a crater 100
+
+
 def test_a_view_gives_the_same_bytes_whatever_was_drawn_before(monkeypatch):
     monkeypatch.setattr(raster, "kept", sprites.Cache())
+    raster._kept_palette.cache_clear()
     first = fresh_png(*crowded())
     monkeypatch.setattr(raster, "kept", sprites.Cache())
+    raster._kept_palette.cache_clear()
     for board in (bombed(), seen("catan"), opening()):
         fresh_png(*board)
     assert fresh_png(*crowded()) == first

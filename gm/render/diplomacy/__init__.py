@@ -12,6 +12,7 @@ from gm.games.diplomacy.nuclear.model.state import NuclearView
 from gm.render.diplomacy.drawing.basemap import BaseMap, base_map
 from gm.render.diplomacy.drawing.scene import Scene
 from gm.render.diplomacy.layers import legend, orders, panel, pieces, terrain, weapons
+from gm.render.diplomacy.layers.specimen import specimen
 from gm.render.picture import Deferred, Picture, group, shown
 from gm.render.svg import PAPER
 
@@ -53,12 +54,15 @@ def _picture(scene: Scene, view: View[Any], recent: Sequence[Fact], bare: bool =
         legend.frame_and_key(base, nuclear),
         pointer_events="none",  # taps pass through to the space beneath
     )
+    # Haze over every other colour would take too much of a shared palette.
+    hazy = isinstance(view, NuclearView) and view.whole and view.fallout
     return Picture(
         title="Map of {}. {}. {}.".format(base.chart.title, *panel.heading(view)),
         box=(0, 0, base.chart.size[0], legend.height(base, nuclear)),
         ground=PAPER,
         parts=(terrain.blank(base, bare), terrain.spaces(base, view, bare), above_spaces),
         detailed=True,
+        specimen=None if hazy else specimen(base, nuclear),
     )
 
 

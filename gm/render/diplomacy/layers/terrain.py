@@ -28,6 +28,7 @@ COAST = "#29434e"
 WATER_LINES = ((26, "#cfe1de"), (15, "#d9e8e4"), (6, "#e3efec"))
 NARROWS = "#d9e8e4"
 BACKING = "#ece8da"
+OWNED, HOMELAND = 0.5, 0.27  # the opacity of a power's colour on a centre, and on a province
 HAZE = 0.25  # the opacity of a cloud, for a viewer who sees through it
 
 
@@ -172,9 +173,9 @@ def _colouring(base: BaseMap, view: View[Any], space: str) -> tuple[str, Paint]:
     if space in view.dark:
         return "dark", FOG
     if owner := view.centers.get(space):
-        return owner, Paint(base.emblems[owner].colours.wash, 0.5)
+        return owner, Paint(base.emblems[owner].colours.wash, OWNED)
     if power := _homeland(base, view, space):
-        return "", Paint(base.emblems[power].colours.wash, 0.27)
+        return "", Paint(base.emblems[power].colours.wash, HOMELAND)
     return "", CLEAR
 
 
@@ -205,7 +206,7 @@ def _outlines(base: BaseMap) -> dict[str, str]:
     }
 
 
-def _wash(base: BaseMap, space: str, paint: Paint, note: str, bare: bool) -> Wash:
+def wash(base: BaseMap, space: str, paint: Paint, note: str = "", bare: bool = False) -> Wash:
     tooltip = "" if bare else ", ".join(filter(None, (base.board.name_of(space), note)))
     x, y = base.chart.plots[space].units[space]
     hooks = (("class", "space"), ("data_space", space), ("data_x", x), ("data_y", y))
@@ -222,7 +223,7 @@ def spaces(base: BaseMap, view: View[Any], bare: bool = False) -> Group:
             note += (
                 f"; last seen in {phases.season(seen.phase)}: {sighting(base.board, space, seen)}"
             )
-        shapes.append(_wash(base, space, paint, note, bare))
+        shapes.append(wash(base, space, paint, note, bare))
     for space, water in base.chart.narrows.items():
         if space in view.centers and space not in view.dark:  # Water stays blue.
             shapes.append(tag("path", d=water, fill=NARROWS, stroke=COAST, pointer_events="none"))
