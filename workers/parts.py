@@ -1,8 +1,5 @@
 """What a running judge is made of. One process runs all of it, or several run a part each."""
 
-import ctypes
-import gc
-import platform
 import signal
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager
@@ -21,22 +18,17 @@ from gm.service.core.settings import host_and_port
 from gm.service.ops import outbox
 from gm.service.queues import server_errors
 from gm.service.uptime.heartbeats import PULSES_MISSED
-from workers import metrics, serial_jobs
+from workers import heap, metrics, serial_jobs
 from workers.app import ROUTES, publish
 
 THREADS = len(ROUTES) + 1  # a job takes one at most, so none waits for another
 PATIENCE_AT_END = 20
 LONGEST_STALL = 5  # seconds
-M_ARENA_MAX = -8  # from glibc's malloc.h
-
-_glibc = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 
 
 def start_process() -> Event:
     """Set a process up, before its threads start. Return an event that Ctrl-C or SIGTERM sets."""
-    if _glibc:
-        # Otherwise each thread has a heap of its own, which stays as large as its largest map.
-        _glibc.mallopt(M_ARENA_MAX, 1)
+    heap.share_between_threads()
     stop = Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stop.set())
@@ -45,13 +37,9 @@ def start_process() -> Event:
 
 def idle(stop: Event) -> None:
     """Wait until `stop` is set."""
-    gc.freeze()  # the libraries are loaded, and need not be searched for garbage again
-    # Most of what a request or a mail makes is freed as it ends, so collections can be rare.
-    # Then they must soon reach the older generations too, or garbage piles up there.
-    gc.set_threshold(20_000, 1, 1)
+    heap.collect_rarely()
     while not stop.wait(1):
-        if _glibc:
-            _glibc.malloc_trim(0)  # give back the gaps that freed images leave between sprites
+        heap.give_back()
 
 
 def resume_work(context: AppContext) -> None:
