@@ -3,6 +3,7 @@
 import argparse
 import os
 import random
+import subprocess
 import sys
 import tempfile
 import time
@@ -296,6 +297,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(BENCHMARKS))
     parser.add_argument("--scale", type=float, default=1, help="0.1 is a tenth, for a quick look")
+    parser.add_argument("--against", type=Path, help="a checkout of 03895cb, with its own .venv")
     given, missed = parser.parse_args(), False
     if unknown := set(given.names) - set(BENCHMARKS):
         parser.error(f"{min(unknown)} is not one of {', '.join(BENCHMARKS)}")
@@ -306,6 +308,10 @@ def main():
             print(f"  {'ok  ' if holds else 'MISS'} {figure}", flush=True)
             missed |= not holds
         print(f"  took {time.monotonic() - began:.0f} s")
+        if given.against:
+            print("At 03895cb:", flush=True)
+            command = ["-m", "tests.bench.load", name, "--scale", str(given.scale)]
+            subprocess.run([".venv/bin/python", *command], cwd=given.against, check=False)
     sys.exit(missed)
 
 
