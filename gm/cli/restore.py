@@ -11,7 +11,7 @@ from gm.cli.common import wiring
 from gm.service.core.context import AppContext, Transaction
 from gm.service.core.settings import Settings
 from gm.service.ops import restoring
-from gm.store import backups, database
+from gm.store import backups, database, revisions
 
 
 @contextmanager
@@ -44,7 +44,7 @@ def command(file: BinaryIO, tell_players: bool) -> None:
     """Load the backup in FILE into an empty database, which may be of the other kind."""
     settings = wiring.settings()
     with wiring.database_faults(), _leaving_nothing_on_failure(settings):
-        database.revision(settings.database())  # refuses a newer release's, untouched
+        revisions.revision(settings.database())  # refuses a newer release's, untouched
         with database.transaction(settings.database(), writer=True) as connection:
             try:
                 taken_at, counts = backups.load(connection, file)

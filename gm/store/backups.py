@@ -17,7 +17,7 @@ from typing import IO, Any
 import sqlalchemy as sa
 from sqlalchemy.exc import DataError, IntegrityError, NoSuchTableError
 
-from gm.store import database, locks
+from gm.store import database, locks, revisions
 from gm.store.tables import Row
 
 FORMAT = 1
@@ -53,13 +53,13 @@ def _line(value: object) -> bytes:
 def write(url: str, file: IO[bytes]) -> Counts:
     """Write a backup as of one moment. No writer waits for it."""
     counts: Counts = {}
-    if database.revision(url) is None:
+    if revisions.revision(url) is None:
         raise BadBackup("The database is empty, so there is nothing to back up.")
     with (
         database.transaction(url, writer=False) as connection,
         gzip.GzipFile("", "wb", 4, file) as out,
     ):
-        revision, now = database.revision_of(connection), datetime.now(UTC)
+        revision, now = revisions.revision_of(connection), datetime.now(UTC)
         out.write(_line({"fogpost_backup": FORMAT, "revision": revision, "taken_at": now}))
         for name, table in _tables(connection).items():
             out.write(_line({"table": name, "columns": table.columns.keys()}))
@@ -136,14 +136,14 @@ def load(connection: sa.Connection, file: IO[bytes]) -> tuple[datetime, Counts]:
         raise BadBackup(
             f"The backup does not fit this database: {why}. Nothing was changed."
         ) from error
-    database.upgrade(connection)
+    revisions.upgrade(connection)
     return taken_at, counts
 
 
 def _make_tables(connection: sa.Connection, heading: dict[str, Any]) -> None:
-    if heading["fogpost_backup"] != FORMAT or heading["revision"] not in database.revisions():
-        raise database.TooNew("The backup", heading["revision"])
-    if database.revision_of(connection):
+    if heading["fogpost_backup"] != FORMAT or heading["revision"] not in revisions.known():
+        raise revisions.TooNew("The backup", heading["revision"])
+    if revisions.revision_of(connection):
         tables = _tables(connection)
         for name, table in tables.items():
             any_row = sa.select(1).select_from(table).limit(1)
@@ -155,7 +155,7 @@ def _make_tables(connection: sa.Connection, heading: dict[str, Any]) -> None:
         for table in reversed(tables.values()):  # they may be newer than the backup's
             table.drop(connection)
         connection.exec_driver_sql("DELETE FROM alembic_version")
-    database.upgrade(connection, heading["revision"])
+    revisions.upgrade(connection, heading["revision"])
 
 
 def _fill(connection: sa.Connection, lines: Iterator[bytes]) -> Counts:

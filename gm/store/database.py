@@ -1,15 +1,10 @@
-"""Connections and migrations, on SQLite and PostgreSQL."""
+"""Connections, sessions and their errors, on SQLite and PostgreSQL."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache, lru_cache
-from pathlib import Path
 from typing import Any
 
-from alembic import command
-from alembic.config import Config
-from alembic.runtime.migration import MigrationContext
-from alembic.script import ScriptDirectory
 from sqlalchemy import Connection, Engine, NullPool, create_engine, event, make_url
 from sqlalchemy.exc import DBAPIError, InterfaceError, OperationalError
 from sqlalchemy.orm import ORMExecuteState
@@ -24,14 +19,6 @@ PATIENCE = 30  # seconds, for a lock
 # PostgreSQL's codes for a deadlock, and for a key that another writer has just taken or removed.
 CONFLICTS = ("40P01", "40001", "23505", "23503")
 READ_ONLY = "25006"  # as after a failover
-
-
-class TooNew(Exception):
-    def __init__(self, what: str, revision: str) -> None:
-        super().__init__(
-            f"{what} is from a newer release of Fogpost (its tables are at revision {revision},"
-            f" and this release knows {newest()}). Nothing was changed. Upgrade Fogpost."
-        )
 
 
 def connect(url: str, foreign_keys: bool = True) -> Engine:
@@ -170,58 +157,3 @@ def is_outage(error: BaseException) -> bool:
     """Whether the database is to blame, and not the game or the mail in hand."""
     down = OperationalError | InterfaceError
     return any(isinstance(e, down) or _code(e) == READ_ONLY for e in _causes(error))
-
-
-def _config(connection: Connection | None = None) -> Config:
-    config = Config(attributes={"connection": connection})
-    folder = str(Path(__file__).with_name("migrations"))
-    config.set_main_option("script_location", folder.replace("%", "%%"))
-    return config
-
-
-@cache
-def revisions() -> list[str]:
-    """List the revisions that this release knows, newest first."""
-    return [one.revision for one in ScriptDirectory.from_config(_config()).walk_revisions()]
-
-
-def newest() -> str:
-    return revisions()[0]
-
-
-def revision_of(connection: Connection) -> str | None:
-    """Return the database's revision, or None if it has no tables yet."""
-    found = MigrationContext.configure(connection).get_current_revision()
-    if found and found not in revisions():
-        raise TooNew("The database", found)
-    return found
-
-
-def revision(url: str) -> str | None:
-    # Not through `connect`, which would put a newer release's SQLite file into WAL mode.
-    is_sqlite = url.startswith("sqlite")
-    engine = create_engine(url, connect_args={"timeout": PATIENCE}) if is_sqlite else connect(url)
-    try:
-        with engine.connect() as connection:
-            return revision_of(connection)
-    finally:
-        engine.dispose()
-
-
-def upgrade(connection: Connection, to: str = "head") -> None:
-    command.upgrade(_config(connection), to)
-
-
-@contextmanager
-def migrating(url: str) -> Iterator[Config]:
-    with transaction(url, writer=True) as connection:
-        yield _config(connection)
-
-
-def migrate(url: str) -> str | None:
-    """Bring the database to the newest revision. Returns the one that it found."""
-    found = revision(url)
-    if found != newest():
-        with transaction(url, writer=True) as connection:
-            upgrade(connection)
-    return found

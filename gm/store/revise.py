@@ -6,15 +6,17 @@ from tempfile import TemporaryDirectory
 
 from alembic import command
 
-from gm.store.database import migrate, migrating
+from gm.store import database, migrating, revisions
 
 
 def revise(number: str, message: str) -> None:
     with TemporaryDirectory() as folder:
         url = f"sqlite:///{Path(folder) / 'scratch.db'}"
-        migrate(url)
-        with migrating(url) as config:
-            command.revision(config, message, autogenerate=True, rev_id=number)
+        revisions.migrate(url)
+        with database.transaction(url, writer=True) as connection:
+            command.revision(
+                migrating.config(connection), message, autogenerate=True, rev_id=number
+            )
 
 
 if __name__ == "__main__":

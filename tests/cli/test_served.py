@@ -80,8 +80,8 @@ def test_the_pins_satisfy_the_project():
         assert pins.get(canonicalize_name(wanted.name), "0") in wanted.specifier, "run: make pins"
 
 
-def test_serve_loads_no_library_that_only_a_broker_or_microsoft_needs():
+def test_serve_loads_no_library_that_only_a_broker_microsoft_or_a_migration_needs():
     command = [sys.executable, "-c", "import sys, gm.cli.serve; print(*sys.modules)"]
     loaded = set(subprocess.run(command, capture_output=True, text=True, check=True).stdout.split())
     assert "workers.embedded" in loaded
-    assert loaded.isdisjoint({"redis", "msal", "requests"})
+    assert loaded.isdisjoint({"redis", "msal", "requests", "alembic"})

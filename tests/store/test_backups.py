@@ -15,6 +15,7 @@ from gm.service.clocks import calendars
 from gm.service.queues import mail_queue
 from gm.service.uptime import heartbeats
 from gm.store import database as databases
+from gm.store import revisions
 from gm.store.tables import Player, Row
 from tests.support.club import Club, address, letter
 
@@ -90,7 +91,7 @@ def test_the_first_release_is_backed_up_untouched_and_moves_to_postgresql(
 ):
     url = postgres.empty("TEMPLATE template0 LOCALE_PROVIDER icu ICU_LOCALE 'en-US'")
     fogpost(released, "backup", "file")
-    assert databases.revision(released) == "0001"
+    assert revisions.revision(released) == "0001"
     assert "Games restored: 3" in fogpost(url, "restore", "file", "--no-tell-players").output
     assert "from revision 0001" in fogpost(released, "migrate").output
     assert contents(url) == contents(released)
@@ -120,7 +121,7 @@ def test_a_damaged_or_newer_backup_changes_nothing(released, fogpost, tmp_path):
         (tmp_path / "bad").write_bytes(damaged)
         refused = fogpost(url, "restore", "bad")
         assert refused.exit_code == 1 and why in refused.output
-        assert databases.revision(url) is None
+        assert revisions.revision(url) is None
 
 
 @once

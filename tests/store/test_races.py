@@ -18,7 +18,7 @@ from gm.service.play import orders, phases
 from gm.service.queues import mail_queue
 from gm.service.queues.mail_queue import OutgoingMail
 from gm.service.uptime import outages
-from gm.store import database
+from gm.store import database, revisions
 from gm.store.tables import Game, Inbox, Outbox
 from gm.web.app import create_app
 from tests.support.club import JUDGE, POWERS, address, letter
@@ -175,10 +175,10 @@ def test_an_onlooker_never_sees_half_of_a_step(club, kind):
 def test_processes_that_start_at_once_migrate_once(postgres, aside):
     url = postgres.empty()
     with database.transaction(url, writer=True) as connection:
-        second = aside(database.migrate, url)
+        second = aside(revisions.migrate, url)
         eventually(lambda: postgres.sql("SELECT 1 FROM pg_locks WHERE NOT granted"), "the second")
-        database.upgrade(connection)
-    assert second.result() is None and database.revision(url) == database.newest()
+        revisions.upgrade(connection)
+    assert second.result() is None and revisions.revision(url) == revisions.newest()
 
 
 def test_nul_and_ids_past_32_bits(club):

@@ -13,7 +13,7 @@ from pathlib import Path
 import psycopg
 import pytest
 
-from gm.store import database
+from gm.store import database, revisions
 from gm.store.tables import Row
 from tests.support.servers import eventually, free_port
 
@@ -87,7 +87,7 @@ class Postgres:
         if self._spare:
             return self._spare.pop()
         url = self.empty()
-        database.migrate(url)
+        revisions.migrate(url)
         self.engines[url] = database.connect(url)
         return url
 

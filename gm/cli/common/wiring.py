@@ -13,7 +13,7 @@ from sqlalchemy.exc import ArgumentError, DBAPIError, OperationalError
 from gm.cli.common import envfile
 from gm.service.core.context import AppContext, Declined
 from gm.service.core.settings import Settings
-from gm.store import database
+from gm.store import revisions
 
 
 def settings() -> Settings:
@@ -51,7 +51,7 @@ def database_faults() -> Iterator[None]:
     """Turn a failure to open the database into the command's error."""
     try:
         yield
-    except database.TooNew as error:
+    except revisions.TooNew as error:
         raise click.ClickException(str(error)) from error
     except OSError as error:
         raise click.ClickException(f"FOGPOST_DATA_DIR cannot be used: {error}") from error
@@ -75,7 +75,7 @@ def has_judge(settings: Settings) -> bool:
                 file.stat()
             except FileNotFoundError:
                 return False
-        return database.revision(settings.database()) is not None
+        return revisions.revision(settings.database()) is not None
 
 
 def no_judge(settings: Settings) -> str:

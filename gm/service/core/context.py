@@ -12,7 +12,7 @@ from sqlalchemy.dialects import postgresql, sqlite
 from sqlmodel import Session, col, delete, select
 
 from gm.service.core.settings import Settings
-from gm.store import database, locks
+from gm.store import database, locks, revisions
 from gm.store.queries import Query
 from gm.store.tables import Game, Pulse
 
@@ -93,7 +93,7 @@ class AppContext:
 
     @classmethod
     def open(cls, settings: Settings) -> "AppContext":
-        database.migrate(settings.database())
+        revisions.migrate(settings.database())
         return cls(settings, database.connect(settings.database()))
 
     @contextmanager
