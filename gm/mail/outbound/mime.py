@@ -58,7 +58,10 @@ def inline_png(picture: bytes, content_id: str, filename: str) -> bytes:
 def multipart(subtype: str, mark: str, *parts: bytes) -> bytes:
     """Write a part that holds others. `mark` sets this mail's boundaries apart from another's."""
     boundary = f"=_{subtype}_{mark}"  # neither quoted-printable nor base64 can hold "=_"
-    head = f'Content-Type: multipart/{subtype};\r\n boundary="{boundary}"\r\nMIME-Version: 1.0\r\n'
+    kind = f"multipart/{subtype}"
+    if subtype == "related":  # RFC 2387 wants the type of its first part
+        kind += '; type="text/html"'
+    head = f'Content-Type: {kind};\r\n boundary="{boundary}"\r\nMIME-Version: 1.0\r\n'
     delimiter = f"\r\n--{boundary}".encode()
     enclosed = b"".join(delimiter + CRLF + part for part in parts)
     return head.encode() + enclosed + delimiter + b"--" + CRLF

@@ -38,6 +38,7 @@ def test_parts_nest_and_keep_their_names(name):
     mail = read(mime.mail({}, mime.multipart("mixed", "m", page, attached)))
     _, related, html, image, file = mail.walk()
     assert related.get_content_type() == "multipart/related"
+    assert related.get_param("type") == html.get_content_type()
     assert mail.get_body() is related and html.get_content() == "<p>\r\n"
     assert (image.get_content(), image["Content-ID"]) == (picture, "<map@club>")
     assert image.get_filename() == file.get_filename() == name
