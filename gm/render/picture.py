@@ -68,7 +68,7 @@ class Picture(NamedTuple):
     hooks: Hooks = ()
     detailed: bool = False  # a wide one is worth a wider PNG
     plainer: "Deferred[Picture] | None" = None  # stands in where this one takes too many bytes
-    specimen: "Picture | None" = None  # has all these colours, so its palette can be used again
+    specimen: "Picture | None" = None  # stands for many pictures, which share its palette
 
 
 @singledispatch

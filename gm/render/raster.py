@@ -18,6 +18,8 @@ PNG_SCALE = 0.75
 PNG_PIXELS = 1_450_000
 PNG_BYTES = 200_000
 NARROWEST = 900  # a picture that has a plainer form is shrunk no further
+# Colours, and how hard to compress. With fewer colours, the sea and the land become one.
+CODINGS = ((256, 1), (112, 6))
 SAMPLE = 3  # the palette is chosen from every third pixel of every third row
 
 kept = sprites.Cache()
@@ -46,8 +48,7 @@ def png(drawing: Picture | str) -> bytes:
 
 
 def _coded(image: Image.Image, specimen: Picture | None) -> bytes | None:
-    # With fewer colours than these, the sea and the land become one.
-    for colours, effort in ((256, 1), (112, 6)):
+    for colours, effort in CODINGS:
         palette = _kept_palette(specimen, colours) if specimen else _palette(image, colours)
         coded = png_file.write(image.quantize(palette=palette, dither=Image.Dither.NONE), effort)
         if len(coded) <= PNG_BYTES:
@@ -56,13 +57,14 @@ def _coded(image: Image.Image, specimen: Picture | None) -> bytes | None:
 
 
 def _palette(image: Image.Image, colours: int) -> Image.Image:
+    """Return a small image that has a palette for this one, which is how Pillow takes a palette."""
     sample = ImageOps.scale(image, 1 / SAMPLE, Image.Resampling.NEAREST)
     return sample.quantize(colours, Image.Quantize.FASTOCTREE)
 
 
 @lru_cache(maxsize=8)
 def _kept_palette(specimen: Picture, colours: int) -> Image.Image:
-    """Pillow's palette remembers its nearest colours, so it is thrice as quick when used again."""
+    """Return a specimen's palette. Pillow remembers its lookups, so it is quicker used again."""
     return _palette(paint(specimen), colours)
 
 

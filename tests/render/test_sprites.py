@@ -9,8 +9,9 @@ from PIL import Image, ImageChops, ImageFilter, ImageStat
 
 from gm.games.diplomacy.boards import catalogue
 from gm.render import maps, raster, sprites
+from gm.render.diplomacy.drawing import symbols
 from gm.render.picture import Group, Picture, as_svg, group
-from gm.render.svg import stroke, tag, text
+from gm.render.svg import ALARM, stroke, tag, text
 from tests.render.test_catan_map import seen
 from tests.render.test_map_any_board import busy
 from tests.render.test_map_boards import bombed, crowded, opening, units
@@ -98,6 +99,16 @@ def test_a_boards_shared_palette_has_the_colour_of_every_space(name):
     patches = ImageChops.difference(painted, coded).filter(ImageFilter.MinFilter(5))
     off = sum(patches.convert("L").histogram()[5:])
     assert off < 500  # a space has some 2,500 pixels, and a crater 100
+
+
+@pytest.mark.parametrize("name", catalogue.GEOGRAPHIES)
+def test_a_boards_shared_palette_has_the_colours_of_small_symbols(name):
+    view = maps.opening_view("nuclear-diplomacy", {"board": name})
+    palette = raster._kept_palette(maps.drawing("nuclear-diplomacy", view, []).specimen, 256)
+    for colour in (symbols.FLAME, ALARM, "#e4f27a"):
+        dot = Image.new("RGB", (1, 1), colour)
+        coded = dot.quantize(palette=palette).convert("RGB")
+        assert max(ImageChops.difference(dot, coded).getpixel((0, 0))) < 12, colour
 
 
 def test_a_view_gives_the_same_bytes_whatever_was_drawn_before(monkeypatch):

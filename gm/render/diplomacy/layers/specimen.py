@@ -1,4 +1,4 @@
-"""A made-up position that has all the colours of a board's maps, to choose one palette for them."""
+"""A made-up position with the colours of a board's maps, to choose one palette for them all."""
 
 from functools import lru_cache
 from itertools import cycle
@@ -29,9 +29,13 @@ def specimen(base: BaseMap, nuclear: bool) -> Picture | None:
         paint = next(on_sea if space in base.board.seas else on_land)
         parts.append(terrain.wash(base, space, paint))
     line = routes.bowed((0, 0), (50, 0), 0)
-    for space, emblem in zip(base.chart.plots, cycle(emblems)):
-        move = arrows.move(line, emblem.colours.line)
-        parts.append(group(move, symbols.unit(emblem, "A"), at=base.anchor(space)))
+    pieces = [arrows.move(line, one.colours.line) + symbols.unit(one, "A") for one in emblems]
+    pieces.append(symbols.salvo("incoming", 1))
+    if nuclear:
+        pieces += [symbols.blast(), symbols.crater(), symbols.date("S1904M"), symbols.cargo("nuke")]
+    # A colour that covers too few pixels would give way to a near one.
+    for space, piece in zip(base.chart.plots, cycle(pieces)):
+        parts.append(group(piece, at=base.anchor(space), scale=2))
     parts += [terrain.lettering(base), panel.fixed(base), legend.frame_and_key(base, nuclear)]
     box = (0, 0, base.chart.size[0], legend.height(base, nuclear))
     return Picture("", box, PAPER, tuple(parts), detailed=True)
