@@ -1,6 +1,7 @@
 """The load benchmarks: python -m tests.bench.load [NAME...]. See docs/measurements.md."""
 
 import argparse
+import math
 import os
 import random
 import subprocess
@@ -132,11 +133,11 @@ def rush(scale):
             )
             early = len(relay.arrivals)
             until(lambda: count(context, *told, col(Outbox.due_at).is_not(None)) == 0, 1)
-            mails, each = len(relay.arrivals), meter.cpu() - spent
+            mails, each, shares = len(relay.arrivals), meter.cpu() - spent, meter.shares()
         sent, maps = relay.arrivals[-1].at - due.timestamp(), sum(m.has_map for m in relay.arrivals)
         yield (
             f"{mails} mails out in {sent / 60:.1f} min, {maps} with a map"
-            f" ({1000 * each / (mails - early):.0f} ms of CPU each)",
+            f" ({1000 * each / (mails - early):.0f} ms of CPU each; {shares})",
             sent <= 240 * total / 1000 and mails == maps >= 7 * total,
         )
         yield meter.memory()
@@ -224,11 +225,11 @@ def post_orders(scale):
                 began, waits = time.perf_counter(), burst(door, seconds * scale)
                 rate = len(waits) / (time.perf_counter() - began)
                 until(all_sent)
-                spent = meter.cpu()
+                spent, shares = meter.cpu(), meter.shares()
             slowest, lost = quantiles(waits, n=100)[98], before + len(waits) - filed()
             yield (
                 f"{door}: {rate:.0f} a second, 99% within {slowest:.2f} s, {lost} of {len(waits)}"
-                f" lost ({1000 * spent / len(waits):.1f} ms of CPU each)",
+                f" lost ({1000 * spent / len(waits):.1f} ms of CPU each; {shares})",
                 lost == 0 and rate >= 100 and slowest <= 1,
             )
             if door == "api":
@@ -267,19 +268,22 @@ def age(scale):
 
 
 def memory(scale):
-    """Each process, while 50 games play by mail, form and API for three minutes."""
+    """Each process, while 50 games play by mail, form and API. Every 3 minutes, 50 new ones do."""
+    rounds = math.ceil(scale)
     for parts in (SERVED, EMBEDDED):
         with judging(parts, mails_per_hour=100_000) as (cluster, relay):
-            players = Players(cluster, relay, seed=0)
+            tables = [Players(cluster, relay, seed) for seed in range(rounds)]
             cluster.start_all()
-            players.sit_down(50, deadline=60)
-            with players, Meter(cluster) as meter:
-                time.sleep(180 * scale)
-            doors = Counter(one.door for one in players.submissions)
+            with Meter(cluster) as meter:
+                for number, players in enumerate(tables):
+                    players.sit_down(50, deadline=60, first=50 * number)
+                    with players:
+                        time.sleep(180 * scale / rounds)
+            doors = Counter(one.door for players in tables for one in players.submissions)
             told = f"submissions {dict(doors)}, {len(relay.arrivals)} mails out"
             if cluster.served:
                 told += f", {stored(cluster.context) / 1000:.0f} kB stored a phase"
-            yield told, not players.failures
+            yield told, not any(players.failures for players in tables)
             yield meter.memory()
 
 

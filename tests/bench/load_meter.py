@@ -1,5 +1,6 @@
 """The processor time and the memory of a running judge."""
 
+from collections import Counter
 from contextlib import suppress
 from statistics import median
 from threading import Event, Thread
@@ -31,15 +32,23 @@ class Meter:
                 self._sizes[name].append(process.memory_info().rss / 1e6)
 
     def _cpu(self):
-        spent, us = 0, psutil.Process()
+        spent, us = Counter(), psutil.Process()
+        names = {process.pid: name.partition("-")[0] for name, process in self._parts.items()}
         for process in (us, *us.children(recursive=True)):
             with suppress(psutil.NoSuchProcess):
-                spent += sum(process.cpu_times()[:4])
+                name = "relay and clients" if process is us else names.get(process.pid)
+                spent[name or process.name()] += sum(process.cpu_times()[:4])
         return spent
 
     def cpu(self):
         """Seconds so far, with those of PostgreSQL, Redis, the relay and the clients."""
-        return self._cpu() - self._before
+        return self._cpu().total() - self._before.total()
+
+    def shares(self):
+        """Which kinds of process have spent them."""
+        spent = self._cpu() - self._before
+        shares = ((name, seconds / spent.total()) for name, seconds in spent.most_common())
+        return ", ".join(f"{name} {share:.0%}" for name, share in shares if share >= 0.01)
 
     def memory(self):
         """Each process's peak, and its growth from the middle third of the run to the last."""
