@@ -17,10 +17,11 @@ def share_between_threads() -> None:
 
 def collect_rarely() -> None:
     """Tune the garbage collector, once the libraries are loaded."""
-    gc.freeze()  # they need not be searched for garbage again
+    gc.collect()
+    gc.freeze()  # the rest need not be searched for garbage again
     # Most of what a request or a mail makes is freed as it ends, so collections can be rare.
     # Then they must soon reach the older generations too, or garbage piles up there.
-    gc.set_threshold(20_000, 1, 1)
+    gc.set_threshold(5_000, 1, 1)
 
 
 def give_back() -> None:

@@ -22,7 +22,7 @@ from gm.render import raster
 from gm.render.picture import Picture, as_svg, shown
 
 LIVE = raster.LIVE
-MOST_KEPT = 48  # maps as SVG, of up to 250 kB each
+MOST_KEPT = 32  # maps as SVG, of up to 250 kB each
 
 # Guards the sprites, and makes threads that want the same map wait for one painting of it.
 _raster_lock = Lock()
