@@ -29,6 +29,9 @@ AIM = """(space) => {
   viewport.scrollBy(place().x - box.left - box.width / 2, place().y - box.top - box.height / 2);
   return [place().x, place().y];
 }"""
+# The site takes a tap on the same spot of the next page, within 400 ms, for half of a double tap.
+# A test on a fast machine is that quick, and means each of its taps.
+FORGET_LAST_TAP = 'if (location.host) localStorage.removeItem("fogpost tap")'
 
 expect.set_options(timeout=20_000)
 
@@ -43,12 +46,14 @@ def chromium():
 
 
 class Player:
-    def __init__(self, browser, url, club, width, **options):
+    def __init__(self, browser, url, club, width, *, double_taps=False, **options):
         self.url, self.club, self.phone, self.faults = url, club, width < 600, []
         viewport = {"width": width, "height": SCREENS[width]}
         self.context = browser.new_context(
             base_url=url, viewport=viewport, has_touch=self.phone, is_mobile=self.phone, **options
         )
+        if not double_taps:
+            self.context.add_init_script(FORGET_LAST_TAP)
         self.page = self.context.new_page()
         self.page.on("pageerror", lambda error: self.faults.append(str(error)))
         self.page.on("console", self._heard)

@@ -138,7 +138,8 @@ def test_the_sandbox_keeps_a_half_tapped_order_and_outlives_reload_and_back(club
 
 
 def test_the_second_of_two_taps_presses_nothing_on_the_next_page(club, site, player):
-    page = begin(club, site, player, f"{FRANCE}/sandbox", position=ARMED)
+    hasty = Player(player.context.browser, player.url, club, 390, double_taps=True)
+    page = begin(club, site, hasty, f"{FRANCE}/sandbox", position=ARMED)
     page.clock.set_fixed_time("2030-03-01")  # so that loading the next page takes no time
     tap = """(button) => button.dispatchEvent(new MouseEvent("click",
       {detail: 1, clientX: 90, clientY: 300, bubbles: true, cancelable: true}))"""
