@@ -79,6 +79,10 @@ class Player:
         self.page.goto(path)
         expect(self.page.locator(".picker")).to_be_visible()
 
+    def leave(self):
+        """Close the page before the game moves on. Else it may reload itself, and stall `goto`."""
+        self.page.goto("about:blank")
+
     def press(self, label):
         self.page.get_by_role("button", name=label, exact=True).click()
 

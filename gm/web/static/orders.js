@@ -183,11 +183,16 @@
     return make("li", { className: problem ? "wrong" : shortfall ? "short" : "right" }, said, remove);
   }
 
+  // A reload would cancel the page that the player has just asked for. Phones may send no `beforeunload`.
+  let navigating = false;
+  addEventListener("beforeunload", () => { navigating = true; });
+  addEventListener("click", (event) => { navigating ||= !!event.target.closest("a[href]:not([href^='#'])"); });
+
   // Reloads the page or warns that it is out of date. Returns true if it can no longer be used.
   function outdated(seen) {
     const samePhase = seen.startsWith(`${phase} `);
     const reading = document.querySelector("#receipt .warn, #receipt .bad");
-    const idle = !picker?.busy() && document.activeElement !== box && !reading;
+    const idle = !picker?.busy() && document.activeElement !== box && !reading && !navigating;
     if (idle && (!lines().length || (samePhase && kept))) {
       const did = document.getElementById("filed")?.textContent ?? "";
       if (!samePhase && !atOnce) drafts.set(`${key} ran`, `${did} ${form.dataset.title} is over now.`.trim());

@@ -20,12 +20,6 @@ class Thumb(Player):
             else:
                 self.press(step)
 
-    def become(self, site, who):
-        """Without the pages of signing in, which have their own tests."""
-        name = site.config["SESSION_COOKIE_NAME"]
-        value = Visitor(site, self.club, who).client.get_cookie(name).value
-        self.context.add_cookies([{"name": name, "value": value, "url": self.url}])
-
     def do(self, *steps):
         self.tap(*steps)
         expect(self.page.get_by_role("button", name="Yes, do it")).to_be_visible()

@@ -59,6 +59,7 @@ def test_from_creating_a_game_to_its_first_result(browser, tmp_path):
             player.tap(*move)
             player.press("Send, and I am ready")
             expect(player.page.locator("#file")).to_contain_text(" - ".join(move))
+        ben.leave()
         club.wait(minutes=1)
         ben.page.goto("/games/harbour/turkey/history/S1901M")
         expect(ben.page.locator("main")).to_contain_text("A PAR - PIC")
@@ -129,6 +130,7 @@ def test_a_retreat_and_then_builds_are_tapped_out(club, player):
     player.send()
     assert club.on_file("France") == ["A BUR R GAS"]
 
+    player.leave()
     play(club)
     player.open(FRANCE)
     player.tap("BRE", "Build fleet")

@@ -36,6 +36,7 @@ def test_a_whole_turn_with_a_trade_is_tapped_ahead(club, site, red, monkeypatch)
     red.do()
     assert red.page.evaluate("document.documentElement.scrollWidth") <= 390
 
+    red.leave()
     club.work()
     receipt = club.say("White", "yes lumber").text
     assert "1 order done" in receipt, receipt

@@ -112,6 +112,17 @@ def test_a_page_that_reloads_for_the_next_phase_says_what_was_filed(club, site, 
     expect(page.locator("#alerts")).to_contain_text("3 orders filed for Spring 1901 moves. Spring")
 
 
+def test_a_page_that_is_being_left_does_not_reload_itself(club, site, player):
+    page = begin(club, site, player, position=ARMED)
+    # To the old page, an answer with no content is one that has yet to come.
+    page.route("**/history", lambda route: route.fulfill(status=204))
+    with page.expect_response(lambda answer: answer.status == 204):
+        page.get_by_role("link", name="History").evaluate("(link) => link.click()")
+    club.say("France", "A MAR - PIE", to=club.mails("France")[0])
+    page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    expect(page.locator("#outdated")).to_contain_text("What the judge has on file has changed.")
+
+
 def test_a_page_out_of_the_browsers_cache_is_drawn_again(club, site, player):
     page = begin(club, site, player, position=ARMED)
     club.say("France", "A MAR - PIE", to=club.mails("France")[0])
