@@ -558,6 +558,10 @@ class Ruleset(ABC, Generic[StateT, ViewT, OrderT, FactT]):
         """Whether nothing after `state` adds to the history up to `then`. Sees the truth."""
         return False
 
+    def hides(self, before: StateT, after: StateT) -> bool:
+        """Whether a step may put something out of anybody's sight. Sees the truth."""
+        return True
+
     def with_memory(self, view: ViewT, past: Iterable[tuple[ViewT, Iterable[FactT]]]) -> ViewT:
         """Add what the viewer last saw of the hidden parts, for showing. Sees a view."""
         return view

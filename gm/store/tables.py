@@ -230,6 +230,7 @@ class Clock(Row, table=True):
     invitations: dict[str, int] = Field(default_factory=dict, sa_type=JSON)
     reprieves: int = 0  # how often its deadline has moved because a way in was briefly closed
     set_back: int = 0  # added to the calendar's SEQUENCE, which must rise when the deadline falls
+    hid_nothing: bool = False  # known to have put nothing out of sight, so memory passes over it
 
 
 @event.listens_for(Clock.deadline, "set")

@@ -17,6 +17,7 @@ from gm.games import registry
 from gm.games.api import GM
 from gm.service.core.loaded_game import LoadedGame
 from gm.service.queues import inbox
+from gm.service.running import steps
 from gm.store.tables import Inbox
 from gm.web.app import create_app
 from tests.support import ageing
@@ -97,8 +98,11 @@ def in_fog(first, orders):
     def with_clouds(game, seat):
         state = game.state
         year = int(state.phase[1:-1])
-        if state.phase[0] == "S" and (year - first) % 4 == 1:
-            state.fallout = dict.fromkeys(sorted(state.board.centers)[:6], f"S{year + 2}M")
+        if state.phase[0] == "S" and (year - first) % 4 == 1 and not state.fallout:
+            edits = [f"fallout {space} S{year + 2}M" for space in sorted(state.board.centers)[:6]]
+            steps.apply(
+                game, game.rules.override(state, edits, game.dice), kind="edit", edits=edits
+            )
         return orders(game, seat)
 
     return with_clouds

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from itertools import tee
 from typing import Any
 
+from sqlmodel import col
+
 from gm.service.core.loaded_game import LoadedGame
 from gm.service.history import past_clocks
 from gm.store.queries import remembered
@@ -26,7 +28,7 @@ def _view_at(game: LoadedGame, viewer: str, position: int) -> Any:
 
 
 def _past(game: LoadedGame, viewer: str, until: int) -> Iterator[tuple[Any, Iterator[Any]]]:
-    """Yield the view as each prompt closed and as it opened, newest first."""
+    """Yield the view as each prompt that hid something closed and as it opened, newest first."""
     for state, closed in _shared_moments(game, until):
         facts = told(game, viewer, closed - 1, closed) if closed else iter(())
         yield game.rules.view(state, viewer), facts
@@ -44,7 +46,8 @@ def _shared_moments(game: LoadedGame, until: int) -> Iterator[tuple[Any, int | N
 
 def _moments(game: LoadedGame, until: int) -> Iterator[tuple[Any, int | None]]:
     """Yield past states, newest first, each with the position of the next step if that closed."""
-    for clocks in past_clocks.backwards(game, Clock.opened_position < until):
+    earlier = Clock.opened_position < until
+    for clocks in past_clocks.backwards(game, earlier, ~col(Clock.hid_nothing)):
         moments: list[tuple[int, int | None]] = []
         for clock in reversed(clocks):
             closed = clock.closed_position

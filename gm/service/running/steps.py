@@ -27,6 +27,9 @@ def apply(game: LoadedGame, step: Step[Any, Any], **entry: object) -> None:
     """Record a step and update the clocks. Results go out once a worker has tended the next one."""
     was_open = list(game.open_clocks())
     invited = game.invited() if was_open else set()
+    for clock in was_open:
+        if clock.hid_nothing and game.rules.hides(game.state, step.state):
+            clock.hid_nothing = False
     game.record(step, **entry)
     sync_clocks(game)
     urgent, prompts = [event for event in step.events if event.urgent], game.prompts()
@@ -92,6 +95,7 @@ def _clock(game: LoadedGame, prompt: Prompt) -> Clock:
         opened_position=row.head,
         deadline=deadline,
         remind_at=reminder_time(now, deadline),
+        hid_nothing=True,
     )
 
 

@@ -69,6 +69,20 @@ def test_a_hundred_years_cost_what_ten_do(club, site):
     assert all(str(year) in chart for year in range(1900, 2001))
 
 
+def test_a_cloud_of_forty_years_costs_what_one_of_four_does(club, site):
+    club.create()
+    ageing.play_on(club, ageing.year(1902))
+    club.override(kinds.Edit(("fallout MUN F1999M",)))
+    france, costs = Visitor(site, club, "France"), []
+    for year in (1906, 1942):
+        ageing.play_on(club, ageing.year(year))
+        assert re.search(r"MUN[^.]*Spring 1902", france.get(FRANCE).text)
+        costs.append(reads_of(france, FRANCE))
+    young, old = costs
+    assert old.queries == young.queries
+    assert old.size < 2 * young.size  # the state keeps what it has yet to publish
+
+
 def test_turn_400_costs_what_turn_40_does(club, site):
     quiet_island(club)
     red, costs = Visitor(site, club, "Red"), []

@@ -151,6 +151,9 @@ class NuclearDiplomacy(DiplomacyFamily[NuclearState, NuclearView]):
     ) -> NuclearState:
         return sandbox.imagine(view)
 
+    def hides(self, before: NuclearState, after: NuclearState) -> bool:
+        return any(space not in before.fallout for space in after.fallout)
+
     def with_memory(
         self, view: NuclearView, past: Iterable[tuple[NuclearView, Iterable[NuclearFact]]]
     ) -> NuclearView:

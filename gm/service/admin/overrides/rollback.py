@@ -15,7 +15,7 @@ from gm.service.admin.overrides import board, kinds, staleness
 from gm.service.clocks import readiness
 from gm.service.core.context import Declined
 from gm.service.core.loaded_game import LoadedGame
-from gm.service.history import audit_log, past_phases
+from gm.service.history import audit_log, past_clocks, past_phases
 from gm.service.notify import results
 from gm.service.play import orders, phases
 from gm.service.queues import mail_queue
@@ -206,6 +206,9 @@ class _Restoring:
         paused = game.status == "paused" and bool(loaded.prompts())
         game.status = "paused" if paused else "playing" if loaded.prompts() else "finished"
         game.paused_by, game.paused_at = (game.paused_by, loaded.tx.now) if paused else ("", None)
+        # The restored phase may begin with more hidden than the one before it left.
+        for last in past_clocks.newest(loaded, 1):
+            last.hid_nothing = False
         steps.sync_clocks(loaded)
         for clock in loaded.open_clocks():
             same = loaded.all_clocks(Clock.prompt == clock.prompt, Clock.id != clock.id)

@@ -1,0 +1,13 @@
+"""Mark the clocks that hid nothing"""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0007"
+down_revision = "0006"
+
+
+def upgrade() -> None:
+    op.add_column(
+        "clock", sa.Column("hid_nothing", sa.Boolean(), nullable=False, server_default=sa.false())
+    )
