@@ -195,6 +195,7 @@ class Clock(Row, table=True):
         Index("ix_clock_open", "game_id", "undone", "closed_at"),
         Index("ix_clock_opened", "game_id", "undone", "opened_position", "id"),
         Index("ix_clock_closed", "game_id", "undone", "closed_position"),
+        Index("ix_clock_hid", "game_id", "undone", "hid_nothing", "opened_position", "id"),
         Index("ix_clock_due", "game_id", "due_at"),
         Index("ix_clock_prompt", "game_id", "prompt", "undone"),
     )

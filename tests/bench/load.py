@@ -1,7 +1,6 @@
 """The load benchmarks: python -m tests.bench.load [NAME...]. See docs/measurements.md."""
 
 import argparse
-import math
 import os
 import random
 import subprocess
@@ -268,22 +267,19 @@ def age(scale):
 
 
 def memory(scale):
-    """Each process, while 50 games play by mail, form and API. Every 3 minutes, 50 new ones do."""
-    rounds = math.ceil(scale)
+    """Each process, while 50 games play by mail, form and API, most under a lasting cloud."""
     for parts in (SERVED, EMBEDDED):
         with judging(parts, mails_per_hour=100_000) as (cluster, relay):
-            tables = [Players(cluster, relay, seed) for seed in range(rounds)]
+            players = Players(cluster, relay, seed=0)
             cluster.start_all()
-            with Meter(cluster) as meter:
-                for number, players in enumerate(tables):
-                    players.sit_down(50, deadline=60, first=50 * number)
-                    with players:
-                        time.sleep(180 * scale / rounds)
-            doors = Counter(one.door for players in tables for one in players.submissions)
+            players.sit_down(50, deadline=60)
+            with players, Meter(cluster) as meter:
+                time.sleep(180 * scale)
+            doors = Counter(one.door for one in players.submissions)
             told = f"submissions {dict(doors)}, {len(relay.arrivals)} mails out"
             if cluster.served:
                 told += f", {stored(cluster.context) / 1000:.0f} kB stored a phase"
-            yield told, not any(players.failures for players in tables)
+            yield told, not players.failures
             yield meter.memory()
 
 

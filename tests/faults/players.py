@@ -117,9 +117,9 @@ class Players:
         self.twice, self.came_twice = Event(), Event()
         self._count, self._stop, self._threads = Lock(), Event(), []
 
-    def sit_down(self, games, deadline, first=0):
+    def sit_down(self, games, deadline):
         self._site = create_app(self.context)
-        for number in range(first, first + games):
+        for number in range(games):
             with self.context.writing() as tx:
                 loaded = lobby.create(tx, self._plan(number, deadline))
                 lobby.start(loaded)

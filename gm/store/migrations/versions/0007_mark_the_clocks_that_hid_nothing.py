@@ -11,3 +11,6 @@ def upgrade() -> None:
     op.add_column(
         "clock", sa.Column("hid_nothing", sa.Boolean(), nullable=False, server_default=sa.false())
     )
+    op.create_index(
+        "ix_clock_hid", "clock", ["game_id", "undone", "hid_nothing", "opened_position", "id"]
+    )
