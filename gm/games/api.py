@@ -558,8 +558,8 @@ class Ruleset(ABC, Generic[StateT, ViewT, OrderT, FactT]):
         """Whether nothing after `state` adds to the history up to `then`. Sees the truth."""
         return False
 
-    def hides(self, before: StateT, after: StateT) -> bool:
-        """Whether a step may put something out of anybody's sight. Sees the truth."""
+    def hides(self, before: ViewT, after: ViewT) -> bool:
+        """Whether a step may put something out of anybody's sight. Sees a spectator's views."""
         return True
 
     def with_memory(self, view: ViewT, past: Iterable[tuple[ViewT, Iterable[FactT]]]) -> ViewT:

@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import bindparam
 from sqlmodel import select
 
-from gm.games.api import Prompt, Step
+from gm.games.api import PUBLIC, Prompt, Step
 from gm.service.clocks import readiness, timing
 from gm.service.core.loaded_game import LoadedGame
 from gm.service.notify import results
@@ -28,8 +28,7 @@ def apply(game: LoadedGame, step: Step[Any, Any], **entry: object) -> None:
     was_open = list(game.open_clocks())
     invited = game.invited() if was_open else set()
     for clock in was_open:
-        if clock.hid_nothing and game.rules.hides(game.state, step.state):
-            clock.hid_nothing = False
+        clock.hid_nothing = clock.hid_nothing and not _hides(game, step)
     game.record(step, **entry)
     sync_clocks(game)
     urgent, prompts = [event for event in step.events if event.urgent], game.prompts()
@@ -46,6 +45,11 @@ def apply(game: LoadedGame, step: Step[Any, Any], **entry: object) -> None:
         game.row.status, game.row.proposal = "finished", None
         results.send_news(game)
     readiness.schedule(game)
+
+
+def _hides(game: LoadedGame, step: Step[Any, Any]) -> bool:
+    # By public views, so that which phases a player's memory reads can give nothing away.
+    return game.rules.hides(game.view(PUBLIC), game.rules.view(step.state, PUBLIC))
 
 
 def _clock_time(game: LoadedGame, clock: Clock) -> datetime:
@@ -95,7 +99,7 @@ def _clock(game: LoadedGame, prompt: Prompt) -> Clock:
         opened_position=row.head,
         deadline=deadline,
         remind_at=reminder_time(now, deadline),
-        hid_nothing=True,
+        hid_nothing=len(game.prompts()) == 1,  # of several, a newer one is always read first
     )
 
 

@@ -184,14 +184,19 @@
   }
 
   // A reload would cancel the page that the player has just asked for. Phones may send no `beforeunload`.
-  let navigating = false;
-  addEventListener("beforeunload", () => { navigating = true; });
-  addEventListener("click", (event) => { navigating ||= !!event.target.closest("a[href]:not([href^='#'])"); });
+  const SLOWEST_PAGE = 30_000; // milliseconds. After that, the player has evidently stayed.
+  let askedAt = 0;
+  for (const type of ["beforeunload", "submit"]) addEventListener(type, () => { askedAt = Date.now(); });
+  addEventListener("click", (event) => {
+    const inNewTab = event.ctrlKey || event.metaKey || event.shiftKey;
+    if (!inNewTab && event.target.closest("a[href]:not([href^='#'])")) askedAt = Date.now();
+  });
 
   // Reloads the page or warns that it is out of date. Returns true if it can no longer be used.
   function outdated(seen) {
     const samePhase = seen.startsWith(`${phase} `);
     const reading = document.querySelector("#receipt .warn, #receipt .bad");
+    const navigating = Date.now() - askedAt < SLOWEST_PAGE;
     const idle = !picker?.busy() && document.activeElement !== box && !reading && !navigating;
     if (idle && (!lines().length || (samePhase && kept))) {
       const did = document.getElementById("filed")?.textContent ?? "";

@@ -5,13 +5,14 @@ from contextlib import suppress
 
 import pytest
 
+from gm.games import registry
 from gm.games.api import PUBLIC
 from gm.games.dice import Dice
 from gm.service.admin.overrides import kinds
 from gm.service.core.context import Declined
 from gm.service.core.loaded_game import LoadedGame
 from gm.service.history import memory, past_phases
-from tests.support import ageing
+from tests.support import ageing, island
 from tests.support.positions import ARMED, TWO
 
 SPACES = ("BUR", "MUN", "BER", "MAR", "RUH")
@@ -77,3 +78,14 @@ def test_after_a_rollback_to_a_phase_in_which_the_gm_laid_a_cloud(club):
     play_a_phase(club)
     club.override(kinds.Rollback(keep_orders=True))
     assert same_from_every_phase(club)[-1]["MUN"].unit.power == "Germany"
+
+
+def test_a_question_within_a_turn_is_never_passed_over(club, monkeypatch):
+    island.load_dice(monkeypatch, T8=(3, 4))
+    monkeypatch.setattr(type(registry.load("catan")), "hides", lambda *_: False)
+    hands = island.HANDS | {"White": "8 wool"}
+    island.begin(club, hands=hands, standing={"White": ["always discard ask"]})
+    club.say("Red", "end")
+    club.say("White", "discard 4 wool")
+    passed_over = island.look(club, lambda game: {c.prompt: c.hid_nothing for c in game.clocks()})
+    assert (passed_over["T7"], passed_over["T8.1"]) == (True, False)

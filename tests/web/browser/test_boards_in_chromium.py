@@ -37,7 +37,7 @@ def test_a_year_on_an_uploaded_board(tmp_path):
             ann.tap(*taps)
             page.screenshot(path=tmp_path / f"{taps[1]}.png")
             ann.press("Send, and I am ready")
-            expect(page.locator("#file")).to_contain_text(taps[0])
+            expect(page.locator("#file .filed")).to_contain_text(taps[0])
             ann.leave()
             club.wait(minutes=11)
     now = club.position(name="harbour")

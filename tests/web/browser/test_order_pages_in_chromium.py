@@ -8,6 +8,7 @@ from tests.web.island import RED, position, settle
 from tests.web.play.test_tapping import AT_BER, AT_MUN, HOLDS, ONE_NUKE, TWO_BUILDS
 from tests.web.visitors import ARMED, FRANCE, serving
 
+POLL = "document.dispatchEvent(new Event('visibilitychange'))"
 # What is wrong with the element that has the focus, if anything.
 FOCUS_FAULT = """() => {
   const at = document.activeElement, box = at.getBoundingClientRect();
@@ -106,21 +107,31 @@ def test_two_taps_on_send_run_the_phase_once_and_leave_no_draft(club, site, play
 def test_a_page_that_reloads_for_the_next_phase_says_what_was_filed(club, site, player):
     page = begin(club, site, player, people=["France"], ruleset="diplomacy")
     page.get_by_label("New orders").fill(HOLDS)
+    page.clock.install()
+    page.clock.pause_at("2100-01-01")  # so that the page looks again only once the phase has run
     player.send()
     expect(page.locator("#readiness")).to_contain_text("the phase runs now")
     club.work()
+    page.clock.resume()
     expect(page.locator("#alerts")).to_contain_text("3 orders filed for Spring 1901 moves. Spring")
 
 
-def test_a_page_that_is_being_left_does_not_reload_itself(club, site, player):
+@pytest.mark.parametrize(
+    ("target", "event"), [("body", "beforeunload"), ("body", "submit"), (".brand", "click")]
+)
+def test_a_page_that_is_being_left_puts_off_reloading_itself(club, site, player, target, event):
     page = begin(club, site, player, position=ARMED)
-    # To the old page, an answer with no content is one that has yet to come.
-    page.route("**/history", lambda route: route.fulfill(status=204))
-    with page.expect_response(lambda answer: answer.status == 204):
-        page.get_by_role("link", name="History").evaluate("(link) => link.click()")
+    page.clock.set_fixed_time("2030-03-01T12:00:00")
+    # An event that is made by script leads nowhere, like a page that has yet to come.
+    page.locator(target).evaluate(
+        "(at, type) => at.dispatchEvent(new Event(type, {bubbles: true}))", event
+    )
     club.say("France", "A MAR - PIE", to=club.mails("France")[0])
-    page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    page.evaluate(POLL)
     expect(page.locator("#outdated")).to_contain_text("What the judge has on file has changed.")
+    page.clock.set_fixed_time("2030-03-01T12:00:31")
+    page.evaluate(POLL)
+    expect(page.locator("#file .filed")).to_contain_text("A MAR - PIE")
 
 
 def test_a_page_out_of_the_browsers_cache_is_drawn_again(club, site, player):
@@ -159,6 +170,7 @@ def test_the_second_of_two_taps_presses_nothing_on_the_next_page(club, site, pla
         assert button.evaluate(tap)
     assert not button.evaluate(tap)
     expect(page.get_by_role("heading", level=1)).to_contain_text("Fall 1905")
+    assert hasty.faults == []
 
 
 def keys(page, *labels):

@@ -151,7 +151,7 @@ class NuclearDiplomacy(DiplomacyFamily[NuclearState, NuclearView]):
     ) -> NuclearState:
         return sandbox.imagine(view)
 
-    def hides(self, before: NuclearState, after: NuclearState) -> bool:
+    def hides(self, before: NuclearView, after: NuclearView) -> bool:
         return any(space not in before.fallout for space in after.fallout)
 
     def with_memory(
