@@ -559,7 +559,7 @@ class Ruleset(ABC, Generic[StateT, ViewT, OrderT, FactT]):
         return False
 
     def hides(self, before: ViewT, after: ViewT) -> bool:
-        """Whether a step may put something out of anybody's sight. Sees a spectator's views."""
+        """Whether a step between two public views may hide a thing from anybody. Sees a view."""
         return True
 
     def with_memory(self, view: ViewT, past: Iterable[tuple[ViewT, Iterable[FactT]]]) -> ViewT:
