@@ -35,7 +35,7 @@ FILL = """(fields) => {
   }
 }"""
 TAP = """(label) => {
-  window.isOld = true;
+  document.documentElement.dataset.old = "yes";
   const fits = (button) => RegExp(`^${label}`).test(button.ariaLabel ?? button.innerText.trim());
   const shown = [...document.querySelectorAll("button")].filter((one) => one.checkVisibility());
   shown.find(fits).click();
@@ -103,7 +103,9 @@ class Hasty(Player):
         return before, first
 
     def arrive(self):
-        self.page.wait_for_function("() => !window.isOld && document.readyState === 'complete'")
+        # Not `wait_for_function`, which looks only once where JavaScript is off.
+        expect(self.page.locator("html")).not_to_have_attribute("data-old", "yes")
+        self.page.wait_for_load_state()
 
     def asked(self, path, label, **fields):
         """Send a form that is answered with a question or a preview."""

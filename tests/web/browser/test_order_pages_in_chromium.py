@@ -1,5 +1,7 @@
 """The order pages under a hasty thumb, by keyboard, and with large text."""
 
+from contextlib import nullcontext
+
 import pytest
 from playwright.sync_api import expect
 
@@ -185,7 +187,9 @@ def keys(page, *labels):
         else:
             pytest.fail(f"Tab never reaches {label}")
         assert page.evaluate(LAYOUT_FAULTS) == []
-        page.keyboard.press("Enter")
+        sends = label.startswith(("Send", "Yes, ", "I am ready"))
+        with page.expect_event("load") if sends else nullcontext():
+            page.keyboard.press("Enter")
 
 
 @pytest.fixture(params=[16, 32], ids=["usual text", "double text"])
